@@ -1,0 +1,1 @@
+"""Chessboard and Hamiltonian problems as constraint models."""

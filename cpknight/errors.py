@@ -1,0 +1,25 @@
+"""The exceptions that cpknight raises on purpose."""
+
+import reprlib
+
+_SHORT = reprlib.Repr()
+_SHORT.maxstring = _SHORT.maxother = 60
+
+
+class InputError(ValueError):
+    """Bad input. The message quotes the bad value, and gives file and line where there is one."""
+
+
+class InvalidSolution(ValueError):
+    """A solution or a certificate that does not hold for its problem."""
+
+
+class TimeLimitExceeded(TimeoutError):
+    """Time ran out before a count or a listing was complete."""
+
+
+def quote(value: object) -> str:
+    """A user's value as an error message shows it: short, and on one line."""
+    if isinstance(value, str):
+        return f'"{_SHORT.repr(str(value))[1:-1]}"'
+    return " ".join(_SHORT.repr(value).split())

@@ -1,0 +1,70 @@
+"""The settings of one search, and its clock."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from numbers import Real
+from typing import Any
+
+from cpknight.errors import InputError, TimeLimitExceeded, quote
+from cpknight.validation import flag, whole_number
+
+MAX_WORKERS = 1024
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """The keywords of `solve`, as a strategy receives them.
+
+    The clock runs from the call that was given the options, so passing them on shares one time limit.
+
+    >>> Options(time_limit=5).remaining()
+    5.0
+    """
+
+    time_limit: float | None = None
+    seed: int = 0
+    workers: int | None = None
+    hint: Any = None
+    params: Mapping[str, Any] | None = None
+    record: bool = False
+    _started: float | None = field(default=None, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        limit: Any = self.time_limit
+        if limit is not None:
+            if isinstance(limit, bool) or not isinstance(limit, Real) or not float(limit) >= 0:
+                raise InputError(f"the time limit must be 0 or more seconds, not {quote(limit)}")
+            object.__setattr__(self, "time_limit", None if math.isinf(limit) else float(limit))
+        object.__setattr__(self, "seed", whole_number(self.seed, "the seed", least=0))
+        if self.workers is not None:
+            workers = whole_number(self.workers, "the number of workers", least=1)
+            if workers > MAX_WORKERS:
+                raise InputError(f"the number of workers must be at most {MAX_WORKERS}, not {workers}")
+            object.__setattr__(self, "workers", workers)
+        if self.params is not None and not isinstance(self.params, Mapping):
+            raise InputError(f"params must map CP-SAT parameter names to values, not {quote(self.params)}")
+        flag(self.record, "record")
+
+    def running(self) -> Options:
+        """These options with their clock started, if it is not running yet."""
+        return self if self._started is not None else replace(self, _started=time.perf_counter())
+
+    def elapsed(self) -> float:
+        return 0.0 if self._started is None else time.perf_counter() - self._started
+
+    def remaining(self) -> float:
+        """The seconds left, which are infinite without a limit."""
+        return math.inf if self.time_limit is None else max(0.0, self.time_limit - self.elapsed())
+
+    def check_time(self) -> None:
+        """Raise `TimeLimitExceeded` once time is up. `solve` turns that into an `unknown` result."""
+        if self.remaining() <= 0:
+            raise TimeLimitExceeded(f"the time limit of {self.time_limit:g} s ran out")
+
+    def within(self, seconds: float) -> Options:
+        """These options for a step that may take at most `seconds` from now."""
+        return replace(self, time_limit=min(seconds, self.remaining()), _started=time.perf_counter())
