@@ -1,0 +1,91 @@
+"""The numbers and node labels in a file."""
+
+import math
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from cpknight.errors import quote
+from cpknight.formats.source import Source
+
+Number = int | float
+Label = int | str
+
+_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|\.\d+)([eE][-+]?\d+)?")
+_THOUSANDS_OR_DECIMAL = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_LONGEST_NUMBER = 100
+_LARGEST_EXACT_FLOAT = 2**53
+
+
+@lru_cache(maxsize=4096)
+def as_number(text: str) -> Number | None:
+    """The finite number that `text` spells beyond doubt, as an int if it is whole.
+
+    >>> [as_number(text) for text in ("7", "7.0e+00", "2,5", "1,234", "nan")]
+    [7, 7, 2.5, None, None]
+    """
+    if len(text) > _LONGEST_NUMBER:
+        return None
+    text = text.replace("\N{MINUS SIGN}", "-")
+    if text.removeprefix("-").isdecimal():
+        return int(text)
+    if not _NUMBER.fullmatch(text) or _THOUSANDS_OR_DECIMAL.fullmatch(text):
+        return None
+    value = float(text.replace(",", "."))
+    if not math.isfinite(value):
+        return None
+    return int(value) if value.is_integer() and abs(value) <= _LARGEST_EXACT_FLOAT else value
+
+
+def is_number(text: str) -> bool:
+    return as_number(text) is not None
+
+
+def as_count(text: str) -> int | None:
+    value = as_number(text)
+    return value if isinstance(value, int) and value >= 0 else None
+
+
+def number(source: Source, text: str, line: int | None, role: str = "a number") -> Number:
+    value = as_number(text)
+    if value is not None:
+        return value
+    if _THOUSANDS_OR_DECIMAL.fullmatch(text):
+        choices = f"{text.replace(',', '')} or {text.replace(',', '.')}"
+        raise source.error(f"{quote(text)} could mean {choices}; write it as one of those", line)
+    raise source.error(f"{quote(text)} is not {role}", line)
+
+
+def numbered_node(source: Source, text: str, line: int, nodes: range) -> int:
+    node = as_count(text)
+    if node is None or node not in nodes:
+        raise source.error(
+            f"{quote(text)} is not a node; they run from {nodes.start} to {nodes.stop - 1}", line
+        )
+    return node
+
+
+def labels(names: Iterable[str]) -> dict[str, Label]:
+    """The node that each name stands for, in order: an int where that loses nothing.
+
+    "2.0" is the node 2 only among whole numbers, where it is how numpy writes one.
+
+    >>> list(labels(["1", "2.0"]).values()), list(labels(["1", "2.0", "007"]).values())
+    ([1, 2], [1, '2.0', '007'])
+    """
+    values = {name: as_number(name) for name in names}
+    all_whole = all(
+        isinstance(value, int) and not re.match(r"0\d|\+", name) for name, value in values.items()
+    )
+    return {
+        name: value if isinstance(value, int) and (all_whole or str(value) == name) else name
+        for name, value in values.items()
+    }
+
+
+def counted(amount: int, noun: str, plural: str | None = None) -> str:
+    """
+    >>> counted(1, "row"), counted(2000, "entry", "entries")
+    ('1 row', '2,000 entries')
+    """
+    return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"

@@ -1,0 +1,200 @@
+"""From a path to its text, however the file was packed, encoded or typed."""
+
+import codecs
+import gzip
+import io
+import os
+import re
+import sys
+import unicodedata
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import IO, NamedTuple
+
+from cpknight import limits
+from cpknight.errors import InputError, quote
+
+FilePath = str | os.PathLike[str]
+
+_CHUNK_BYTES = 1 << 20
+_GZIP_MAGIC = b"\x1f\x8b"
+# UTF-32 comes first, as its little-endian mark begins with that of UTF-16.
+_WIDE_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
+_XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]{0,100}encoding=["']([\w-]+)""")
+_CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x19\x1b-\x1f]")
+_CODE_FENCE = re.compile(r"\A\s*```\w*[ \t]*$|^```\s*\Z", re.MULTILINE)
+_INVISIBLE = re.compile("[\ufeff\u200b\u2060]")
+_WORD = re.compile(r"(?!(.)\1\1)[^\W\d_]{3}|[\u3040-\ud7af]")
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Source:
+    """The text of a file, with the name by which errors point at it."""
+
+    name: str
+    text: str
+
+    @classmethod
+    def read(cls, path: FilePath) -> "Source":
+        """Read a file, less what copying and pasting adds to it. Line numbers are kept."""
+        text = _INVISIBLE.sub("", read_text(path)).replace("\xa0", " ")
+        if "```" in text:
+            text = _CODE_FENCE.sub("", text)
+        return cls(_display_name(path), unicodedata.normalize("NFC", text))
+
+    @property
+    def suffix(self) -> str:
+        """The suffix that names the format: ".col" for "GRAPH.COL.gz"."""
+        return PurePath(self.name.lower().removesuffix(".gz")).suffix
+
+    def lines(self) -> Iterator[Line]:
+        """The lines that are not blank, without the space around them."""
+        for number, text in enumerate(io.StringIO(self.text), 1):
+            if stripped := text.strip():
+                yield Line(number, stripped)
+
+    def line_at(self, offset: int) -> int:
+        return self.text.count("\n", 0, offset) + 1
+
+    def error(self, message: str, line: int | None = None) -> InputError:
+        place = self.name if line is None else f"{self.name}, line {line}"
+        return InputError(f"{place}: {message}")
+
+    @contextmanager
+    def blame(self, line: int | None = None) -> Iterator[None]:
+        """Add the file and line to an error from code that knows of neither."""
+        try:
+            yield
+        except InputError as error:
+            raise self.error(str(error), line) from None
+
+
+def has_words(text: str) -> bool:
+    """Whether `text` has a real word in it, as a title does and a mistyped line of data does not.
+
+    >>> has_words("5 cities"), has_words("0 1 x 1"), has_words("..xxx..")
+    (True, False, False)
+    """
+    return _WORD.search(text) is not None
+
+
+def read_text(path: FilePath) -> str:
+    """The text of a file, or of standard input for "-", unpacked, decoded and with "\\n" line ends."""
+    name = _display_name(path)
+    data = _read_bytes(path, name)
+    if data.startswith(_GZIP_MAGIC):
+        data = _unpack(data, name)
+    # Old Windows tools end a file with Ctrl-Z.
+    text = _decode(data).lstrip("\ufeff").rstrip("\x1a")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    _refuse_binary(text, name)
+    if not text or text.isspace():
+        raise InputError(f"{name}: the file is empty")
+    return text
+
+
+def _display_name(path: FilePath) -> str:
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"the path must be a string or a Path, not {quote(path)}")
+    if path == "-":
+        return "standard input"
+    name = os.fsdecode(path)
+    return name if name.strip() and name.isprintable() else quote(name)
+
+
+def _read_bytes(path: FilePath, name: str) -> bytes:
+    try:
+        if path == "-":
+            return _read_stream(_standard_input(), name)
+        with open(path, "rb") as stream:
+            limits.check_limit(os.fstat(stream.fileno()).st_size, limits.MAX_FILE_BYTES, "bytes", name)
+            return _read_stream(stream, name)
+    except InputError:
+        raise
+    except (OSError, ValueError) as error:
+        if isinstance(error, FileNotFoundError):
+            raise InputError(f"{name}: no such file") from None
+        if os.path.isdir(path):
+            raise InputError(f"{name}: this is a directory, not a file") from None
+        raise InputError(f"{name}: cannot be read ({getattr(error, 'strerror', None) or error})") from None
+
+
+def _standard_input() -> IO[bytes]:
+    if hasattr(sys.stdin, "buffer"):
+        return sys.stdin.buffer
+    # Notebooks and test runners put a text stream, or nothing, in its place.
+    return io.BytesIO(sys.stdin.read().encode() if sys.stdin else b"")
+
+
+def _read_stream(stream: IO[bytes], name: str) -> bytes:
+    """Read in chunks, as a pipe or a device has no size to check and may never end."""
+    data = bytearray()
+    while chunk := stream.read(_CHUNK_BYTES):
+        if not data and not chunk.startswith(_GZIP_MAGIC):
+            _refuse_binary(_decode(chunk), name)
+        data += chunk
+        if len(data) > limits.MAX_FILE_BYTES:
+            raise InputError(f"{name} goes on past the limit of {limits.MAX_FILE_BYTES:,} bytes")
+        if len(chunk) < _CHUNK_BYTES and stream.isatty():
+            break  # A terminal would wait for a second Ctrl-D.
+    return bytes(data)
+
+
+def _unpack(data: bytes, name: str) -> bytes:
+    try:
+        with gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
+            # Seeking unpacks and discards, so the size is known before any memory is spent on it.
+            if stream.seek(limits.MAX_FILE_BYTES + 1) > limits.MAX_FILE_BYTES:
+                raise InputError(f"{name} unpacks to more than the limit of {limits.MAX_FILE_BYTES:,} bytes")
+            stream.seek(0)
+            return stream.read()
+    except (OSError, EOFError, zlib.error):
+        raise InputError(f"{name}: the gzip data is damaged or cut short") from None
+
+
+def _decode(data: bytes) -> str:
+    if wide := _wide_encoding(data):
+        return data.decode(wide, errors="replace")
+    data = data.removeprefix(codecs.BOM_UTF8)
+    declared = _XML_ENCODING.match(data)
+    for encoding in ("utf-8", declared[1].decode() if declared else "cp1252"):
+        with suppress(ValueError, LookupError):
+            return data.decode(encoding)
+    return data.decode("latin-1")
+
+
+def _wide_encoding(data: bytes) -> str | None:
+    """UTF-16 or UTF-32, known by its byte-order mark, or else by reading as text with much ASCII in it."""
+    for encoding in _WIDE_ENCODINGS:
+        if data.startswith("\ufeff".encode(encoding)):
+            return encoding
+    head = data[:4096]
+    if b"\0" not in head:
+        return None
+    samples = {encoding: head.decode(encoding, errors="replace") for encoding in _WIDE_ENCODINGS}
+    scores = {
+        encoding: len(re.findall("[\t-~]", sample)) / len(sample)
+        for encoding, sample in samples.items()
+        if not _CONTROL_CHARACTER.search(sample)
+    }
+    return max(
+        (encoding for encoding in scores if scores[encoding] > 0.25), key=scores.__getitem__, default=None
+    )
+
+
+def _refuse_binary(text: str, name: str) -> None:
+    if text.startswith("PK\x03\x04"):
+        raise InputError(f"{name}: this is a zip archive or a workbook; unpack it, or save it as CSV")
+    if found := _CONTROL_CHARACTER.search(text):
+        line = text.count("\n", 0, found.start()) + 1
+        raise InputError(
+            f"{name}, line {line}: {quote(found[0])} is not text; only text files, plain or gzipped, are read"
+        )
