@@ -9,7 +9,7 @@ MAX_QUEENS = 20_000_000
 MAX_NODES = 5_000_000
 MAX_EDGES = 20_000_000
 MAX_FILE_BYTES = 500_000_000
-MAX_MODEL_VARIABLES = 5_000_000
+MAX_MODEL_VARIABLES = 10_000_000
 
 
 def check_limit(amount: int, limit: int, unit: str, subject: str) -> None:

@@ -1,0 +1,21 @@
+"""Boards, pieces, and the graph of moves that a board and a piece give."""
+
+from cpknight.boards.board import Board, Square, as_board
+from cpknight.boards.network import Node
+from cpknight.boards.pieces import BISHOP, KING, KNIGHT, PIECES, QUEEN, ROOK, Piece
+from cpknight.boards.region import Cell
+
+__all__ = [
+    "BISHOP",
+    "KING",
+    "KNIGHT",
+    "PIECES",
+    "QUEEN",
+    "ROOK",
+    "Board",
+    "Cell",
+    "Node",
+    "Piece",
+    "Square",
+    "as_board",
+]

@@ -1,0 +1,254 @@
+"""A board: cells, and where a step from each one leads."""
+
+from __future__ import annotations
+
+import copy
+import operator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cpknight.boards import notation, surfaces
+from cpknight.boards.moves import move_network
+from cpknight.boards.pieces import KNIGHT, Piece, as_piece
+from cpknight.boards.region import Cell, Offset, Region
+from cpknight.boards.surfaces import Surface
+from cpknight.errors import InputError, quote
+from cpknight.limits import MAX_CELLS, check_limit
+from cpknight.validation import collection, whole_number
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+Square: TypeAlias = Sequence[int] | str
+
+
+class Board:
+    """An immutable set of cells on a surface. A new surface is a subclass that overrides `step`.
+
+    >>> board = Board.rectangle(3, 4).without(["a1"])
+    >>> len(board), board.cell("d3"), (2, 0) in board
+    (11, (0, 3), False)
+    """
+
+    _region: Region
+    _surface: Surface = surfaces.FLAT
+
+    def __init__(self, cells: Iterable[Sequence[int]]) -> None:
+        listed = [_as_cell(cell) for cell in collection(cells, "a board's cells")]
+        if not listed:
+            raise InputError("a board needs at least one cell, and this one has none")
+        for cell in listed:
+            if len(cell) != len(listed[0]):
+                raise InputError(f"the cells {listed[0]} and {cell} have different numbers of coordinates")
+        axes = list(zip(*listed, strict=True))
+        frame = Region.whole([max(axis) - min(axis) + 1 for axis in axes], [min(axis) for axis in axes])
+        self._region = frame.only(frame.places(np.array(axes)))
+
+    @classmethod
+    def from_region(cls, region: Region, surface: Surface = surfaces.FLAT) -> Self:
+        board = cls.__new__(cls)
+        board._region, board._surface = region, surface
+        return board
+
+    @classmethod
+    def rectangle(cls, rows: int, cols: int | None = None) -> Self:
+        """`rows` by `cols` squares, or `rows` by `rows`."""
+        return cls._glued(surfaces.FLAT, rows, cols)
+
+    @classmethod
+    def cylinder(cls, rows: int, cols: int | None = None) -> Self:
+        """A rectangle whose columns wrap."""
+        return cls._glued(surfaces.CYLINDER, rows, cols)
+
+    @classmethod
+    def torus(cls, rows: int, cols: int | None = None) -> Self:
+        """A rectangle whose rows and columns both wrap."""
+        return cls._glued(surfaces.TORUS, rows, cols)
+
+    @classmethod
+    def mobius(cls, rows: int, cols: int | None = None) -> Self:
+        """A rectangle whose columns wrap with a flip."""
+        return cls._glued(surfaces.MOBIUS, rows, cols)
+
+    @classmethod
+    def klein(cls, rows: int, cols: int | None = None) -> Self:
+        """A Möbius strip whose rows wrap too."""
+        return cls._glued(surfaces.KLEIN, rows, cols)
+
+    @classmethod
+    def _glued(cls, surface: Surface, rows: int, cols: int | None) -> Self:
+        return cls.from_region(_frame([rows, rows if cols is None else cols]), surface)
+
+    @classmethod
+    def box(cls, *sides: int) -> Self:
+        """A box with a side for each dimension."""
+        if not sides:
+            raise InputError("a box needs at least one side, as in Board.box(4, 4, 4)")
+        return cls.from_region(_frame(sides))
+
+    @classmethod
+    def hexagon(cls, side: int) -> Self:
+        """A hexagon of hexagonal cells, in axial coordinates with (0, 0) at the centre."""
+        radius = whole_number(side, "a board's side", least=1) - 1
+        check_limit(3 * radius * (radius + 1) + 1, MAX_CELLS, "cells", f"a hexagon of side {side}")
+        axis = np.arange(-radius, radius + 1, dtype=np.int32)
+        frame = Region.whole([len(axis)] * 2, [-radius] * 2)
+        corners = np.flatnonzero(abs(axis[:, None] + axis) > radius)
+        return cls.from_region(frame.without(corners), surfaces.HEXAGON)
+
+    @classmethod
+    def from_mask(cls, array: ArrayLike) -> Self:
+        """The cells where `array` is true."""
+        try:
+            mask = np.asarray(array)
+        except ValueError:
+            raise InputError(f"the rows of the mask {quote(array)} differ in length") from None
+        if mask.ndim == 0 or mask.dtype.kind not in "biuf" or np.isnan(mask).any():
+            raise InputError(f"a mask must be an array of true and false, not {quote(array)}")
+        return cls.from_region(_frame(mask.shape).without(np.flatnonzero(mask == 0)))
+
+    @classmethod
+    def from_text(cls, text: str, *, cell: str = ".", hole: str = "#") -> Self:
+        """A drawing, a line for each row. `cell` and `hole` list the characters that draw each."""
+        return cls.from_mask(notation.parse_drawing(text, cell, hole))
+
+    def without(self, cells: Iterable[Square]) -> Self:
+        """The same frame and surface, with holes at `cells`."""
+        holes = [self._locate(square) for square in collection(cells, "the cells to remove")]
+        board = copy.copy(self)
+        board._region = self._region.without(np.array([self._region.place(hole) for hole in holes], int))
+        return board
+
+    def step(self, cell: Cell, offset: Offset) -> Cell | None:
+        """Where `offset` leads from `cell`, or None if that is not a cell of this board."""
+        target = tuple(map(operator.add, cell, offset))
+        if self._surface.glue is not None:
+            target = tuple(self._surface.glue(target, self.shape))
+        return target if self._region.holds(target) else None
+
+    def graph(self, piece: Piece = KNIGHT) -> nx.Graph:
+        """A node for every cell, and an edge for every move of `piece`."""
+        return move_network(self, as_piece(piece)).to_networkx()
+
+    def cell(self, name: Square) -> Cell:
+        """The cell that a name such as "e4", or its coordinates, stand for."""
+        cell = self._locate(name)
+        if not self._region.holds(cell):
+            raise InputError(f"{quote(name)} is a hole in this {self.description}")
+        return cell
+
+    def name(self, cell: Square) -> str:
+        """A square's name, such as "e4". Boxes and hexagons have none, and use coordinates."""
+        located = self._locate(cell)
+        if self.has_square_names:
+            return notation.square_name(located, self._region)
+        return ",".join(map(str, located))
+
+    def _locate(self, square: Square) -> Cell:
+        """The position in the frame that `square` stands for, which may be a hole."""
+        if not isinstance(square, str):
+            cell: Cell | None = _as_cell(square)
+        else:
+            cell = notation.parse_coordinates(square)
+            if cell is None and self.has_square_names:
+                cell = notation.parse_square_name(square, self._region)
+        if cell is None or self._region.place(cell) is None:
+            extent = self._extent(by_name=isinstance(square, str) and "," not in square)
+            raise InputError(f"{quote(square)} is not on this {self.description}, whose {extent}")
+        return cell
+
+    def _extent(self, *, by_name: bool) -> str:
+        first = self._region.corner
+        last = tuple(start + side - 1 for start, side in zip(first, self.shape, strict=True))
+        if by_name and self.has_square_names:
+            return f"squares run from a1 to {self.name((first[0], last[1]))}"
+        return f"coordinates run from {first} to {last}"
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The sides of the frame."""
+        return self._region.shape
+
+    @property
+    def region(self) -> Region:
+        return self._region
+
+    @property
+    def surface(self) -> Surface:
+        return self._surface
+
+    @property
+    def has_square_names(self) -> bool:
+        return len(self.shape) == 2 and not self._surface.hexagonal
+
+    @property
+    def has_own_step(self) -> bool:
+        return type(self).step is not Board.step
+
+    @property
+    def is_flat(self) -> bool:
+        """Whether a step is plain addition."""
+        return self._surface.glue is None and not self.has_own_step
+
+    @property
+    def description(self) -> str:
+        """Such as "8x8 board" or "6x6 torus"."""
+        if self._surface.hexagonal:
+            return f"hexagon of side {(self.shape[0] + 1) // 2}"
+        kinds = {"flat": "box" if len(self.shape) > 2 else "board", "mobius": "Möbius strip"}
+        kind = (kinds | {"klein": "Klein bottle"}).get(self._surface.name, self._surface.name)
+        return f"{'x'.join(map(str, self.shape))} {type(self).__name__ if self.has_own_step else kind}"
+
+    def __len__(self) -> int:
+        return len(self._region)
+
+    def __iter__(self) -> Iterator[Cell]:
+        return iter(self._region)
+
+    def __contains__(self, square: Any) -> bool:
+        if type(square) is tuple and all(type(coordinate) is int for coordinate in square):
+            return self._region.holds(square)
+        try:
+            return self._region.holds(self._locate(square))
+        except InputError:
+            return False
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Board) or type(self) is not type(other):
+            return NotImplemented
+        return self._region.key == other._region.key and self._settings() == other._settings()
+
+    def _settings(self) -> dict[str, Any]:
+        """Everything but the cells, including whatever a subclass has added."""
+        return vars(self) | {"_region": None, "_surface": self._surface}
+
+    def __hash__(self) -> int:
+        return hash((self._surface, self._region.key))
+
+    def __repr__(self) -> str:
+        return f"<{self.description}, {len(self):,} cells>"
+
+
+def as_board(board: Board | int) -> Board:
+    """Wherever a board is expected, a number means a square one."""
+    if isinstance(board, Board):
+        return board
+    if not hasattr(board, "__index__"):
+        raise InputError(f"{quote(board)} is not a board; give a Board, or a number for a square one")
+    return Board.rectangle(board)
+
+
+def _frame(sides: Sequence[int]) -> Region:
+    return Region.whole([whole_number(side, "a board's side", least=1) for side in sides])
+
+
+def _as_cell(cell: Any) -> Cell:
+    try:
+        if isinstance(cell, tuple | list | np.ndarray) and len(cell):
+            return tuple(map(operator.index, cell))
+    except TypeError:
+        pass
+    raise InputError(f"{quote(cell)} is not a cell, which is a tuple of whole numbers such as (0, 3)")

@@ -1,0 +1,79 @@
+"""Lines of attack: sets of cells of which any two attack each other."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from cpknight.boards.adjacency import Adjacency, Ints
+from cpknight.boards.board import Board
+from cpknight.boards.moves import NOWHERE, leap, leap_offsets, move_network, ride, ride_offsets
+from cpknight.boards.pieces import Piece
+from cpknight.boards.region import Offset
+
+Line = tuple[int, ...]
+
+
+def directions(board: Board, piece: Piece) -> list[Offset]:
+    """The piece's riding offsets, one from each opposite pair."""
+    return [offset for offset in ride_offsets(board, piece) if offset > _opposite(offset)]
+
+
+def _opposite(offset: Offset) -> Offset:
+    return tuple(-length for length in offset)
+
+
+def has_parallel_lines(board: Board) -> bool:
+    """Whether each direction's lines split the board. A flip turns a line, and a user's `step` may too."""
+    return not board.has_own_step and board.surface.name not in ("mobius", "klein")
+
+
+def line_numbers(board: Board, direction: Offset) -> Ints:
+    """Which line in `direction` each cell is on, for a board with parallel lines."""
+    following = leap(board, board.region.coordinates(), direction)
+    cells = np.flatnonzero(following != NOWHERE)
+    return Adjacency.from_arcs(len(board), cells, following[cells]).components()[1]
+
+
+def lines_of_attack(board: Board, piece: Piece) -> list[Line]:
+    """Lines of cell indices that between them hold every attack. A leap is a line of two."""
+    return sorted({*ride_lines(board, piece), *leap_lines(board, piece)})
+
+
+def ride_lines(board: Board, piece: Piece) -> set[Line]:
+    lines = {line for direction in directions(board, piece) for line in _lines_along(board, direction)}
+    if board.has_own_step:
+        lines = _made_safe(lines, move_network(board, piece).adjacency)
+    return {line for line in lines if len(line) > 1}
+
+
+def leap_lines(board: Board, piece: Piece) -> set[Line]:
+    origins = board.region.coordinates()
+    return {
+        (min(cell, target), max(cell, target))
+        for offset in leap_offsets(board, piece)
+        for cell, target in enumerate(leap(board, origins, offset).tolist())
+        if target not in (NOWHERE, cell)
+    }
+
+
+def _lines_along(board: Board, direction: Offset) -> set[Line]:
+    if has_parallel_lines(board):
+        numbers = line_numbers(board, direction)
+        groups = np.split(np.argsort(numbers, kind="stable"), np.cumsum(np.bincount(numbers))[:-1])
+        return {tuple(group.tolist()) for group in groups}
+    origins = board.region.coordinates()
+    reach = [*ride(board, origins, direction), *ride(board, origins, _opposite(direction))]
+    rows = np.column_stack([np.arange(len(board)), *reach])
+    return {tuple(sorted(set(row.tolist()) - {NOWHERE})) for row in rows}
+
+
+def _made_safe(lines: set[Line], attacks: Adjacency) -> set[Line]:
+    """On a user's surface two cells of one line need not see each other. Such a line becomes its pairs."""
+    seen = [{cell, *others} for cell, others in enumerate(attacks.lists())]
+    safe = set()
+    for line in lines:
+        if all(seen[cell].issuperset(line) for cell in line):
+            safe.add(line)
+        else:
+            safe.update((a, b) for a in line for b in seen[a].intersection(line) if a < b)
+    return safe

@@ -1,0 +1,46 @@
+"""How the edges of a frame are glued together."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+# A gluing brings a position beyond the frame back onto it. It is plain arithmetic, so that it serves
+# one cell's ints and a million cells' arrays alike.
+Gluing: TypeAlias = Callable[[Sequence[Any], Sequence[int]], Sequence[Any]]
+
+
+@dataclass(frozen=True)
+class Surface:
+    name: str
+    glue: Gluing | None = field(default=None, compare=False)
+    hexagonal: bool = False
+
+
+def _wrap_columns(position: Sequence[Any], shape: Sequence[int]) -> Sequence[Any]:
+    row, col = position
+    return row, col % shape[1]
+
+
+def _wrap_both(position: Sequence[Any], shape: Sequence[int]) -> Sequence[Any]:
+    row, col = position
+    return row % shape[0], col % shape[1]
+
+
+def _wrap_columns_with_flip(position: Sequence[Any], shape: Sequence[int]) -> Sequence[Any]:
+    row, col = position
+    laps, col = divmod(col, shape[1])
+    return row + laps % 2 * (shape[0] - 1 - 2 * row), col
+
+
+def _wrap_both_with_flip(position: Sequence[Any], shape: Sequence[int]) -> Sequence[Any]:
+    return _wrap_both(_wrap_columns_with_flip(position, shape), shape)
+
+
+FLAT = Surface("flat")
+HEXAGON = Surface("hexagon", hexagonal=True)
+CYLINDER = Surface("cylinder", _wrap_columns)
+TORUS = Surface("torus", _wrap_both)
+MOBIUS = Surface("mobius", _wrap_columns_with_flip)
+KLEIN = Surface("klein", _wrap_both_with_flip)
+
+SURFACES = {surface.name: surface for surface in (FLAT, HEXAGON, CYLINDER, TORUS, MOBIUS, KLEIN)}

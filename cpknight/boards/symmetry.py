@@ -1,0 +1,56 @@
+"""The rotations and reflections of a board's frame."""
+
+import math
+from collections.abc import Iterable, Iterator
+from itertools import permutations, product
+
+import numpy as np
+
+from cpknight.boards.adjacency import Adjacency, Ints
+from cpknight.boards.board import Board
+from cpknight.boards.moves import move_network
+from cpknight.boards.pieces import Piece
+from cpknight.boards.region import Cell
+from cpknight.limits import check_limit
+
+Symmetry = dict[Cell, Cell]
+
+MAX_SYMMETRIES = 50_000
+
+
+def symmetries(board: Board, pieces: Iterable[Piece]) -> list[Symmetry]:
+    """Those that keep the board's cells and the moves of each piece."""
+    cells = list(board)
+    # On a flat board every symmetry of the lattice keeps the moves.
+    moves = [] if board.is_flat else [move_network(board, piece).adjacency for piece in set(pieces)]
+    images = {
+        image.tobytes(): image
+        for image in map(board.region.indices, _frame_images(board))
+        if image.min() >= 0 and all(_keeps(adjacency, image) for adjacency in moves)
+    }
+    return [dict(zip(cells, board.region.cells(image), strict=True)) for image in images.values()]
+
+
+def _frame_images(board: Board) -> Iterator[Ints]:
+    coordinates = board.region.coordinates()
+    if board.surface.hexagonal:
+        q, r = coordinates
+        for image in permutations((q, r, -q - r), 2):
+            yield from (np.array(image), -np.array(image))
+        return
+    shape, corner = board.shape, np.array(board.region.corner)[:, None]
+    axes = range(len(shape))
+    most = math.factorial(len(shape)) * 2 ** len(shape)
+    check_limit(most, MAX_SYMMETRIES, "symmetries to try", f"the {board.description}")
+    forward = coordinates - corner
+    ways = (forward, np.array(shape)[:, None] - 1 - forward)
+    for order in permutations(axes):
+        if all(shape[axis] == shape[order[axis]] for axis in axes):
+            for flips in product((0, 1), repeat=len(shape)):
+                yield np.array([ways[flips[axis]][axis] for axis in order]) + corner
+
+
+def _keeps(moves: Adjacency, image: Ints) -> bool:
+    before = moves.tails.astype(np.int64) * len(moves) + moves.heads
+    after = image[moves.tails] * len(moves) + image[moves.heads]
+    return np.array_equal(np.sort(before), np.sort(after))
