@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from numbers import Real
-from typing import Any
+from typing import Any, TypeVar
 
 from cpknight.errors import InputError, TimeLimitExceeded, quote
 from cpknight.validation import flag, whole_number
 
 MAX_WORKERS = 1024
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,6 +66,13 @@ class Options:
         """Raise `TimeLimitExceeded` once time is up. `solve` turns that into an `unknown` result."""
         if self.remaining() <= 0:
             raise TimeLimitExceeded(f"the time limit of {self.time_limit:g} s ran out")
+
+    def paced(self, items: Iterable[T]) -> Iterator[T]:
+        """`items`, with a look at the clock every so often."""
+        for number, item in enumerate(items):
+            if number % 256 == 0:
+                self.check_time()
+            yield item
 
     def within(self, seconds: float) -> Options:
         """These options for a step that may take at most `seconds` from now."""

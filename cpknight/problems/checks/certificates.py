@@ -1,0 +1,35 @@
+"""Reading and writing the plain data of a certificate."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeAlias
+
+from cpknight.errors import InvalidSolution, quote
+
+Certificate: TypeAlias = Mapping[str, Any]
+
+
+def to_plain(node: Any) -> Any:
+    """A node as JSON would give it back: a list in place of each tuple."""
+    return [to_plain(part) for part in node] if isinstance(node, tuple) else node
+
+
+def from_plain(node: Any) -> Any:
+    return tuple(map(from_plain, node)) if isinstance(node, list) else node
+
+
+def entry(certificate: Certificate, key: str) -> Sequence[Any]:
+    value = certificate.get(key)
+    if not isinstance(value, list | tuple):
+        raise InvalidSolution(f"the certificate's {quote(key)} must be a list, not {quote(value)}")
+    return value
+
+
+def check_by_kind(
+    checks: Mapping[str, Callable[[Any, Certificate], None]], problem: Any, claim: Certificate
+) -> None:
+    kind = claim.get("kind")
+    if not isinstance(kind, str) or kind not in checks:
+        raise InvalidSolution(
+            f"{quote(kind)} is not a kind of certificate for this problem: {', '.join(checks)}"
+        )
+    checks[kind](problem, claim)

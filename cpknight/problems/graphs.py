@@ -1,0 +1,119 @@
+"""A problem's own copy of the user's graph."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Hashable, Iterable
+from decimal import Decimal
+from numbers import Integral, Real
+from typing import TYPE_CHECKING, Any
+
+from cpknight.boards import Board, Node, Piece, as_board
+from cpknight.boards.moves import check_size, move_network
+from cpknight.errors import InputError, quote
+from cpknight.limits import MAX_EDGES, MAX_NODES, check_limit
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+# Sums of weights must stay finite as floats.
+MAX_WEIGHT = 1e300
+
+
+def own_graph(graph: Any, weight: str | None = None, *, allow_negative: bool = True) -> nx.Graph:
+    """A frozen copy without loops, in which the lightest of parallel edges stands for them all."""
+    import networkx as nx
+
+    if not isinstance(graph, nx.Graph):
+        advice = "; board.graph() gives a board's" if isinstance(graph, Board) else ""
+        raise InputError(f"{quote(graph)} is not a networkx graph{advice}")
+    if len(graph) == 0:
+        raise InputError("the graph has no nodes")
+    if weight is not None and not isinstance(weight, str):
+        raise InputError(f'weight must name an edge attribute, such as "weight", not {quote(weight)}')
+    check_limit(len(graph), MAX_NODES, "nodes", "the graph")
+    check_limit(graph.number_of_edges(), MAX_EDGES, "edges", "the graph")
+    copy = nx.DiGraph() if graph.is_directed() else nx.Graph()
+    copy.graph.update(graph.graph)
+    copy.add_nodes_from(graph.nodes(data=True))
+    edges = [(u, v, data) for u, v, data in graph.edges(data=True) if u != v]
+    if weight is not None:
+        edges = [
+            (u, v, {**data, weight: _weight(u, v, data, weight, allow_negative)}) for u, v, data in edges
+        ]
+        if graph.is_multigraph():
+            edges.sort(key=lambda edge: edge[2][weight], reverse=True)  # The last one added wins.
+    copy.add_edges_from(edges)
+    return nx.freeze(copy)
+
+
+def _weight(u: Node, v: Node, data: dict[str, Any], name: str, allow_negative: bool) -> float:
+    value: Any = data.get(name)
+    if value is None:
+        fault = f"has no {quote(name)} attribute"
+    elif not isinstance(value, Real | Decimal) or value != value or abs(value) > MAX_WEIGHT:
+        fault = f"has the weight {quote(value)}, which is not a finite number up to {MAX_WEIGHT:g}"
+    elif value < 0 and not allow_negative:
+        fault = f"has the weight {value}, but a distance cannot be negative"
+    else:
+        return int(value) if isinstance(value, Integral) else float(value)
+    raise InputError(f"the edge from {quote(u)} to {quote(v)} {fault}")
+
+
+def own_board(board: Board | int, pieces: Iterable[Piece]) -> Board:
+    """The board, once it is known that the pieces' moves on it can be listed."""
+    board = as_board(board)
+    for piece in set(pieces):
+        check_size(board, piece)
+        if board.has_own_step:
+            move_network(board, piece)  # Refuses a faulty surface now rather than in mid-search.
+    return board
+
+
+def own_board_or_graph(place: Any, pieces: Iterable[Piece], weight: str | None = None) -> Any:
+    if not isinstance(place, Board) and not hasattr(place, "__index__"):
+        return own_graph(place, weight, allow_negative=False)
+    if weight is not None:
+        raise InputError(f"a board's moves have no attribute {quote(weight)}; weights need a networkx graph")
+    return own_board(place, pieces)
+
+
+def own_node(place: Any, node: Any) -> Any:
+    """The cell or node of a board or graph that `node` stands for."""
+    if isinstance(place, Board):
+        return place.cell(node)
+    if node not in place:
+        raise InputError(
+            f"{quote(node)} is not a node of this graph, whose first is {quote(next(iter(place)))}"
+        )
+    return node
+
+
+def total_weight(graph: nx.Graph, weight: str, moves: Iterable[tuple[Node, Node]]) -> float:
+    return exact_sum(graph[u][v][weight] for u, v in moves)
+
+
+def exact_sum(numbers: Iterable[float]) -> float:
+    """An int for ints; otherwise a float that does not depend on their order."""
+    listed = list(numbers)
+    return sum(listed) if all(isinstance(number, int) for number in listed) else math.fsum(listed)
+
+
+def comparable(value: Any, weight: str | None) -> Hashable:
+    """A problem's argument in a form that compares by content, which graphs do not."""
+    if not hasattr(value, "is_directed"):
+        return value  # type: ignore[no-any-return]
+    pair = tuple if value.is_directed() else frozenset
+    edges = frozenset((pair((u, v)), data.get(weight)) for u, v, data in value.edges(data=True))
+    return value.is_directed(), tuple(value), edges
+
+
+def place_description(place: Any) -> str:
+    if isinstance(place, Board):
+        holes = 0 if place.surface.hexagonal else place.region.hole_count
+        return f"the {place.description}" + (f" with {plural(holes, 'hole')}" if holes else "")
+    return f"a {'directed ' if place.is_directed() else ''}graph of {plural(len(place), 'node')}"
+
+
+def plural(number: float, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
