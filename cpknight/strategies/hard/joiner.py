@@ -67,11 +67,11 @@ class Joiner:
 def _column_signatures(table: Table) -> Ints:
     """A hash of each column's role that ignores the order of rows and columns. A clash only costs time."""
     degrees = table.degrees.astype(np.int64)
-    signatures = _scrambled(np.ones(table.size, dtype=np.int64) @ _scrambled(degrees))
-    cells = _scrambled(np.append(signatures, 0)[table.rows] * 3 + signatures + degrees)
-    return np.asarray(_scrambled(cells + cells.sum(axis=1, keepdims=True)).sum(axis=0))
+    signatures = scrambled(np.ones(table.size, dtype=np.int64) @ scrambled(degrees))
+    cells = scrambled(np.append(signatures, 0)[table.rows] * 3 + signatures + degrees)
+    return np.asarray(scrambled(cells + cells.sum(axis=1, keepdims=True)).sum(axis=0))
 
 
-def _scrambled(numbers: Ints) -> Ints:
+def scrambled(numbers: Ints) -> Ints:
     numbers = (numbers + 1) * _SCRAMBLE
     return np.asarray(numbers ^ numbers >> 29)

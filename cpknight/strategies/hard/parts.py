@@ -67,6 +67,10 @@ class Parts:
     def __iter__(self) -> Iterator[Part]:
         return iter({part: None for parts in self.at for part in parts})
 
+    def nodes(self) -> list[int]:
+        """The nodes that are still on a boundary."""
+        return [node for node, parts in enumerate(self.at) if parts]
+
     def merged(self, parts: Iterable[Part], max_pairs: int) -> Part:
         """One part with the edges of them all. It is only a proposal until `replace` is called."""
         whole, *others = sorted(parts, key=lambda part: part.table.size)
