@@ -48,7 +48,7 @@ class Source:
         text = _INVISIBLE.sub("", read_text(path)).replace("\xa0", " ")
         if "```" in text:
             text = _CODE_FENCE.sub("", text)
-        return cls(_display_name(path), unicodedata.normalize("NFC", text))
+        return cls(display_name(path), unicodedata.normalize("NFC", text))
 
     @property
     def suffix(self) -> str:
@@ -88,7 +88,7 @@ def has_words(text: str) -> bool:
 
 def read_text(path: FilePath) -> str:
     """The text of a file, or of standard input for "-", unpacked, decoded and with "\\n" line ends."""
-    name = _display_name(path)
+    name = display_name(path)
     data = _read_bytes(path, name)
     if data.startswith(_GZIP_MAGIC):
         data = _unpack(data, name)
@@ -101,7 +101,7 @@ def read_text(path: FilePath) -> str:
     return text
 
 
-def _display_name(path: FilePath) -> str:
+def display_name(path: FilePath) -> str:
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"the path must be a string or a Path, not {quote(path)}")
     if path == "-":

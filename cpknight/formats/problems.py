@@ -1,0 +1,144 @@
+"""Problems as plain data: a kind, a board or a graph, and the other arguments by name."""
+
+from __future__ import annotations
+
+import dataclasses
+from typing import TYPE_CHECKING, Any
+
+from cpknight import limits
+from cpknight.boards import Board, Piece
+from cpknight.errors import InputError, quote
+from cpknight.formats.plain import Encoder, Fields, label_from_plain, limited_depth
+from cpknight.formats.saved_boards import board_from_plain, board_to_plain, piece_from_plain, piece_to_plain
+from cpknight.problems import (
+    HamiltonianCycle,
+    HamiltonianPath,
+    KnightTour,
+    LongestCycle,
+    LongestPath,
+    Meeting,
+    Problem,
+    Queens,
+)
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+_KINDS: dict[str, Any] = {
+    "KnightTour": KnightTour,
+    "HamiltonianCycle": HamiltonianCycle,
+    "HamiltonianPath": HamiltonianPath,
+    "LongestPath": LongestPath,
+    "LongestCycle": LongestCycle,
+    "Queens": Queens,
+    "Meeting": Meeting,
+}
+
+
+def problem_to_plain(problem: Problem, encoder: Encoder | None = None) -> dict[str, Any]:
+    """The whole problem as JSON-ready data, which is the same in every process.
+
+    >>> plain = problem_to_plain(KnightTour(8, start="a1"))
+    >>> plain["kind"], plain["board"]["shape"], plain["start"], plain["piece"]
+    ('KnightTour', [8, 8], [7, 0], 'knight')
+    """
+    encoder = encoder or Encoder()
+    plain: dict[str, Any] = {"kind": _kind(problem)}
+    (_, place), *others = problem.arguments().items()
+    arguments = dict(others)
+    piece: Any = arguments.get("piece")
+    if isinstance(place, Board):
+        plain["board"] = board_to_plain(place, piece if isinstance(piece, tuple) else [piece])
+    else:
+        plain["graph"] = _graph_to_plain(place, arguments.get("weight"), encoder)
+    for name, value in arguments.items():
+        plain[name] = _pieces_to_plain(value) if name == "piece" else encoder.plain(value)
+    return plain
+
+
+def problem_from_plain(data: Any) -> Problem:
+    """The problem that `problem_to_plain` described. Damaged data raises `InputError`.
+
+    >>> problem = Queens(8, placed=["a1"])
+    >>> problem_from_plain(problem_to_plain(problem)) == problem
+    True
+    """
+    fields = Fields(data, "the problem")
+    kind = _KINDS[fields.choice("kind", _KINDS)]
+    place_name, *names = _argument_names(kind)
+    has_graph = place_name == "graph" or (place_name != "board" and "graph" in fields)
+    fields.allow_only("kind", "graph" if has_graph else "board", *names)
+    with limited_depth():
+        arguments = {
+            name: (_pieces_from_plain if name == "piece" else label_from_plain)(fields.get(name))
+            for name in names
+        }
+        if has_graph:
+            weight = fields.get("weight", str, type(None)) if "weight" in names else None
+            place = _graph_from_plain(fields.get("graph"), weight)
+        else:
+            place = board_from_plain(fields.get("board"))
+        problem: Problem = kind(place, **arguments)
+    return problem
+
+
+def _argument_names(kind: Any) -> list[str]:
+    """The first is the board or the graph."""
+    return [field.name for field in dataclasses.fields(kind)]
+
+
+def _kind(problem: Problem) -> str:
+    for name, kind in _KINDS.items():
+        if isinstance(problem, kind) and _argument_names(problem) == _argument_names(kind):
+            return name
+    raise InputError(f"{quote(problem)} cannot be saved, as it is none of {', '.join(_KINDS)}")
+
+
+def _pieces_to_plain(piece: Piece | tuple[Piece, ...]) -> Any:
+    return list(map(piece_to_plain, piece)) if isinstance(piece, tuple) else piece_to_plain(piece)
+
+
+def _pieces_from_plain(data: Any) -> Any:
+    return list(map(piece_from_plain, data)) if isinstance(data, list) else piece_from_plain(data)
+
+
+def _graph_to_plain(graph: nx.Graph, weight: str | None, encoder: Encoder) -> dict[str, Any]:
+    nodes = encoder.plain(list(graph))
+    numbers = {node: number for number, node in enumerate(graph)}
+    # In the order of the nodes, so that the order in which the edges were added leaves no trace.
+    edges = sorted(
+        (numbers[u], numbers[v], *([] if weight is None else [attributes[weight]]))
+        for u, v, attributes in graph.edges(data=True)
+    )
+    return {
+        "directed": graph.is_directed(),
+        "nodes": nodes,
+        "edges": [[nodes[u], nodes[v], *cost] for u, v, *cost in edges],
+    }
+
+
+def _graph_from_plain(data: Any, weight: str | None) -> nx.Graph:
+    import networkx as nx
+
+    fields = Fields(data, "the graph")
+    fields.allow_only("directed", "nodes", "edges")
+    nodes, edges = fields.get("nodes", list), fields.get("edges", list)
+    limits.check_limit(len(nodes), limits.MAX_NODES, "nodes", "the graph")
+    limits.check_limit(len(edges), limits.MAX_EDGES, "edges", "the graph")
+    graph = nx.DiGraph() if fields.get("directed", bool) else nx.Graph()
+    for node in label_from_plain(nodes):
+        if node is None or node in graph:
+            raise InputError(f"the graph's node {quote(node)} is null, or is listed twice")
+        graph.add_node(node)
+    attributes = [] if weight is None else [weight]
+    for edge in label_from_plain(edges):
+        if not isinstance(edge, tuple) or len(edge) != 2 + len(attributes):
+            raise InputError(
+                f"the edge {quote(edge)} must be two nodes{' and a weight' if attributes else ''}"
+            )
+        u, v, *cost = edge
+        if u not in graph or v not in graph or graph.has_edge(u, v):
+            raise InputError(f"the edge {quote(edge)} leads to no node, or is listed twice")
+        graph.add_edge(u, v)
+        graph[u][v].update(zip(attributes, cost, strict=True))
+    return graph
