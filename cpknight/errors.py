@@ -10,6 +10,10 @@ class InputError(ValueError):
     """Bad input. The message quotes the bad value, and gives file and line where there is one."""
 
 
+class NotApplicable(InputError):
+    """A strategy refuses a problem that it cannot handle."""
+
+
 class InvalidSolution(ValueError):
     """A solution or a certificate that does not hold for its problem."""
 

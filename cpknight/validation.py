@@ -1,12 +1,16 @@
 """Checks on the plain arguments that users pass."""
 
 import operator
-from collections.abc import Iterable
-from typing import Any
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any, TypeVar
 
 import numpy as np
 
 from cpknight.errors import InputError, quote
+
+T = TypeVar("T")
 
 
 def whole_number(value: Any, name: str, *, least: int | None = None) -> int:
@@ -30,3 +34,7 @@ def collection(value: Any, name: str) -> list[Any]:
     if isinstance(value, str | bytes) or not isinstance(value, Iterable):
         raise InputError(f"{name} must be a list, not {quote(value)}")
     return list(value)
+
+
+def at_most(limit: int | None, items: Iterator[T]) -> Iterator[T]:
+    return items if limit is None else islice(items, min(whole_number(limit, "limit", least=0), sys.maxsize))

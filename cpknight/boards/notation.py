@@ -1,6 +1,5 @@
 """Squares and boards as people write them: names such as e4, and drawings."""
 
-import os
 import re
 from string import ascii_lowercase
 
@@ -77,6 +76,6 @@ def _rows(text: str, cell: str, hole: str) -> dict[int, str]:
     if " " in cell:
         return lines
     # Spaces draw holes, so only shared indentation goes, and trailing holes may be left out.
-    indent = len(os.path.commonprefix([line[: len(line) - len(line.lstrip())] for line in lines.values()]))
+    indent = min((len(line) - len(line.lstrip()) for line in lines.values()), default=0)
     width = max((len(line.rstrip()) for line in lines.values()), default=0)
     return {number: line.rstrip().ljust(width)[indent:] for number, line in lines.items()}

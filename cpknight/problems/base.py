@@ -39,6 +39,27 @@ class Problem(ABC):
         except InputError as error:
             raise InvalidSolution(str(error)) from None
 
+    def as_hint(self, hint: Any) -> Any:
+        """A solution to start from, which may be unfinished, with its squares as cells."""
+        solution = getattr(hint, "solution", hint)
+        if not isinstance(solution, self.solution_type):
+            raise InputError(f"the hint must be a {self.solution_type.__name__}, not {quote(hint)}")
+        try:
+            return self.with_own_nodes(solution)
+        except InputError as error:
+            raise InputError(f"in the hint, {error}") from None
+
+    def accepts(self, solution: Any) -> bool:
+        try:
+            self.verify(solution)
+        except InvalidSolution:
+            return False
+        return True
+
+    @abstractmethod
+    def with_own_nodes(self, solution: Any) -> Any:
+        """The solution with a cell in place of each square name."""
+
     @abstractmethod
     def _verify_solution(self, solution: Any) -> None: ...
 

@@ -49,9 +49,10 @@ def own_graph(graph: Any, weight: str | None = None, *, allow_negative: bool = T
 
 def _weight(u: Node, v: Node, data: dict[str, Any], name: str, allow_negative: bool) -> float:
     value: Any = data.get(name)
+    is_number: bool = isinstance(value, Real | Decimal) and value == value
     if value is None:
         fault = f"has no {quote(name)} attribute"
-    elif not isinstance(value, Real | Decimal) or value != value or abs(value) > MAX_WEIGHT:
+    elif not is_number or abs(value) > MAX_WEIGHT:
         fault = f"has the weight {quote(value)}, which is not a finite number up to {MAX_WEIGHT:g}"
     elif value < 0 and not allow_negative:
         fault = f"has the weight {value}, but a distance cannot be negative"

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from cpknight.boards import KNIGHT, Board, Piece
 from cpknight.boards.moves import move_network
@@ -18,8 +18,12 @@ from cpknight.errors import InputError, quote
 from cpknight.problems import graphs
 from cpknight.problems.base import Problem
 from cpknight.problems.checks.meeting import check_no_meeting, check_rendezvous
+from cpknight.problems.options import Options
 from cpknight.problems.solutions import Rendezvous
 from cpknight.validation import collection
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
@@ -81,6 +85,13 @@ class Meeting(Problem):
         moves = {piece: move_network(self.board, piece) for piece in set(self.pieces)}
         return [moves[piece] for piece in self.pieces]
 
+    def graphs_in_time(self, options: Options) -> list[nx.Graph]:
+        """The same as networkx graphs, unless time runs out while a large board's are built."""
+        if self.board is None:
+            return [self.board_or_graph] * len(self.starts)
+        built = {network: network.to_networkx(options.paced) for network in set(self.networks)}
+        return [built[network] for network in self.networks]
+
     @property
     def description(self) -> str:
         kind = (
@@ -102,6 +113,11 @@ class Meeting(Problem):
             return len(route) - 1
         return graphs.total_weight(self.board_or_graph, self.weight, pairwise(route))
 
+    def cost(self, distances: Sequence[float]) -> float:
+        """What a point at these distances costs. Floats lose their last digits, so that true ties tie."""
+        cost = graphs.exact_sum(distances) if self.objective == "total" else max(distances)
+        return cost if isinstance(cost, int) or cost.is_integer() else float(f"{cost:.13g}")
+
     def objective_of(self, solution: Rendezvous) -> float:
         lengths = map(self.length_of, solution.routes)
         return graphs.exact_sum(lengths) if self.objective == "total" else max(lengths)
@@ -117,6 +133,10 @@ class Meeting(Problem):
             for image in symmetries(board, self.pieces)
             if Counter(zip(map(image.get, self.starts), self.pieces, strict=True)) == position
         ]
+
+    def with_own_nodes(self, solution: Rendezvous) -> Rendezvous:
+        own = partial(graphs.own_node, self.board_or_graph)
+        return Rendezvous(own(solution.point), [list(map(own, route)) for route in solution.routes])
 
     def _verify_solution(self, solution: Rendezvous) -> None:
         check_rendezvous(self, solution)

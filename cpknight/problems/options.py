@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from numbers import Real
 from typing import Any, TypeVar
 
@@ -51,6 +51,16 @@ class Options:
             raise InputError(f"params must map CP-SAT parameter names to values, not {quote(self.params)}")
         flag(self.record, "record")
 
+    @classmethod
+    def of(cls, options: Options | None, keywords: Mapping[str, Any]) -> Options:
+        """The running options for a call that takes an `Options`, keywords, or both."""
+        if options is not None and not isinstance(options, Options):
+            raise InputError(f"{quote(options)} is not an Options; give settings by keyword, as in seed=1")
+        known = [field.name for field in fields(cls) if field.repr]
+        if unknown := keywords.keys() - known:
+            raise InputError(f"{quote(min(unknown))} is not an option; choose from {', '.join(known)}")
+        return replace(options or cls(), **keywords).running()
+
     def running(self) -> Options:
         """These options with their clock started, if it is not running yet."""
         return self if self._started is not None else replace(self, _started=time.perf_counter())
@@ -65,7 +75,10 @@ class Options:
     def check_time(self) -> None:
         """Raise `TimeLimitExceeded` once time is up. `solve` turns that into an `unknown` result."""
         if self.remaining() <= 0:
-            raise TimeLimitExceeded(f"the time limit of {self.time_limit:g} s ran out")
+            raise self.out_of_time()
+
+    def out_of_time(self) -> TimeLimitExceeded:
+        return TimeLimitExceeded(f"the time limit of {self.time_limit:g} s ran out")
 
     def paced(self, items: Iterable[T]) -> Iterator[T]:
         """`items`, with a look at the clock every so often."""

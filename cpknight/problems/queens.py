@@ -91,6 +91,9 @@ class Queens(Problem):
             if all(set(map(image.get, cells)) == set(cells) for cells in (self.placed, self.blocked))
         ]
 
+    def with_own_nodes(self, solution: Placement) -> Placement:
+        return Placement(self.board.region.cells(cell_indices(self.board, solution.cells)))
+
     def _verify_solution(self, solution: Placement) -> None:
         check_placement(self, solution)
 

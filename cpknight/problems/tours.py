@@ -115,6 +115,9 @@ class TourProblem(Problem):
         ends = [end for end in (self.start, self.end) if end is not None]
         return [image for image in symmetries(board, [self.piece]) if all(image[end] == end for end in ends)]
 
+    def with_own_nodes(self, solution: Tour) -> Tour:
+        return Tour(self.network.labels(self.network.indices(solution.nodes)), solution.closed)
+
     def _verify_solution(self, solution: Tour) -> None:
         check_tour(self, solution)
 

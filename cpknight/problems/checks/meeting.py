@@ -21,9 +21,8 @@ def check_rendezvous(problem: Meeting, rendezvous: Rendezvous) -> None:
     for network, start, route in zip(problem.networks, problem.starts, rendezvous.routes, strict=True):
         stops = network.indices(route).tolist()
         if stops[:1] + stops[-1:] != [network.index(start), network.index(rendezvous.point)]:
-            raise InvalidSolution(
-                f"the route {quote(route)} must lead from {problem.name(start)} to {problem.name(rendezvous.point)}"
-            )
+            ends = f"{problem.name(start)} to {problem.name(rendezvous.point)}"
+            raise InvalidSolution(f"the route {quote(route)} must lead from {ends}")
         for step, (here, there) in enumerate(pairwise(stops)):
             if there not in network.adjacency.neighbours(here):
                 raise InvalidSolution(

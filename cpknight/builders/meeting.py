@@ -1,0 +1,84 @@
+"""The meeting point as a choice among shortest-path sums.
+
+networkx gives each piece's distance to every node. The model picks one node that all can reach.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import networkx as nx
+from ortools.sat.python.cp_model import IntVar
+
+from cpknight.boards import Node
+from cpknight.boards.adjacency import Ints
+from cpknight.builders.problem_model import ProblemModel
+from cpknight.errors import InputError
+from cpknight.problems import Meeting, Options, Rendezvous
+from cpknight.problems.graphs import own_node
+from cpknight.validation import whole_number
+
+
+class MeetingModel(ProblemModel[Meeting]):
+    """Where pieces meet soonest, open to rules of one's own.
+
+    >>> model = MeetingModel(Meeting(8, ["a1", "b3", "c2"]))
+    >>> _ = model.cp.add(model.meets_at("a1") == 0)
+    >>> model.solve().objective
+    3
+    """
+
+    _problem_type = Meeting
+    _serves = 'a Meeting problem, such as Meeting(8, ["a1", "h8"])'
+
+    def _build(self, options: Options) -> None:
+        problem = self.problem
+        self._check_size(problem.size)
+        self._graphs = problem.graphs_in_time(options)
+        self._distances: list[dict[Node, float]] = [
+            nx.single_source_dijkstra_path_length(graph, start, weight=self._length(options))
+            for graph, start in zip(self._graphs, problem.starts, strict=True)
+        ]
+
+        # The pieces meet at one of the nodes that they can all reach.
+        self._points = {
+            node: self.cp.new_bool_var(f"meets at {node}")
+            for node in options.paced(self._graphs[0])
+            if all(node in distances for distances in self._distances)
+        }
+        self.cp.add_exactly_one(self._points.values())
+
+        # That node has the least total distance, or the least longest one.
+        costs = [problem.cost([to[node] for to in self._distances]) for node in options.paced(self._points)]
+        self._optimise(list(self._points.values()), costs, terms_used=1)
+
+    def _length(self, options: Options) -> Callable[[Node, Node, dict[str, Any]], float]:
+        def length(u: Node, v: Node, data: dict[str, Any]) -> float:
+            options.check_time()
+            return 1 if self.problem.weight is None else data[self.problem.weight]
+
+        return length
+
+    def meets_at(self, node: Any) -> IntVar:
+        """True if the pieces meet at `node`."""
+        return self._points.get(own_node(self.problem.board_or_graph, node), self._false)
+
+    def distance(self, i: int, node: Any) -> float | None:
+        """How far the piece on `starts[i]` is from `node`, or None if it cannot get there."""
+        if not 0 <= whole_number(i, "a piece's number") < len(self._distances):
+            raise InputError(f"there is no piece {i}; they run from 0 to {len(self._distances) - 1}")
+        return self._distances[i].get(own_node(self.problem.board_or_graph, node))
+
+    def _identity(self) -> list[Any]:
+        return list(self._points.values())
+
+    def _solution(self, values: Ints) -> Rendezvous:
+        point = next(node for node, chosen in self._points.items() if values[chosen.index])
+        pieces = zip(self._graphs, self.problem.starts, strict=True)
+        return Rendezvous(
+            point, [nx.shortest_path(graph, start, point, self.problem.weight) for graph, start in pieces]
+        )
+
+    def _hints_from(self, solution: Rendezvous) -> list[tuple[Any, int]]:
+        return [(chosen, node == solution.point) for node, chosen in self._points.items()]

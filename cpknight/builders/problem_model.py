@@ -1,0 +1,118 @@
+"""What the builders share: they know which rules are the problem's and which are the user's."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, ClassVar, Generic, TypeVar
+
+from ortools.sat.python import cp_model
+
+from cpknight.boards.adjacency import Ints
+from cpknight.boards.symmetry import Symmetry
+from cpknight.builders.model import Model
+from cpknight.builders.objective import Objective
+from cpknight.errors import InputError, quote
+from cpknight.limits import MAX_MODEL_VARIABLES, check_limit
+from cpknight.problems import Options, Problem, Result, Solution, Status
+
+P = TypeVar("P", bound=Problem)
+
+
+class ProblemModel(Model, ABC, Generic[P]):
+    """The model of one problem. `options` makes building it count against a time limit."""
+
+    _problem_type: ClassVar[type]
+    _serves: ClassVar[str]
+    _strategy: ClassVar[str] = "cpsat"
+
+    def __init__(self, problem: P, *, options: Options | None = None) -> None:
+        if not isinstance(problem, self._problem_type):
+            raise InputError(f"{type(self).__name__} takes {self._serves}, not {quote(problem)}")
+        super().__init__()
+        self.problem: P = problem
+        self._own_constraints = 0
+        self._own_objective: Objective | None = None
+        self._true, self._false = self.cp.new_constant(1), self.cp.new_constant(0)
+        with self._own_rules():
+            self._build(Options.of(options, {}))
+        self._objective_as_built = self._objective_text()
+
+    @abstractmethod
+    def _build(self, options: Options) -> None: ...
+
+    @abstractmethod
+    def _solution(self, values: Ints) -> Solution: ...
+
+    @abstractmethod
+    def _hints_from(self, solution: Any) -> list[tuple[Any, int]]: ...
+
+    @contextmanager
+    def _own_rules(self) -> Iterator[None]:
+        """Constraints added in this block are the problem's, and leave the model uncustomised."""
+        theirs = len(self.cp.proto.constraints) - self._own_constraints
+        try:
+            yield
+        finally:
+            self._own_constraints = len(self.cp.proto.constraints) - theirs
+
+    def _check_size(self, variables: int) -> None:
+        check_limit(
+            variables, MAX_MODEL_VARIABLES, "variables", f"the model for the {self.problem.description}"
+        )
+
+    def _optimise(
+        self, variables: Sequence[cp_model.IntVar], weights: Sequence[float], terms_used: int, offset: int = 0
+    ) -> None:
+        self._own_objective = Objective(variables, weights, self.problem.maximises, offset, terms_used)
+        self.cp.minimize(self._own_objective.cost)
+
+    def _objective_text(self) -> str:
+        proto = self.cp.proto
+        if proto.has_floating_point_objective():
+            return str(proto.floating_point_objective)
+        return str(proto.objective) if proto.has_objective() else ""
+
+    def _has_own_objective(self) -> bool:
+        return self._objective_text() == self._objective_as_built
+
+    def _objective(self) -> Objective | None:
+        return self._own_objective if self._has_own_objective() else super()._objective()
+
+    def _blank_result(self) -> Result:
+        added_rules = len(self.cp.proto.constraints) - self._own_constraints + len(self.cp.proto.assumptions)
+        customised = added_rules > 0 or not self._has_own_objective()
+        return Result(
+            status=Status.UNKNOWN, problem=self.problem, strategy=self._strategy, customised=customised
+        )
+
+    def _decode(self, result: Result, values: Ints) -> Result:
+        solution = self._solution(values)
+        self.problem.verify(solution)
+        objective = result.objective if result.customised else self.problem.objective_of(solution)
+        return replace(result, solution=solution, objective=objective)
+
+    def _hints(self, hint: Any) -> list[tuple[Any, int]]:
+        return self._hints_from(self.problem.as_hint(hint))
+
+    def _identity_of(self, solution: Any, symmetry: Symmetry | None = None) -> Hashable:
+        return self.problem.identity(solution, symmetry)
+
+    def _count_up_to_symmetry(self, options: Options) -> int:
+        symmetries = self.problem.symmetries()
+        listed: set[Hashable] = set()
+        images: set[Hashable] = set()
+        classes = 0
+        for result in self.solutions(options):
+            if (identity := self._identity_of(result.solution)) in listed:
+                raise InputError(
+                    "some solutions differ only in tracked variables, which cannot be rotated or reflected, "
+                    "so this model has no count up to symmetry"
+                )
+            listed.add(identity)
+            if identity not in images:
+                classes += 1
+                images.update(self._identity_of(result.solution, symmetry) for symmetry in symmetries)
+        return classes
