@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from cpknight.boards.board import Board
 
 Node: TypeAlias = Hashable
+# Wraps a long loop, so that the caller can watch the clock.
+Pace: TypeAlias = Callable[[Iterable[Any]], Iterable[Any]]
 
 
 class Network(ABC):
@@ -41,8 +43,8 @@ class Network(ABC):
     def index(self, node: Any) -> int:
         return int(self.indices([node])[0])
 
-    def to_networkx(self, pace: Callable[[Iterable[Any]], Iterable[Any]] = iter) -> nx.Graph:
-        """The undirected graph. `pace` wraps the long loops, so that a caller can watch the clock."""
+    def to_networkx(self, pace: Pace = iter) -> nx.Graph:
+        """The undirected graph."""
         import networkx as nx
 
         labels = self.labels(np.arange(len(self)))

@@ -7,6 +7,7 @@ each cell says whether it has a queen, and each line of attack has at most one.
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -79,7 +80,7 @@ class QueensModel(ProblemModel[Queens]):
         # Nor are any two a leap apart, if the piece can leap.
         if leap_offsets(board, piece):
             self._check_size(len(board))
-            self._keep_apart(leap_lines(board, piece), options)
+            self._keep_apart(sorted(leap_lines(board, piece, options.paced)), options)
 
     def _line_of_each_queen(self, direction: Offset, options: Options) -> list[Any]:
         """For each row, a number that is the same all along a line in this direction."""
@@ -105,7 +106,7 @@ class QueensModel(ProblemModel[Queens]):
             self._queens[cell] = self._false if cell in blocked else cp.new_bool_var(f"queen {cell}")
 
         # No two queens share a line of attack.
-        self._keep_apart(lines_of_attack(problem.board, problem.piece), options)
+        self._keep_apart(lines_of_attack(problem.board, problem.piece, options.paced), options)
 
         # There are as many queens as asked for, or as fit.
         queens = [queen for cell, queen in self._queens.items() if cell not in blocked]
@@ -114,9 +115,9 @@ class QueensModel(ProblemModel[Queens]):
         else:
             cp.add(LinearExpr.sum(queens) == problem.number)
 
-    def _keep_apart(self, lines: Any, options: Options) -> None:
+    def _keep_apart(self, lines: Iterable[Sequence[int]], options: Options) -> None:
         queens = [self._queen(cell) for cell in options.paced(self.problem.board)]
-        for line in options.paced(sorted(lines)):
+        for line in options.paced(lines):
             self.cp.add_at_most_one(queens[index] for index in line)
 
     def queen(self, cell: Square) -> IntVar:

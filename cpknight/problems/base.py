@@ -107,6 +107,13 @@ class Problem(ABC):
         """A node as messages show it."""
         return str(node) if self.board is None else self.board.name(node)  # type: ignore[arg-type]
 
+    @property
+    def node_word(self) -> str:
+        """What messages call a node."""
+        if self.board is None:
+            return "node"
+        return "square" if self.board.has_square_names else "cell"
+
     def arguments(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 

@@ -118,6 +118,11 @@ class Meeting(Problem):
         cost = graphs.exact_sum(distances) if self.objective == "total" else max(distances)
         return cost if isinstance(cost, int) or cost.is_integer() else float(f"{cost:.13g}")
 
+    def rendezvous(self, routes: Iterable[Sequence[int]]) -> Rendezvous:
+        """The meeting with these routes through numbered nodes."""
+        labelled = [self.networks[0].labels(route) for route in routes]
+        return Rendezvous(labelled[0][-1], labelled)
+
     def objective_of(self, solution: Rendezvous) -> float:
         lengths = map(self.length_of, solution.routes)
         return graphs.exact_sum(lengths) if self.objective == "total" else max(lengths)

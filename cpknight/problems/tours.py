@@ -91,10 +91,14 @@ class TourProblem(Problem):
             return graphs.total_weight(self.graph, self.weight, solution.moves())
         return None if self.visits_all else len(solution.moves())
 
+    @cached_property
+    def numbered_ends(self) -> tuple[int | None, int | None]:
+        start, end = (None if node is None else self.network.index(node) for node in (self.start, self.end))
+        return start, end
+
     def tour_through(self, order: Sequence[int] | Ints) -> Tour:
         """The tour through these numbered nodes, turned so as to begin and end where asked."""
-        order = np.asarray(order)
-        start, end = (None if node is None else self.network.index(node) for node in (self.start, self.end))
+        order, (start, end) = np.asarray(order), self.numbered_ends
         if self.closed and start is not None:
             order = np.roll(order, -int(np.argmax(order == start)))
             if end is not None and order[-1] != end:

@@ -38,13 +38,6 @@ def _pair(problem: TourProblem, certificate: Certificate) -> tuple[int, int]:
     return nodes[0], nodes[1]
 
 
-def _ends(problem: TourProblem) -> tuple[int | None, int | None]:
-    start, end = (
-        None if node is None else problem.network.index(node) for node in (problem.start, problem.end)
-    )
-    return start, end
-
-
 def _is_cycle(problem: TourProblem) -> bool:
     """A closed tour with both ends given is a path between them, of which more is known."""
     return problem.closed and (problem.start is None or problem.end is None or problem.size == 1)
@@ -52,7 +45,7 @@ def _is_cycle(problem: TourProblem) -> bool:
 
 def _check_ends(problem: TourProblem, certificate: Certificate) -> None:
     start, end = _pair(problem, certificate)
-    if not problem.closed or (start, end) != _ends(problem):
+    if not problem.closed or (start, end) != problem.numbered_ends:
         raise InvalidSolution("these are not the start and end of a closed tour")
     if start in problem.network.adjacency.neighbours(end):
         raise InvalidSolution("a move does lead from the end back to the start")
@@ -60,7 +53,7 @@ def _check_ends(problem: TourProblem, certificate: Certificate) -> None:
 
 def _check_unreachable(problem: TourProblem, certificate: Certificate) -> None:
     origin, target = _pair(problem, certificate)
-    moves, (start, end) = problem.network.adjacency, _ends(problem)
+    moves, (start, end) = problem.network.adjacency, problem.numbered_ends
     if moves.reachable(origin)[target]:
         raise InvalidSolution("the second node can be reached from the first")
     if not (problem.closed or origin == start or target == end) and moves.reachable(target)[origin]:
@@ -69,7 +62,7 @@ def _check_unreachable(problem: TourProblem, certificate: Certificate) -> None:
 
 def _check_degree(problem: TourProblem, certificate: Certificate) -> None:
     nodes, moves = _nodes(problem, certificate).tolist(), problem.network.adjacency
-    start, end = (None, None) if problem.closed else _ends(problem)
+    start, end = (None, None) if problem.closed else problem.numbered_ends
     if problem.directed:
         entries = np.bincount(moves.heads, minlength=len(moves))
         roles = [(entries[nodes] == 0, [start]), (moves.degrees[nodes] == 0, [end])]
@@ -91,7 +84,7 @@ def _check_separator(problem: TourProblem, certificate: Certificate) -> None:
     if _is_cycle(problem):
         most = max(count, 1)
     else:
-        most = count + 1 - sum(int(removed[end]) for end in _ends(problem) if end is not None)
+        most = count + 1 - sum(int(removed[end]) for end in problem.numbered_ends if end is not None)
     if parts <= max(most, 0):
         raise InvalidSolution(
             f"removing these {count} nodes leaves {parts} parts, and a tour could join {most}"
@@ -130,7 +123,7 @@ def _prices(certificate: Certificate, key: str, nodes: Ints, size: int) -> Ints:
 
 
 def _most_unpaid(problem: TourProblem, leaving: Ints, entering: Ints) -> int:
-    start, end = _ends(problem)
+    start, end = problem.numbered_ends
     firsts = np.argsort(entering)[-2:].tolist() if start is None else [start]
     lasts = np.argsort(leaving)[-2:].tolist() if end is None else [end]
     return max(

@@ -1,0 +1,39 @@
+"""Depth-first search for a tour: go on while there is a move, and retreat from each dead end."""
+
+from collections.abc import Iterator
+
+from cpknight.baselines.walk import Walk
+from cpknight.problems import Options, Result, Status, Tour, TourProblem
+
+
+def find_tour(problem: TourProblem, options: Options) -> Result:
+    walk = Walk(problem, options)
+    reason = "a complete search found no tour in {steps:,} steps"
+    return walk.first_of(_search(walk), Status.INFEASIBLE, reason)
+
+
+def list_tours(problem: TourProblem, options: Options) -> Iterator[Tour]:
+    walk = Walk(problem, options)
+    # The search meets a tour once in each direction, unless something fixes the direction.
+    is_one_way = problem.directed or walk.end is not None or (walk.start is not None and not problem.closed)
+    for tour in _search(walk):
+        if is_one_way or walk.trail[1 if problem.closed else 0] <= walk.trail[-1]:
+            yield tour
+
+
+def _search(walk: Walk) -> Iterator[Tour]:
+    untried = [iter(walk.starts())]  # The moves still to try, at each depth.
+    with walk.keeping_the_longest():
+        while untried:
+            node = next(untried[-1], None)
+            if node is not None:
+                walk.advance(node)
+                if tour := walk.finished_tour():
+                    yield tour
+                untried.append(iter(walk.onward()))
+                continue
+            untried.pop()
+            if walk.trail:
+                walk.note_progress()
+                walk.retreat()
+                walk.backtracks += 1
