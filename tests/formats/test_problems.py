@@ -144,8 +144,8 @@ def test_labels_keep_their_types_and_stay_distinct():
 
 
 def test_numpy_and_enum_labels_come_back_as_the_equal_python_values():
-    labels = [np.int64(7), np.float32(0.1), np.str_("a"), np.True_, (np.uint8(2), 3), IntEnum("N", "a b").b]
-    problem = HamiltonianCycle(nx.cycle_graph(labels), start=7)
+    labels = [np.int64(7), np.float32(0.1), np.True_, np.str_("a"), (np.uint8(2), 3), IntEnum("N", "a b").b]
+    problem = HamiltonianPath(nx.path_graph(labels), start=7)
     assert reloaded(problem) == problem
 
 
