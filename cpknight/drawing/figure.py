@@ -1,0 +1,135 @@
+"""A picture in the making: marks on the nodes of a layout, with a caption and a legend."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Sequence
+from html import escape
+
+import numpy as np
+
+from cpknight.boards import KNIGHT, QUEEN, Piece
+from cpknight.boards.adjacency import Ints
+from cpknight.drawing import svg
+from cpknight.drawing.layout import Layout
+from cpknight.drawing.text import OTHER_PIECE, PIECE_LETTERS
+
+MIN_WIDTH, MAX_CAPTION_WIDTH, PADDING = 460, 900, 28
+TITLE_SIZE, NOTE_SIZE = 16, 13
+# However small the cells, a mark that points out one of them must be seen.
+MIN_RING = 16
+
+# In a box from -50 to 50.
+_CROWN = (
+    '<path d="M-25 19-35-17-16 1-17-28-5-4 0-33 5-4 17-28 16 1 35-17 25 19zM-26 24h52l3 11h-58z"/>'
+    '<path d="M-35-19h0M-17-29h0M0-34h0M17-29h0M35-19h0" stroke="currentColor" stroke-width="11"/>'
+)
+
+
+class Figure:
+    """Each method draws on top of what is there. Nodes are given by their numbers."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.marks: list[str] = []
+        self.legend: list[tuple[str, str]] = []
+
+    def explain(self, colour: str, meaning: str) -> None:
+        self.legend.append((colour, meaning))
+
+    def lines(self, tails: Ints, heads: Ints, colour: str, piece: Piece = KNIGHT, *, bold: float = 1) -> None:
+        ends, _, leaves = self.layout.strokes(tails, heads, piece)
+        width = bold * self.layout.line
+        self.marks += [
+            svg.stroke(svg.segments(ends[leaves]), colour, 0.6 * width, opacity=0.55),
+            svg.stroke(svg.segments(ends[~leaves]), colour, width),
+            self.layout.arrows(ends, colour),
+        ]
+
+    def dots(self, nodes: Ints, colour: str, *, size: float = 0.5) -> None:
+        self.marks.append(svg.dots(self.layout.points[nodes], colour, size * self.layout.pitch))
+
+    def discs(self, nodes: Ints, colour: str, labels: Sequence[object]) -> None:
+        """A disc on each node, with its label if there is room."""
+        points, diameter = self.layout.points[nodes], self.layout.disc
+        self.marks.append(svg.dots(points, colour, diameter))
+        if self.layout.is_legible:
+            letters = max([2, *(len(str(label)) for label in labels)])
+            size = round(min(0.46, 1.3 / letters) * diameter, 1)
+            self.marks.append(svg.centred(labels, points, size, svg.PAPER, font_weight=600))
+
+    def rings(self, nodes: Ints, colour: str) -> None:
+        radius = max(MIN_RING, self.layout.disc + 8) / 2
+        circles = "".join(
+            svg.element("circle", cx=x, cy=y, r=radius) for x, y in self.layout.points[nodes].tolist()
+        )
+        self.marks.append(svg.element("g", circles, fill="none", stroke=colour, stroke_width=3))
+
+    def crosses(self, nodes: Ints, colour: str) -> None:
+        arm = max(2, self.layout.pitch // 6)
+        shape = f"l{arm} {arm} {-2 * arm} {-2 * arm}m0 {2 * arm} {2 * arm} {-2 * arm}m{-arm} {arm}"
+        self.marks.append(svg.stroke(svg.stamps(self.layout.points[nodes], shape), colour, self.layout.line))
+
+    def pieces(self, nodes: Ints, colour: str, piece: Piece) -> None:
+        if self.layout.pitch < MIN_RING:
+            self.dots(nodes, colour, size=1.1)
+            return
+        glyph = piece_glyph(piece, self.layout.pitch)
+        placed = "".join(svg.shifted(glyph, x, y) for x, y in self.layout.points[nodes].tolist())
+        self.marks.append(svg.element("g", placed, color=colour))
+
+    def body(self) -> str:
+        return self.layout.background() + "".join(self.marks)
+
+    def render(self, title: str, notes: Sequence[str] = ()) -> svg.Svg:
+        width = max(MIN_WIDTH, self.layout.width)
+        room = min(width, MAX_CAPTION_WIDTH) - 2 * PADDING
+        heading, y = _paragraph(title, PADDING, 14, room, TITLE_SIZE, fill=svg.INK, font_weight=600)
+        parts = [heading]
+        for note in notes:
+            paragraph, y = _paragraph(note, PADDING, y + 2, room, NOTE_SIZE, fill=svg.MUTED)
+            parts.append(paragraph)
+        parts.append(svg.shifted(self.body(), (width - self.layout.width) // 2, y))
+        y += self.layout.height
+        for colour, meaning in self.legend:
+            parts.append(svg.dots(np.array([[PADDING + 6, y + 14]]), colour, 12))
+            paragraph, y = _paragraph(meaning, PADDING + 20, y, room - 20, NOTE_SIZE, fill=svg.INK)
+            parts.append(paragraph)
+        return document("".join(parts), width, y + (18 if self.legend else 0), title)
+
+
+def piece_glyph(piece: Piece, pitch: int) -> str:
+    """A crown for a queen, or else a lettered disc, around the origin and in the current colour."""
+    shape = _CROWN
+    if piece != QUEEN:
+        letter = [PIECE_LETTERS.get(piece, OTHER_PIECE)]
+        shape = '<circle r="36"/>' + svg.centred(
+            letter, np.zeros((1, 2), int), 42, svg.PAPER, font_weight=600
+        )
+    return svg.element("g", shape, fill="currentColor", transform=f"scale({pitch / 100})")
+
+
+def document(content: str, width: int, height: int, title: str) -> svg.Svg:
+    paper = svg.element("rect", width=width, height=height, fill=svg.PAPER)
+    return svg.Svg(
+        svg.element(
+            "svg",
+            svg.element("title", escape(title)) + paper + content,
+            xmlns="http://www.w3.org/2000/svg",
+            viewBox=f"0 0 {width} {height}",
+            width=width,
+            height=height,
+            role="img",
+            font_family=svg.FONT,
+            stroke_linecap="round",
+            stroke_linejoin="round",
+        )
+    )
+
+
+def _paragraph(words: str, x: int, y: int, room: int, size: int, **style: object) -> tuple[str, int]:
+    """The words wrapped below `y`, and where they end."""
+    lines = textwrap.wrap(words, int(room / (0.9 * svg.LETTER_WIDTH * size)), max_lines=8, placeholder=" …")
+    leading = round(1.45 * size)
+    texts = "".join(svg.text(line, x, y + leading * rank) for rank, line in enumerate(lines, 1))
+    return svg.element("g", texts, font_size=size, **style), y + leading * len(lines)

@@ -1,0 +1,143 @@
+"""A plain graph on the page."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cpknight.boards.adjacency import Ints
+from cpknight.boards.network import GraphNetwork
+from cpknight.drawing import svg
+from cpknight.drawing.layout import Layout
+from cpknight.drawing.wording import number_text, printable
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+Floats = NDArray[np.float64]
+
+MIN_SIDE, MAX_SIDE, ROOM_PER_NODE = 280, 960, 90
+MIN_PITCH, MAX_PITCH = 6, 44
+LABEL_SIZE, LABEL_LETTERS = 13, 20
+# With more edges than these, first the weights and then the edges would hide the answer.
+MAX_WEIGHTS, MAX_EDGES = 30, 20_000
+MAX_EDGES_PER_NODE = 12
+# Springs take cubic time.
+MAX_SPRUNG_NODES = 150
+
+
+class GraphLayout(Layout):
+    """Nodes go where the graph says, if it does. Otherwise `ring`, a tour, puts them round a circle."""
+
+    def __init__(self, graph: nx.Graph, weight: str | None, ring: Sequence[Any] = ()) -> None:
+        self.graph, self.weight, self.directed = graph, weight, graph.is_directed()
+        self.network = GraphNetwork(graph)
+        positions = _given_positions(graph)
+        if positions is None:
+            positions = self._ring(ring) if ring or len(graph) > MAX_SPRUNG_NODES else self._springs()
+        positions = positions - positions.min(axis=0)
+        positions /= positions.max() or 1
+        gap = _usual_gap(positions)
+        positions *= min(MAX_SIDE, max(MIN_SIDE, ROOM_PER_NODE / gap))
+        self.pitch = int(np.clip(gap * positions.max() or MAX_PITCH, MIN_PITCH, MAX_PITCH))
+        self.labels = [_shortened(printable(node)) for node in graph] if self.is_legible else []
+        label_width = round(max(map(len, self.labels), default=0) * LABEL_SIZE * svg.LETTER_WIDTH)
+        margin = np.array([36 + label_width, 48])
+        self.points = np.rint(positions).astype(np.int64) + margin
+        self.width, self.height = (self.points.max(axis=0) + margin).tolist()
+
+    def _ring(self, first: Sequence[Any]) -> Floats:
+        order = dict.fromkeys([*self.indices(first).tolist(), *range(len(self.graph))])
+        angles = np.argsort(list(order)) * math.tau / len(order)
+        return np.column_stack([np.sin(angles), -np.cos(angles)])
+
+    def _springs(self) -> Floats:
+        import networkx as nx
+        from scipy.sparse.csgraph import shortest_path
+
+        distances = shortest_path(self.network.adjacency.matrix(), directed=False, unweighted=True)
+        # Separate parts then lie side by side, not infinitely far apart.
+        distances[np.isinf(distances)] = distances[np.isfinite(distances)].max() + 1
+        lengths = {node: dict(enumerate(row)) for node, row in enumerate(distances)}
+        return np.array(list(nx.kamada_kawai_layout(nx.empty_graph(len(lengths)), lengths).values()))
+
+    def indices(self, nodes: Sequence[Any]) -> Ints:
+        return self.network.indices(nodes)
+
+    def background(self) -> str:
+        nodes = svg.dots(self.points, svg.MUTED, max(2.5, 0.3 * self.pitch))
+        return (
+            self._edges() + nodes + "".join(map(self._label, self.graph, self.labels, self.points.tolist()))
+        )
+
+    def _edges(self) -> str:
+        moves = self.network.adjacency
+        pairs = np.column_stack([moves.tails, moves.heads]) if self.directed else moves.edges()
+        if len(pairs) > min(MAX_EDGES, MAX_EDGES_PER_NODE * len(moves)):
+            return ""
+        ends = self.points[pairs].reshape(-1, 4)
+        drawn = svg.stroke(svg.segments(ends), svg.FAINT, self.line / 2) + self.arrows(ends, svg.FAINT)
+        if self.weight is None or len(pairs) > MAX_WEIGHTS:
+            return drawn
+        weights = [number_text(self.graph.edges[self.network.labels(pair)][self.weight]) for pair in pairs]
+        # Off centre, as the two directions of an edge, and the diameters of a ring, share their middles.
+        spots = (3 * ends[:, :2] + 2 * ends[:, 2:]) // 5
+        return drawn + svg.centred(weights, spots - [0, 8], LABEL_SIZE - 2, svg.MUTED)
+
+    def arrows(self, ends: Ints, colour: str) -> str:
+        """An arrowhead just short of each line's end, if the graph is directed."""
+        if not self.directed or not self.is_legible:
+            return ""
+        tails, heads = (ends[:, x] + 1j * ends[:, x + 1] for x in (0, 2))
+        forward = np.exp(1j * np.angle(heads - tails))[:, None]
+        corners = heads[:, None] - forward * (self.disc / 2 + np.array([0, 12 + 5j, 12 - 5j]))
+        triangles = (
+            " ".join(f"{corner.real:.0f} {corner.imag:.0f}" for corner in three) for three in corners
+        )
+        return svg.element("path", d="".join(f"M{triangle}z" for triangle in triangles), fill=colour)
+
+    def _label(self, node: Any, label: str, point: list[int]) -> str:
+        """Beside the node, on the side away from the middle. A shortened one is whole in its tooltip."""
+        angle = math.atan2(point[1] - self.height / 2, point[0] - self.width / 2)
+        across, down, reach = math.cos(angle), math.sin(angle), self.disc / 2 + 8
+        anchor = "start" if across > 0.3 else "end" if across < -0.3 else "middle"
+        x, y = round(point[0] + reach * across), round(point[1] + (reach + 5) * down + 5)
+        written = svg.text(label, x, y, font_size=LABEL_SIZE, fill=svg.INK, text_anchor=anchor)
+        whole = printable(node)
+        return written if label == whole else svg.element("g", svg.element("title", escape(whole)) + written)
+
+
+def _given_positions(graph: nx.Graph) -> Floats | None:
+    """The nodes' "pos" attributes, as x and y; or the nodes themselves, if they are (row, col) cells."""
+    if (points := _as_points([position for _, position in graph.nodes(data="pos")])) is not None:
+        return points * [1, -1]
+    points = _as_points(list(graph))
+    return None if points is None else points[:, ::-1]
+
+
+def _as_points(pairs: list[Any]) -> Floats | None:
+    with suppress(TypeError, ValueError, OverflowError):
+        points = np.array(pairs, dtype=float)
+        if points.shape == (len(pairs), 2) and (abs(points) < 1e300).all():
+            return points
+    return None
+
+
+def _usual_gap(positions: Floats) -> float:
+    """How far a node is from the next, leaving aside the few that crowd each other."""
+    from scipy.spatial import KDTree
+
+    distinct = np.unique(positions, axis=0)
+    if len(distinct) < 2:
+        return 1.0
+    return max(1e-9, float(np.quantile(KDTree(distinct).query(distinct, k=2)[0][:, 1], 0.2)))
+
+
+def _shortened(label: str) -> str:
+    return label if len(label) <= LABEL_LETTERS else label[: LABEL_LETTERS - 1] + "…"
