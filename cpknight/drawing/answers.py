@@ -55,17 +55,23 @@ def mark_solution(figure: Figure, problem: Problem, solution: Any, *, stuck: boo
         _mark_rendezvous(figure, problem, solution)
 
 
+def tour_colours(count: int) -> list[str]:
+    return [svg.blend(TOUR_COLOURS, share) for share in np.linspace(0, 1, count)]
+
+
 def _mark_tour(figure: Figure, problem: TourProblem, tour: Tour, stuck: bool) -> None:
     order = figure.layout.indices(tour.nodes)
     following = np.roll(order, -1)[: len(order) if tour.closed else -1]
     stretches = np.array_split(np.arange(len(order)), min(len(order), TOUR_SHADES))
-    colours = [svg.blend(TOUR_COLOURS, share) for share in np.linspace(0, 1, len(stretches))]
+    colours = tour_colours(len(stretches))
     for steps, colour in zip(stretches, colours, strict=True):
         moves = steps[steps < len(following)]
         figure.lines(order[moves], following[moves], colour, problem.piece)
     if figure.layout.is_legible:
         for steps, colour in zip(stretches, colours, strict=True):
             figure.discs(order[steps], colour, (steps + 1).tolist())
+        if problem.board is None:
+            figure.explain(svg.BLUE, "a disc holds the step's number, and the node's label is beside it")
     last = None if tour.closed or len(order) == 1 else tour.nodes[-1]
     mark_ends(figure, problem, tour.nodes[0], last, stuck=stuck)
     if stuck:

@@ -35,17 +35,19 @@ class BoardLayout(Layout):
         across = _layers_across(board.shape, layers)
         down = math.ceil(layers / across)
         room = min(
-            (PAGE_WIDTH / across - MARGIN) / self.columns,
-            (PAGE_HEIGHT / down - MARGIN) / self.rows,
+            (PAGE_WIDTH / across - 2 * MARGIN) / self.columns,
+            (PAGE_HEIGHT / down - 2 * MARGIN) / self.rows,
             MAX_PITCH,
         )
         self.pitch = max(MIN_PITCH, int(room) // 2 * 2)
         self.row_pitch = round(self.pitch * math.sqrt(3) / 2) if self.hexagonal else self.pitch
         self.extent = np.array([self.columns * self.pitch, self.rows * self.row_pitch])
-        stride = self.extent + 2 * MARGIN
+        rank_width = round(max(map(len, axis_labels(board)[0])) * svg.LETTER_WIDTH * LABEL_SIZE)
+        self.margin = max(MARGIN, rank_width + 2 * OVERSHOOT)
+        stride = self.extent + 2 * self.margin
         if layers > 1:
             stride[0] = max(stride[0], LAYER_WIDTH)
-        self.corners = np.column_stack(np.divmod(np.arange(layers), across)[::-1]) * stride + MARGIN
+        self.corners = np.column_stack(np.divmod(np.arange(layers), across)[::-1]) * stride + self.margin
         self.width, self.height = (stride * [across, down]).tolist()
         self.cells = board.region.coordinates()
         self.places = board.region.places(self.cells)
@@ -106,7 +108,7 @@ class BoardLayout(Layout):
         ranks, files = axis_labels(self.board)
         every = math.ceil(LABEL_SIZE * (svg.LETTER_WIDTH * max(map(len, files)) + 1) / self.pitch)
         along = np.arange(max(self.rows, self.columns)) * self.pitch + self.pitch // 2
-        left = np.column_stack([np.full(self.rows, -MARGIN // 2 - 2), along[: self.rows]])[::-every]
+        left = np.column_stack([np.full(self.rows, -self.margin // 2 - 1), along[: self.rows]])[::-every]
         below = np.column_stack([along[: self.columns], np.full(self.columns, self.extent[1] + 16)])[::every]
         axes = svg.centred(ranks[::-every] + files[::every], np.vstack([left, below]), LABEL_SIZE, svg.MUTED)
         return "".join(
@@ -149,7 +151,7 @@ class BoardLayout(Layout):
     def _exits(self, nodes: Ints, offsets: Ints) -> Ints:
         """Where the line from each node, along its offset, has just left the frame."""
         origins, directions = self.points[nodes], offsets[:, ::-1]
-        edges = np.where(directions > 0, MARGIN + self.extent + OVERSHOOT, MARGIN - OVERSHOOT)
+        edges = self.margin + np.where(directions > 0, self.extent + OVERSHOOT, -OVERSHOOT)
         times = np.divide(
             edges - origins, directions, out=np.full(origins.shape, np.inf), where=directions != 0
         )
@@ -157,8 +159,8 @@ class BoardLayout(Layout):
 
 
 def _layers_across(shape: Sequence[int], layers: int) -> int:
-    """A 4-D box gets a row of layers for each first coordinate; others fill a page that is about square."""
+    """A 4-D box gets a row of layers for each first coordinate; others fill a wide page."""
     if len(shape) == 4 and min(shape[:2]) > 1:
         return shape[1]
     rows, columns = (1, *shape)[-2:]
-    return min(layers, math.ceil(math.sqrt(layers * (rows + 1) / (columns + 1))))
+    return min(layers, math.ceil(math.sqrt(2 * layers * (rows + 1) / (columns + 1))))

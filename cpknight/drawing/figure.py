@@ -14,7 +14,7 @@ from cpknight.drawing import svg
 from cpknight.drawing.layout import Layout
 from cpknight.drawing.text import OTHER_PIECE, PIECE_LETTERS
 
-MIN_WIDTH, MAX_CAPTION_WIDTH, PADDING = 460, 900, 28
+MIN_WIDTH, MAX_CAPTION_WIDTH, PADDING = 504, 900, 28
 TITLE_SIZE, NOTE_SIZE = 16, 13
 # However small the cells, a mark that points out one of them must be seen.
 MIN_RING = 16
@@ -32,14 +32,16 @@ class Figure:
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
         self.marks: list[str] = []
-        self.legend: list[tuple[str, str]] = []
+        self.legend: dict[str, str] = {}  # Each meaning, and its colour.
 
     def explain(self, colour: str, meaning: str) -> None:
-        self.legend.append((colour, meaning))
+        self.legend[meaning] = colour
 
     def lines(self, tails: Ints, heads: Ints, colour: str, piece: Piece = KNIGHT, *, bold: float = 1) -> None:
         ends, _, leaves = self.layout.strokes(tails, heads, piece)
         width = bold * self.layout.line
+        if leaves.any():
+            self.explain(svg.FAINT, "a thin line is a move round an edge, or to another layer")
         self.marks += [
             svg.stroke(svg.segments(ends[leaves]), colour, 0.6 * width, opacity=0.55),
             svg.stroke(svg.segments(ends[~leaves]), colour, width),
@@ -79,7 +81,7 @@ class Figure:
         self.marks.append(svg.element("g", placed, color=colour))
 
     def body(self) -> str:
-        return self.layout.background() + "".join(self.marks)
+        return self.layout.background() + "".join(self.marks) + self.layout.foreground()
 
     def render(self, title: str, notes: Sequence[str] = ()) -> svg.Svg:
         width = max(MIN_WIDTH, self.layout.width)
@@ -89,9 +91,10 @@ class Figure:
         for note in notes:
             paragraph, y = _paragraph(note, PADDING, y + 2, room, NOTE_SIZE, fill=svg.MUTED)
             parts.append(paragraph)
+        y += 4
         parts.append(svg.shifted(self.body(), (width - self.layout.width) // 2, y))
         y += self.layout.height
-        for colour, meaning in self.legend:
+        for meaning, colour in self.legend.items():
             parts.append(svg.dots(np.array([[PADDING + 6, y + 14]]), colour, 12))
             paragraph, y = _paragraph(meaning, PADDING + 20, y, room - 20, NOTE_SIZE, fill=svg.INK)
             parts.append(paragraph)
@@ -109,7 +112,7 @@ def piece_glyph(piece: Piece, pitch: int) -> str:
     return svg.element("g", shape, fill="currentColor", transform=f"scale({pitch / 100})")
 
 
-def document(content: str, width: int, height: int, title: str) -> svg.Svg:
+def document(content: str, width: int, height: int, title: str, *, role: str = "img") -> svg.Svg:
     paper = svg.element("rect", width=width, height=height, fill=svg.PAPER)
     return svg.Svg(
         svg.element(
@@ -119,7 +122,7 @@ def document(content: str, width: int, height: int, title: str) -> svg.Svg:
             viewBox=f"0 0 {width} {height}",
             width=width,
             height=height,
-            role="img",
+            role=role,
             font_family=svg.FONT,
             stroke_linecap="round",
             stroke_linejoin="round",
@@ -129,7 +132,7 @@ def document(content: str, width: int, height: int, title: str) -> svg.Svg:
 
 def _paragraph(words: str, x: int, y: int, room: int, size: int, **style: object) -> tuple[str, int]:
     """The words wrapped below `y`, and where they end."""
-    lines = textwrap.wrap(words, int(room / (0.9 * svg.LETTER_WIDTH * size)), max_lines=8, placeholder=" …")
+    lines = textwrap.wrap(words, int(room / (0.95 * svg.LETTER_WIDTH * size)), max_lines=8, placeholder=" …")
     leading = round(1.45 * size)
     texts = "".join(svg.text(line, x, y + leading * rank) for rank, line in enumerate(lines, 1))
     return svg.element("g", texts, font_size=size, **style), y + leading * len(lines)

@@ -71,24 +71,26 @@ class GraphLayout(Layout):
         return self.network.indices(nodes)
 
     def background(self) -> str:
-        nodes = svg.dots(self.points, svg.MUTED, max(2.5, 0.3 * self.pitch))
-        return (
-            self._edges() + nodes + "".join(map(self._label, self.graph, self.labels, self.points.tolist()))
-        )
+        ends = self.points[self._edges()].reshape(-1, 4)
+        edges = svg.stroke(svg.segments(ends), svg.FAINT, self.line / 2) + self.arrows(ends, svg.FAINT)
+        return edges + svg.dots(self.points, svg.MUTED, max(2.5, 0.25 * self.pitch))
 
-    def _edges(self) -> str:
+    def foreground(self) -> str:
+        words = self._weights() + "".join(map(self._label, self.graph, self.labels, self.points.tolist()))
+        return svg.element("g", words, stroke=svg.PAPER, stroke_width=4, paint_order="stroke")
+
+    def _edges(self) -> Ints:
         moves = self.network.adjacency
         pairs = np.column_stack([moves.tails, moves.heads]) if self.directed else moves.edges()
-        if len(pairs) > min(MAX_EDGES, MAX_EDGES_PER_NODE * len(moves)):
+        return pairs if len(pairs) <= min(MAX_EDGES, MAX_EDGES_PER_NODE * len(moves)) else pairs[:0]
+
+    def _weights(self) -> str:
+        if self.weight is None or len(pairs := self._edges()) > MAX_WEIGHTS:
             return ""
-        ends = self.points[pairs].reshape(-1, 4)
-        drawn = svg.stroke(svg.segments(ends), svg.FAINT, self.line / 2) + self.arrows(ends, svg.FAINT)
-        if self.weight is None or len(pairs) > MAX_WEIGHTS:
-            return drawn
         weights = [number_text(self.graph.edges[self.network.labels(pair)][self.weight]) for pair in pairs]
         # Off centre, as the two directions of an edge, and the diameters of a ring, share their middles.
-        spots = (3 * ends[:, :2] + 2 * ends[:, 2:]) // 5
-        return drawn + svg.centred(weights, spots - [0, 8], LABEL_SIZE - 2, svg.MUTED)
+        spots = (3 * self.points[pairs[:, 0]] + 2 * self.points[pairs[:, 1]]) // 5
+        return svg.centred(weights, spots, LABEL_SIZE - 1, svg.MUTED)
 
     def arrows(self, ends: Ints, colour: str) -> str:
         """An arrowhead just short of each line's end, if the graph is directed."""

@@ -38,7 +38,7 @@ class Layout(ABC):
     @property
     def disc(self) -> float:
         """The diameter of a disc that holds a number."""
-        return 0.6 * self.pitch if self.pitch > 40 else 0.72 * self.pitch
+        return min(0.72 * self.pitch, 28.0)
 
     @property
     def line(self) -> float:
@@ -50,6 +50,10 @@ class Layout(ABC):
 
     @abstractmethod
     def background(self) -> str: ...
+
+    def foreground(self) -> str:
+        """The words that must stay readable above any marks."""
+        return ""
 
     def arrows(self, ends: Ints, colour: str) -> str:
         """Arrowheads for these lines, where moves go one way only."""

@@ -109,20 +109,21 @@ def layout_of(problem: Problem, solution: Any = None) -> Layout:
 def _figure(problem: Problem, result: Result) -> Figure:
     figure = Figure(layout_of(problem, result.solution))
     mark_givens(figure, problem)
+    mark_result(figure, problem, result)
+    return figure
+
+
+def mark_result(figure: Figure, problem: Problem, result: Result) -> None:
+    """The solution, or else the proof that there is none, or else the best attempt."""
     if result.solution is not None:
         mark_solution(figure, problem, result.solution)
     elif result.partial is not None and result.certificate is None:
         mark_solution(figure, problem, result.partial, stuck=True)
     else:
-        mark_unsolved(figure, problem, result.certificate)
-    return figure
-
-
-def mark_unsolved(figure: Figure, problem: Problem, certificate: Any = None) -> None:
-    if certificate is not None:
-        mark_certificate(figure, problem, certificate)
-    if isinstance(problem, TourProblem):
-        mark_ends(figure, problem, problem.start, problem.end)
+        if result.certificate is not None:
+            mark_certificate(figure, problem, result.certificate)
+        if isinstance(problem, TourProblem):
+            mark_ends(figure, problem, problem.start, problem.end)
 
 
 def mark_outcomes(figure: Figure, survey: starts.AllStarts) -> None:
