@@ -1,0 +1,7 @@
+"""Run strategies against each other, keep the runs, and read them as tables and plots."""
+
+from cpknight.comparison.comparison import Comparison
+from cpknight.comparison.running import compare
+from cpknight.comparison.storage import load, save
+
+__all__ = ["Comparison", "compare", "load", "save"]

@@ -1,0 +1,134 @@
+"""From the arguments of `compare` to the list of runs, with every mistake found before the first starts."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from itertools import islice, product
+from typing import Any, NamedTuple
+
+import cloudpickle
+
+from cpknight.comparison.fingerprints import problem_fingerprint, strategy_fingerprint
+from cpknight.comparison.run import Run
+from cpknight.errors import InputError, quote
+from cpknight.limits import check_limit
+from cpknight.problems import Options, Problem
+from cpknight.strategies import STRATEGY_NAMES, NamedStrategy, strategy, strategy_names
+from cpknight.validation import collection
+
+MAX_RUNS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Task:
+    """A run that is still to be made. Each unpickles its own problem, so none gains from another's work."""
+
+    run: Run
+    problem: bytes
+    strategy: bytes
+
+
+class _Entry(NamedTuple):
+    label: str
+    value: Any
+    pickled: bytes
+    fingerprint: str
+
+
+def plan(problems: Any, strategies: Any, seeds: Any, options: Options) -> list[Task]:
+    """The tasks, in the order of the table."""
+    problems = _labelled(problems, "problems", _as_problem, lambda problem: problem.description)
+    if strategies is None:
+        apply = {name for problem in problems.values() for name in strategy_names(problem)}
+        strategies = [name for name in STRATEGY_NAMES if name in apply]
+    strategies = _labelled(strategies, "strategies", _as_strategy, _strategy_label)
+    seeds = _seeds(seeds)
+    check_limit(len(problems) * len(strategies) * len(seeds), MAX_RUNS, "runs", "the comparison")
+    grid = product(_entries(problems, problem_fingerprint), _entries(strategies, strategy_fingerprint), seeds)
+    return [_task(order, *cell, options) for order, cell in enumerate(grid)]
+
+
+def _task(order: int, problem: _Entry, method: _Entry, seed: int, options: Options) -> Task:
+    own_workers = method.value.workers if isinstance(method.value, NamedStrategy) else None
+    run = Run(
+        problem=problem.label,
+        strategy=method.label,
+        seed=seed,
+        time_limit=options.time_limit,
+        workers=own_workers or options.workers,
+        problem_fingerprint=problem.fingerprint,
+        strategy_fingerprint=method.fingerprint,
+        size=problem.value.size,
+        goal=("max" if problem.value.maximises else "min") if problem.value.has_objective else None,
+        order=order,
+    )
+    return Task(run, problem.pickled, method.pickled)
+
+
+def distinct(labels: Iterable[str]) -> list[str]:
+    """The labels, with a number added to each repeat.
+
+    >>> distinct(["cpsat", "mine", "cpsat"])
+    ['cpsat', 'mine', 'cpsat (2)']
+    """
+    repeats: Counter[str] = Counter()
+    chosen: dict[str, None] = {}
+    for label in labels:
+        candidate = label
+        while candidate in chosen:
+            repeats[label] += 1
+            candidate = f"{label} ({repeats[label] + 1})"
+        chosen[candidate] = None
+    return list(chosen)
+
+
+def _labelled(
+    items: Any, name: str, check: Callable[[Any], Any], label_of: Callable[[Any], str]
+) -> dict[str, Any]:
+    given = items.values() if isinstance(items, Mapping) else collection(items, name)
+    values = [check(item) for item in given]
+    if not values:
+        raise InputError(f"there is nothing to compare, as {name} is empty")
+    labels = map(str, items) if isinstance(items, Mapping) else map(label_of, values)
+    return dict(zip(distinct(labels), values, strict=True))
+
+
+def _as_problem(item: Any) -> Problem:
+    if not isinstance(item, Problem):
+        raise InputError(f"{quote(item)} is not a problem, such as KnightTour(8) or Queens(8)")
+    return item
+
+
+def _as_strategy(item: Any) -> Any:
+    if isinstance(item, str):
+        return strategy(item)
+    if not callable(item):
+        raise InputError(f"{quote(item)} is not a strategy; give a name, or a function (problem, options)")
+    return item
+
+
+def _strategy_label(item: Any) -> str:
+    if isinstance(item, NamedStrategy):
+        return item.name
+    function = getattr(item, "func", item)  # Inside a functools.partial.
+    return str(getattr(function, "__name__", type(function).__name__)).strip("<>")
+
+
+def _seeds(seeds: Any) -> list[int]:
+    if isinstance(seeds, str | bytes) or not isinstance(seeds, Iterable):
+        raise InputError(f"seeds must be a list, such as range(5), not {quote(seeds)}")
+    listed = list(islice(seeds, MAX_RUNS + 1))
+    if not 0 < len(listed) <= MAX_RUNS:
+        raise InputError(f"seeds must hold from 1 to {MAX_RUNS:,} seeds, not {quote(seeds)}")
+    return list(dict.fromkeys(Options(seed=seed).seed for seed in listed))
+
+
+def _entries(items: dict[str, Any], fingerprint: Callable[[Any], str]) -> list[_Entry]:
+    entries = []
+    for label, value in items.items():
+        try:
+            pickled = cloudpickle.dumps(value)
+        except Exception as error:
+            raise InputError(f"{quote(label)} cannot be sent to a worker process: {error}") from None
+        entries.append(_Entry(label, value, pickled, fingerprint(value)))
+    return entries

@@ -1,0 +1,71 @@
+"""One strategy on one problem with one seed: what was asked, and what came of it."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+STATUSES = ("optimal", "feasible", "infeasible", "unknown", "error", "skipped")
+
+# A solver may give up a moment early, when it has no time left for another step.
+_NEARLY_ALL = 0.95
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    """A row of a comparison. The fields are the keys of a line in the runs file, so their names are fixed."""
+
+    problem: str
+    strategy: str
+    seed: int
+    time_limit: float | None
+    workers: int | None
+    problem_fingerprint: str
+    strategy_fingerprint: str
+    size: int
+    goal: str | None  # "min" or "max", where the problem has an objective.
+    order: int  # Its place in the table. Runs may end in any order.
+
+    status: str = "error"
+    seconds: float | None = None  # None if the strategy was never called.
+    peak_mb: float | None = None
+    objective: float | None = None
+    bound: float | None = None
+    reason: str | None = None
+    certificate: str | None = None  # Its kind.
+    customised: bool = False
+    answered_by: str | None = None
+    stats: Mapping[str, Any] = field(default_factory=dict)
+    environment: Mapping[str, Any] | None = None
+
+    @property
+    def key(self) -> Hashable:
+        """Equal for runs that can stand for each other."""
+        return self.problem, self.strategy, self.seed, self.problem_fingerprint, self.settings
+
+    @property
+    def settings(self) -> Hashable:
+        return self.strategy_fingerprint, self.time_limit, self.workers
+
+    @property
+    def took_place(self) -> bool:
+        return self.seconds is not None
+
+    @property
+    def has_solution(self) -> bool:
+        return self.status in ("optimal", "feasible")
+
+    @property
+    def is_conclusive(self) -> bool:
+        """Whether nothing is left to find out: with an objective, that takes a proof."""
+        return self.status in ("optimal", "infeasible") or (self.status == "feasible" and self.goal is None)
+
+    @property
+    def timed_out(self) -> bool:
+        """Whether time ran out first. An answer that came after the limit counts as none."""
+        if self.time_limit is None or self.seconds is None or self.status in ("error", "skipped"):
+            return False
+        return self.seconds >= self.time_limit * (1 if self.is_conclusive else _NEARLY_ALL)
+
+    @property
+    def solved(self) -> bool:
+        return self.is_conclusive and not self.timed_out

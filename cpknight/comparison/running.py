@@ -1,0 +1,116 @@
+"""`compare`: plan the runs, make those that are missing, and keep each as it ends."""
+
+import warnings
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from queue import Empty, SimpleQueue
+from typing import Any
+
+from cpknight.comparison.comparison import Comparison
+from cpknight.comparison.crew import Crew
+from cpknight.comparison.plan import Task, plan
+from cpknight.comparison.progress import Progress
+from cpknight.comparison.run import Run
+from cpknight.comparison.runs_file import RunsFile
+from cpknight.comparison.worker import describe
+from cpknight.errors import InputError, quote
+from cpknight.formats.source import FilePath
+from cpknight.problems import Options, Problem
+from cpknight.validation import whole_number
+
+MAX_JOBS = 1024
+
+
+def compare(
+    problems: Iterable[Problem] | Mapping[Any, Problem],
+    strategies: Iterable[Any] | Mapping[Any, Any] | None = None,
+    *,
+    seeds: Iterable[int] = (0,),
+    time_limit: float | None = 10,
+    workers: int | None = 1,
+    jobs: int = 1,
+    executor: Executor | None = None,
+    runs: FilePath | None = None,
+) -> Comparison:
+    """Run each strategy on each problem with each seed, in worker processes, and check every answer.
+
+    `problems` and `strategies` are lists, or mappings from labels; without `strategies`, all that apply
+    are run. A run has `time_limit` seconds and `workers` threads. `jobs` runs are made at a time, unless
+    an `executor` places them. With `runs`, a JSON Lines file, only the runs that it lacks are made.
+
+    >>> from cpknight.problems import Queens
+    >>> comparison = compare({"three": Queens(3), "six": Queens(6)}, ["backtracking"])
+    >>> comparison.to_frame()["status"].tolist()
+    ['infeasible', 'feasible']
+    """
+    _check_placing(jobs, executor)
+    tasks = plan(problems, strategies, seeds, Options(time_limit=time_limit, workers=workers))
+    with ExitStack() as stack:
+        file = None if runs is None else stack.enter_context(RunsFile(runs))
+        done: dict[Hashable, Run] = {run.key: run for run in (file.runs if file else ()) if run.took_place}
+        missing = [task for task in tasks if task.run.key not in done]
+        # Seed by seed, so that a machine whose speed drifts treats all strategies alike.
+        missing.sort(key=lambda task: task.run.seed)
+        progress = stack.enter_context(Progress("comparing", len(tasks), len(tasks) - len(missing)))
+
+        def keep(run: Run) -> None:
+            done[run.key] = run
+            if file:
+                file.append(run)
+            progress.done += 1
+
+        _carry_out(missing, executor or stack.enter_context(ThreadPoolExecutor(jobs)), keep)
+    comparison = Comparison(replace(done[task.run.key], order=task.run.order) for task in tasks)
+    for contradiction in comparison.contradictions:
+        warnings.warn(f"strategies contradict each other on {contradiction}", RuntimeWarning, stacklevel=2)
+    return comparison
+
+
+def _check_placing(jobs: int, executor: Any) -> None:
+    if whole_number(jobs, "the number of jobs", least=1) > MAX_JOBS:
+        raise InputError(f"the number of jobs must be at most {MAX_JOBS}, not {jobs}")
+    if executor is not None and not isinstance(executor, Executor):
+        advice = "; a Dask client gives one with get_executor()" if hasattr(executor, "get_executor") else ""
+        raise InputError(f"{quote(executor)} is not a concurrent.futures.Executor{advice}")
+    if executor is not None and jobs != 1:
+        raise InputError(f"an executor decides how many runs are made at a time, so leave out jobs={jobs}")
+
+
+def _carry_out(tasks: list[Task], executor: Executor, keep: Callable[[Run], None]) -> None:
+    crew = Crew()
+    pending: dict[Future[Run], Task] = {}
+    ended: SimpleQueue[Future[Run]] = SimpleQueue()
+
+    def keep_the_ended() -> None:
+        while not ended.empty():
+            keep_next()
+
+    def keep_next() -> None:
+        with suppress(Empty):
+            future = ended.get(timeout=0.2)  # On Windows, Ctrl-C cannot break an endless wait.
+            keep(_run_of(future, pending.pop(future)))
+
+    try:
+        for task in tasks:
+            future = executor.submit(crew.carry_out, task)
+            pending[future] = task
+            future.add_done_callback(ended.put)
+            keep_the_ended()
+        while pending:
+            keep_next()
+    except KeyboardInterrupt:
+        keep_the_ended()
+        raise
+    finally:
+        for future in reversed(pending):
+            future.cancel()
+        crew.dismiss()
+
+
+def _run_of(future: Future[Run], task: Task) -> Run:
+    try:
+        return future.result()
+    except Exception as error:
+        return replace(task.run, status="error", reason=f"the run could not be made: {describe(error)}")

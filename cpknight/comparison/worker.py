@@ -1,0 +1,163 @@
+"""The program of a worker process: pickled tasks come in, and a line of JSON goes out for each step."""
+
+import faulthandler
+import gc
+import json
+import math
+import os
+import pickle
+import platform
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Mapping
+from importlib import metadata
+from numbers import Integral, Real
+from queue import SimpleQueue
+from typing import IO, Any
+
+import numpy as np
+import psutil
+
+from cpknight.comparison.plan import Task
+from cpknight.comparison.run import Run
+from cpknight.errors import InvalidSolution, NotApplicable, quote
+from cpknight.problems import Result
+from cpknight.strategies import preload, solve
+
+# Marks our lines off from anything that was printed while Python started.
+PREFIX = b"cpknight-worker "
+
+_PACKAGES = ("cpknight", "ortools", "networkx", "numpy", "scipy", "python-sat")
+_MAX_REASON = 1000
+_MAX_STATS_DEPTH = 6
+
+Outcome = dict[str, Any]
+
+
+def patience(run: Run) -> float:
+    """The seconds after which a run is stopped. Past its limit, it may still check and hand in an answer."""
+    return math.inf if run.time_limit is None else 1.1 * run.time_limit + 2
+
+
+def serve() -> None:
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # A strategy may print, or read, without disturbing the conversation.
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere if sys.stderr is None else 2, 1)
+
+    def reply(message: Outcome) -> None:
+        replies.write(PREFIX + json.dumps(message).encode() + b"\n")
+        replies.flush()
+
+    tasks: SimpleQueue[Task] = SimpleQueue()
+    threading.Thread(target=_listen, args=(requests, tasks), daemon=True).start()
+    preload()
+    gc.freeze()  # No run should pay for sweeping the libraries' objects.
+    reply(_environment())
+    while True:
+        outcome = _carry_out(tasks.get(), reply, nowhere)
+        gc.collect()
+        reply(outcome)
+
+
+def _listen(requests: IO[bytes], tasks: SimpleQueue[Task]) -> None:
+    """Pass tasks on until the parent is gone, then end this process and any that a strategy started."""
+    try:
+        while True:
+            tasks.put(pickle.load(requests))
+    finally:
+        if sys.platform != "win32":
+            os.killpg(os.getpid(), signal.SIGKILL)
+        os._exit(1)
+
+
+def _carry_out(task: Task, reply: Callable[[Outcome], None], nowhere: int) -> Outcome:
+    run = task.run
+    try:
+        problem, strategy = pickle.loads(task.problem), pickle.loads(task.strategy)
+    except BaseException as error:
+        return {"status": "error", "reason": f"the worker could not load the run: {describe(error)}"}
+    reply({})  # The clock starts.
+    # Native code can keep `_listen` from noticing that the parent was killed. This timer needs no GIL.
+    faulthandler.dump_traceback_later(min(patience(run) + 10, 1e6 * 60), exit=True, file=nowhere)
+    started = time.perf_counter()
+    try:
+        result = solve(problem, strategy, time_limit=run.time_limit, seed=run.seed, workers=run.workers)
+        return {"seconds": time.perf_counter() - started} | _answer(result)
+    except BaseException as error:
+        return {"seconds": time.perf_counter() - started} | _failure(error)
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+
+
+def _answer(result: Result) -> Outcome:
+    """All but the solution, which `solve` has checked and which may have a million cells."""
+    return {
+        "status": result.status.value,
+        "objective": _number(result.objective),
+        "bound": _number(result.bound),
+        "reason": None if result.reason is None else _sentence(result.reason),
+        "certificate": None if result.certificate is None else str(result.certificate["kind"]),
+        "customised": bool(result.customised),
+        "answered_by": None if result.strategy is None else str(result.strategy),
+        "stats": _plain(dict(result.stats)),
+    }
+
+
+def _failure(error: BaseException) -> Outcome:
+    if isinstance(error, NotApplicable):
+        return {"status": "skipped", "reason": _sentence(error)}
+    if isinstance(error, InvalidSolution):
+        return {"status": "error", "reason": f"wrong answer: {_sentence(error)}"}
+    return {"status": "error", "reason": describe(error)}
+
+
+def describe(error: BaseException) -> str:
+    return f"{type(error).__name__}: {_sentence(error)}".removesuffix(": ")
+
+
+def _sentence(text: object) -> str:
+    return " ".join(str(text).split())[:_MAX_REASON]
+
+
+def _number(value: Any) -> float | None:
+    if isinstance(value, Integral):
+        return int(value)
+    return float(value) if isinstance(value, Real) and math.isfinite(value) else None
+
+
+def _plain(value: Any, depth: int = 0) -> Any:
+    """A strategy's statistics as strict JSON holds them."""
+    if isinstance(value, np.generic | np.ndarray):
+        value = value.tolist()
+    if value is None or isinstance(value, str | bool):
+        return value
+    if isinstance(value, Real):
+        return _number(value)
+    if isinstance(value, Mapping) and depth < _MAX_STATS_DEPTH:
+        return {str(key): _plain(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list | tuple) and depth < _MAX_STATS_DEPTH:
+        return [_plain(item, depth + 1) for item in value]
+    return quote(value)
+
+
+def _environment() -> Outcome:
+    return {
+        "versions": {"python": platform.python_version()}
+        | {name: found.version for name in _PACKAGES for found in metadata.distributions(name=name)},
+        "system": platform.platform(),
+        "processor": _processor(),
+        "cores": os.cpu_count(),
+        "memory_gb": round(psutil.virtual_memory().total / 1e9),
+    }
+
+
+def _processor() -> str:
+    try:
+        with open("/proc/cpuinfo", encoding="utf-8") as lines:
+            return next(line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
+    except (OSError, StopIteration):
+        return platform.processor() or platform.machine()
