@@ -25,7 +25,8 @@ def _attempts(problem: Queens, work: Work) -> Iterator[Placement]:
     needed = int(problem.number) - len(rows.placed)
     if needed > len(usable):
         return
-    for work.restarts in count() if work.options.time_limit else range(ATTEMPTS_WITHOUT_TIME_LIMIT):
+    attempts = range(ATTEMPTS_WITHOUT_TIME_LIMIT) if work.options.time_limit is None else count()
+    for work.restarts in attempts:
         work.options.check_time()
         work.clear_trail()
         if _attempt(rows, np.sort(random.permutation(usable)[:needed]).tolist(), work, random):

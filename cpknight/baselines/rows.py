@@ -1,4 +1,4 @@
-"""A queens problem as its baselines see it: rows that hold one queen at most, and the lines through each cell."""
+"""Queens as the baselines see them: rows that hold one queen at most, and the lines through each cell."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -14,7 +14,7 @@ from cpknight.problems import Options, Placement, Queens
 
 
 class Row(NamedTuple):
-    """Numbered cells, and for each the numbers of its lines. Queens attack each other if they share a line."""
+    """Numbered cells, and for each the numbers of its lines. Queens on one line attack each other."""
 
     cells: Ints
     lines: Ints

@@ -38,6 +38,17 @@ class Adjacency:
         pairs = np.asarray(edges, dtype=np.int32).reshape(-1, 2)
         return cls.from_arcs(size, pairs.ravel(), pairs[:, ::-1].ravel())
 
+    @classmethod
+    def from_table(cls, table: Ints) -> Adjacency:
+        """A graph whose nodes all have the same number of arcs, from a row of heads for each."""
+        return cls(np.arange(0, table.size + 1, table.shape[1], dtype=np.int32), table.ravel())
+
+    def with_edges(self, size: int, edges: Ints) -> Adjacency:
+        """An undirected graph that has grown to `size` nodes, and has these edges too."""
+        added = Adjacency.from_edges(size, edges)
+        starts = np.pad(self.starts, (0, size - len(self)), mode="edge")
+        return Adjacency(starts + added.starts, np.insert(self.heads, starts[added.tails + 1], added.heads))
+
     def __len__(self) -> int:
         return len(self.starts) - 1
 
@@ -68,6 +79,16 @@ class Adjacency:
         shifts = self.starts[nodes] - (np.cumsum(counts) - counts)
         return np.asarray(np.repeat(shifts, counts) + np.arange(counts.sum()))
 
+    def has_arcs(self, tails: Ints, heads: Ints) -> Bools:
+        keys = tails.astype(np.int64) * len(self) + heads
+        return np.asarray(self._sorted_arcs[np.searchsorted(self._sorted_arcs, keys)] == keys)
+
+    @cached_property
+    def _sorted_arcs(self) -> Ints:
+        keys = np.append(self.tails * np.int64(len(self)) + self.heads, len(self) ** 2)
+        keys.sort()
+        return keys
+
     def keeping(self, arcs: Bools) -> Adjacency:
         """The same nodes with only the marked arcs."""
         kept_before = np.zeros(len(arcs) + 1, dtype=np.int32)
@@ -77,11 +98,11 @@ class Adjacency:
     def reversed(self) -> Adjacency:
         return Adjacency.from_arcs(len(self), self.heads, self.tails)
 
-    def matrix(self, weights: ArrayLike | None = None) -> Any:
+    def matrix(self) -> Any:
         """The graph as SciPy's graph routines take it. They may reorder it, so they get a copy."""
         from scipy.sparse import csr_array
 
-        data = np.ones(len(self.heads)) if weights is None else np.array(weights, dtype=float)
+        data = np.ones(len(self.heads))
         return csr_array((data, self.heads.copy(), self.starts), shape=(len(self), len(self)))
 
     def components(self, *, strong: bool = False) -> tuple[int, Ints]:
@@ -91,9 +112,52 @@ class Adjacency:
         count, parts = connected_components(self.matrix(), connection="strong" if strong else "weak")
         return int(count), parts
 
-    def reachable(self, node: int) -> Bools:
+    def search(self, root: int) -> SearchTree:
         from scipy.sparse.csgraph import breadth_first_order
 
-        reached = np.zeros(len(self), dtype=bool)
-        reached[breadth_first_order(self.matrix(), node, return_predecessors=False)] = True
+        return SearchTree(*breadth_first_order(self.matrix(), root))
+
+    def reachable(self, node: int) -> Bools:
+        return self.search(node).reached()
+
+    @cached_property
+    def tree(self) -> SearchTree:
+        """The search from node 0, which many steps share."""
+        return self.search(0)
+
+    @cached_property
+    def colours(self) -> Bools | None:
+        """Two colours that differ across every edge, if the graph is connected and has such."""
+        if len(self.tree.order) < len(self):
+            return None
+        colours = self.tree.depths() % 2 == 1
+        return None if (colours.repeat(self.degrees) == colours[self.heads]).any() else colours
+
+
+@dataclass(frozen=True, eq=False)
+class SearchTree:
+    """A breadth-first search: the nodes in the order reached, and each one's parent, or a negative number."""
+
+    order: Ints
+    parents: Ints
+
+    def reached(self) -> Bools:
+        reached = self.parents >= 0
+        reached[self.order[0]] = True
         return reached
+
+    def depths(self) -> Ints:
+        """Each node's distance from the root; 0 if it was not reached."""
+        depths = (self.parents >= 0).astype(np.int32)
+        ancestors = np.where(self.parents >= 0, self.parents, self.order[0])
+        # Each pass doubles how far up the ancestors are, so a deep tree takes few.
+        while ancestors[self.order[-1]] != self.order[0]:
+            depths += depths[ancestors]
+            ancestors = ancestors[ancestors]
+        return depths
+
+    def path_to(self, node: int) -> list[int]:
+        path, parents = [node], self.parents.data
+        while parents[path[-1]] >= 0:
+            path.append(parents[path[-1]])
+        return path[::-1]

@@ -1,0 +1,1 @@
+"""`patch`: a cheap near-solution, which the model mends in small windows."""

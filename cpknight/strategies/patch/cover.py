@@ -1,0 +1,115 @@
+"""Cover a graph with cycles: one greedy sweep, and then augmenting paths between the nodes left short."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Iterator
+
+import numpy as np
+
+from cpknight.boards.adjacency import Adjacency, Bools, Ints
+from cpknight.problems import Options
+from cpknight.strategies.patch.cycles import VACANT, Cover, alternate
+from cpknight.strategies.patch.residual import Residual
+
+EDGES_AT_A_TIME = 500_000
+# How many steps a search may take without getting closer, before it leaves its node to the next round.
+DETOUR = 40
+FRUITLESS_ROUNDS = 6
+
+
+def sweep(graph: Adjacency, order: Ints, options: Options) -> Ints:
+    """Each node in turn takes the earliest neighbours that still have room.
+
+    In breadth-first order those are the ones with the fewest chances left, so few nodes end up short.
+    """
+    ranks = np.empty(len(graph), dtype=np.int32)
+    ranks[order] = np.arange(len(graph))
+    tails, heads = ranks.repeat(graph.degrees), ranks[graph.heads]
+    forward = tails < heads
+    edges = np.sort(tails[forward].astype(np.int64) << 32 | heads[forward])
+    room, slots = [2] * len(graph), np.full(2 * len(graph), VACANT, dtype=np.int32)
+    mate = slots.data
+    for first in range(0, len(edges), EDGES_AT_A_TIME):
+        options.check_time()
+        batch = edges[first : first + EDGES_AT_A_TIME]
+        for u, v in zip((batch >> 32).data, (batch & 0xFFFFFFFF).data, strict=True):
+            if room[u] and room[v]:
+                room[u] -= 1
+                room[v] -= 1
+                mate[2 * u + room[u]], mate[2 * v + room[v]] = v, u
+    return np.append(order, VACANT).astype(np.int32)[slots.reshape(-1, 2)[ranks]]
+
+
+def short_nodes(mates: Ints) -> Ints:
+    return np.flatnonzero((mates[:, 0] == VACANT) | (mates[:, 1] == VACANT))
+
+
+def augment(graph: Adjacency, mates: Ints, colours: Bools | None, options: Options) -> None:
+    """Fill the vacant places in `mates`, as far as alternating paths between short nodes can be found.
+
+    Each round searches once from half of the short nodes; that guides a quick descent from each of the rest.
+    """
+    short = short_nodes(mates)
+    if not len(short):
+        return
+    cover, residual, random = Cover(mates), Residual(graph, mates), np.random.default_rng(options.seed)
+    side, fruitless = False, 0
+    while len(short) and fruitless < (FRUITLESS_ROUNDS if colours is None else 1):
+        options.check_time()
+        side = not side
+        # With two colours, every augmenting path joins one to the other.
+        is_source = random.permutation(len(short)) % 2 == 0 if colours is None else colours[short] == side
+        adding, dropping = residual.ranks(short[is_source])
+        sinks = short[(dropping[short] > 0) & (~is_source | (len(short) == 1))]
+        changed: list[int] = []
+        for sink in sinks[np.argsort(dropping[sinks])].tolist():
+            while VACANT in cover.of(sink) and (path := _augment_from(sink, graph, cover, adding)):
+                changed += path
+            options.check_time()
+        fruitless = 0 if changed else fruitless + 1
+        residual.refresh(np.unique(np.array(changed, dtype=np.int32)))
+        short = short[short_nodes(mates[short])]
+
+
+def _augment_from(origin: int, graph: Adjacency, cover: Cover, ranks: Ints) -> list[int]:
+    for path in _paths_to_short_nodes(origin, graph, cover, ranks):
+        added, dropped = alternate(path)
+        # Round an odd cycle a path can come back to its origin, or along one of its own edges.
+        has_room = path[0] != origin or cover.of(origin) == (VACANT, VACANT)
+        if has_room and cover.allows(dropped, added):
+            cover.swap(dropped, added)
+            return path
+    return []
+
+
+def _paths_to_short_nodes(origin: int, graph: Adjacency, cover: Cover, ranks: Ints) -> Iterator[list[int]]:
+    """A best-first search that heads for low ranks, as those are near to short nodes."""
+    starts, heads, rank_of, slots = graph.starts.data, graph.heads.data, ranks.data, cover.slots
+    came_from: dict[int, tuple[int, int]] = {}
+    heap: list[tuple[int, int]] = []
+    node, adders, best, patience = VACANT, (origin, origin), len(ranks) * 2, DETOUR
+    while patience:
+        for adder in adders:
+            if adder == VACANT:
+                yield _trace(node, came_from)
+                continue
+            mates = slots[2 * adder], slots[2 * adder + 1]
+            for other in heads[starts[adder] : starts[adder + 1]]:
+                if other not in came_from and other not in mates and (rank := rank_of[other]):
+                    came_from[other] = adder, node
+                    heapq.heappush(heap, (rank, other))
+        if not heap:
+            return
+        rank, node = heapq.heappop(heap)
+        best, patience = (rank, DETOUR) if rank < best else (best, patience - 1)
+        adders = cover.of(node)
+
+
+def _trace(node: int, came_from: dict[int, tuple[int, int]]) -> list[int]:
+    path = []
+    while node != VACANT:
+        adder, before = came_from[node]
+        path += node, adder
+        node = before
+    return path

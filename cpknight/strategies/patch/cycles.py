@@ -1,0 +1,138 @@
+"""A cover of a graph by cycles, kept as `mates`: a row for each node, with its two neighbours on its cycle."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import TypeAlias
+
+import numpy as np
+from scipy.sparse.csgraph import depth_first_order
+
+from cpknight.boards.adjacency import Adjacency, Ints
+
+Edge: TypeAlias = tuple[int, int]
+
+VACANT = -1
+
+
+def label_cycles(mates: Ints) -> tuple[int, Ints]:
+    """How many cycles there are, and each node's cycle."""
+    return Adjacency.from_table(mates).components(strong=True)
+
+
+def walk_cycle(mates: Ints) -> Ints:
+    """The nodes in order, round the cycle through node 0."""
+    return _depth_first(mates, 0)
+
+
+def _depth_first(table: Ints, root: int) -> Ints:
+    return np.asarray(depth_first_order(Adjacency.from_table(table).matrix(), root, return_predecessors=False))
+
+
+class Cover:
+    """Quick changes to single edges of `mates`, in place. While a cover is built, a place may be VACANT."""
+
+    def __init__(self, mates: Ints) -> None:
+        self.mates = mates
+        # From Python, a memoryview is several times faster to index than an array.
+        self.slots = mates.reshape(-1, copy=False).data
+
+    def of(self, node: int) -> tuple[int, int]:
+        return self.slots[2 * node], self.slots[2 * node + 1]
+
+    def swap(self, dropped: Iterable[Edge], added: Iterable[Edge]) -> None:
+        for u, v in dropped:
+            self._replace(u, v, VACANT)
+            self._replace(v, u, VACANT)
+        for u, v in added:
+            self._replace(u, VACANT, v)
+            self._replace(v, VACANT, u)
+
+    def _replace(self, node: int, old: int, new: int) -> None:
+        self.slots[2 * node + (self.slots[2 * node] != old)] = new
+
+    def allows(self, dropped: Sequence[Edge], added: Sequence[Edge]) -> bool:
+        """Whether the edges are all different, and the cover has those to drop and lacks those to add."""
+        edges = {(u, v) if u < v else (v, u) for u, v in (*dropped, *added)}
+        return (
+            len(edges) == len(dropped) + len(added)
+            and all(v in self.of(u) for u, v in dropped)
+            and all(v not in self.of(u) for u, v in added)
+        )
+
+
+def alternate(walk: Sequence[int]) -> tuple[list[Edge], list[Edge]]:
+    """A walk's first, third, ... edges, and its second, fourth, ... edges."""
+    edges = list(pairwise(walk))
+    return edges[0::2], edges[1::2]
+
+
+class Cycles:
+    """A survey of a whole cover. It does not follow later changes to `mates`."""
+
+    def __init__(self, mates: Ints) -> None:
+        self.cover = Cover(mates.copy())
+        self.count, self.labels = label_cycles(mates)
+        self.sizes = np.bincount(self.labels)
+        self.firsts = np.cumsum(self.sizes) - self.sizes
+
+    @cached_property
+    def order(self) -> Ints:
+        """All the nodes, cycle by cycle, each cycle in order."""
+        entries = np.empty(self.count, dtype=np.int32)
+        entries[self.labels] = np.arange(len(self.labels))
+        # One search goes round them all, as a last arc leads on from each cycle to the next.
+        table = self.cover.mates[:, [0, 1, 0]]
+        table[entries[:-1], 2] = entries[1:]
+        return _depth_first(table, int(entries[0]))
+
+    @cached_property
+    def positions(self) -> Ints:
+        positions = np.empty(len(self.order), dtype=np.int32)
+        positions[self.order] = np.arange(len(self.order))
+        return positions
+
+    def members(self, cycle: int) -> Ints:
+        return self.order[self.firsts[cycle] : self.firsts[cycle] + self.sizes[cycle]]
+
+    def arcs_between(self, graph: Adjacency, cycle: int) -> Ints:
+        """The arcs of `graph` that lead from this cycle to another."""
+        arcs = graph.arcs_from(self.members(cycle))
+        return arcs[self.labels[graph.heads[arcs]] != cycle]
+
+    def change_in_count(self, dropped: Sequence[Edge], added: Sequence[Edge]) -> int:
+        """How many more cycles a swap would give. It traces only the stretches between the dropped edges."""
+        labels, positions = self.labels.data, self.positions.data
+        cuts: dict[int, list[Edge]] = {}
+        for u, v in dropped:
+            forwards = positions[v] - positions[u] == 1 or positions[u] - positions[v] > 1
+            cuts.setdefault(labels[u], []).append((u, v) if forwards else (v, u))
+        links = list(added)
+        for its_cuts in cuts.values():
+            its_cuts.sort(key=lambda cut: positions[cut[0]])
+            links += ((its_cuts[i - 1][1], before) for i, (before, _) in enumerate(its_cuts))
+        parts = DisjointSets()
+        joins = sum(parts.join(u, v) for u, v in links)
+        return len({node for link in links for node in link}) - joins - len(cuts)
+
+
+class DisjointSets:
+    def __init__(self) -> None:
+        self._parents: dict[int, int] = {}
+
+    def find(self, item: int) -> int:
+        root, parents = item, self._parents
+        while root in parents:
+            root = parents[root]
+        while item != root:
+            parents[item], item = root, parents[item]
+        return root
+
+    def join(self, first: int, second: int) -> bool:
+        """Whether the two were apart."""
+        first, second = self.find(first), self.find(second)
+        if first != second:
+            self._parents[first] = second
+        return first != second
