@@ -27,7 +27,7 @@ def read_board(path: FilePath) -> Board:
     if not rows:
         raise source.error('the file has no drawing, in which "." is a cell and "#" a hole')
     _check_rows(source, rows)
-    _check_indentation(source, rows)
+    _check_alignment(source, rows)
     for line in lines[:top]:
         _check_size_line(source, line, len(rows), len(rows[lines[top].number]))
     with source.blame():
@@ -36,8 +36,12 @@ def read_board(path: FilePath) -> Board:
 
 
 def _squares(line: Line) -> str:
-    # Word processors join three dots into one character.
-    return _SEPARATOR.sub("", line.text).replace("\N{HORIZONTAL ELLIPSIS}", "...")
+    return _with_plain_dots(_SEPARATOR.sub("", line.text))
+
+
+def _with_plain_dots(text: str) -> str:
+    """Word processors join three dots into one character."""
+    return text.replace("\N{HORIZONTAL ELLIPSIS}", "...")
 
 
 def _is_heading(line: Line) -> bool:
@@ -60,17 +64,17 @@ def _check_rows(source: Source, rows: dict[int, str]) -> None:
             )
 
 
-def _check_indentation(source: Source, rows: dict[int, str]) -> None:
-    """One stray indent is a slip. Several, in a drawing without a "#", are probably meant as holes."""
+def _check_alignment(source: Source, rows: dict[int, str]) -> None:
+    """One row out of line is a slip. Several, in a drawing without a "#", probably have blanks for holes."""
     if any("#" in row for row in rows.values()):
         return
     texts = source.text.split("\n")
-    indents = {number: len(texts[number - 1]) - len(texts[number - 1].lstrip(" ")) for number in rows}
-    usual = Counter(indents.values()).most_common(1)[0][0]
-    shifted = [number for number, indent in indents.items() if indent != usual]
+    layouts = {number: re.sub("[^.]", " ", _with_plain_dots(texts[number - 1])).rstrip() for number in rows}
+    usual = Counter(layouts.values()).most_common(1)[0][0]
+    shifted = [number for number, layout in layouts.items() if layout != usual]
     if len(shifted) > 1:
         raise source.error(
-            'the rows do not line up; a space is not a hole, so draw each with "#"', shifted[0]
+            'the rows do not line up; a blank is not a hole, so draw each with "#"', shifted[0]
         )
 
 

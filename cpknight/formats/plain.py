@@ -28,7 +28,7 @@ _KIND_NAMES = {
     str: "text",
     bool: "true or false",
     int: "a whole number",
-    float: "a fraction",
+    float: "a number",
     type(None): "null",
 }
 
@@ -162,7 +162,9 @@ class Fields:
             raise InputError(f"{self.subject} has no {quote(key)}")
         value = self.data[key]
         if kinds and type(value) not in kinds:
-            raise self.error(key, " or ".join(_KIND_NAMES[kind] for kind in kinds))
+            raise self.error(
+                key, " or ".join(_KIND_NAMES[kind] for kind in kinds if kind is not int or float not in kinds)
+            )
         return value
 
     def whole_numbers(self, key: str, length: int | None = None) -> list[int]:

@@ -137,8 +137,10 @@ def _graph_from_plain(data: Any, weight: str | None) -> nx.Graph:
                 f"the edge {quote(edge)} must be two nodes{' and a weight' if attributes else ''}"
             )
         u, v, *cost = edge
-        if u not in graph or v not in graph or graph.has_edge(u, v):
-            raise InputError(f"the edge {quote(edge)} leads to no node, or is listed twice")
+        if u not in graph or v not in graph:
+            raise InputError(f"the edge {quote(edge)} leads to no node of the graph")
+        if graph.has_edge(u, v):
+            raise InputError(f"the edge {quote(edge)} is listed twice")
         graph.add_edge(u, v)
         graph[u][v].update(zip(attributes, cost, strict=True))
     return graph

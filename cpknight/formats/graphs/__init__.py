@@ -1,30 +1,20 @@
 """Read graph files. Each format has a module, whose `read` turns a `Source` into graphs."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from itertools import islice
-
-import networkx as nx
+from typing import TYPE_CHECKING
 
 from cpknight.errors import InputError, quote
-from cpknight.formats.graphs import dimacs, edgelist, gml, graph6, graphml, matrix, tsplib
-from cpknight.formats.graphs.building import check_size
-from cpknight.formats.graphs.detection import Reader, detect
-from cpknight.formats.source import FilePath, Source
+from cpknight.formats.source import FilePath, Source, display_name
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 __all__ = ["GRAPH_FORMATS", "read_graph", "read_graphs"]
 
-_READERS: dict[str, Reader] = {
-    "matrix": matrix.read,
-    "tsplib": tsplib.read,
-    "dimacs": dimacs.read,
-    "edgelist": edgelist.read,
-    "arclist": edgelist.read_arcs,
-    "graph6": graph6.read,
-    "sparse6": graph6.read,
-    "graphml": graphml.read,
-    "gml": gml.read,
-}
-GRAPH_FORMATS = tuple(_READERS)
+GRAPH_FORMATS = ("matrix", "tsplib", "dimacs", "edgelist", "arclist", "graph6", "sparse6", "graphml", "gml")
 
 
 def read_graph(path: FilePath, format: str | None = None) -> nx.Graph:
@@ -37,10 +27,9 @@ def read_graph(path: FilePath, format: str | None = None) -> nx.Graph:
     >>> list(read_graph(file).edges(data="weight"))
     [('Bern', 'Basel', 95), ('Basel', 'Zurich', 87)]
     """
-    source, reader = _open(path, format)
-    graph, *others = islice(_graphs(source, reader), 2)
+    graph, *others = islice(_graphs(path, format), 2)
     if others:
-        raise source.error("the file holds several graphs; read_graphs reads them all")
+        raise InputError(f"{display_name(path)}: the file holds several graphs; read_graphs reads them all")
     return graph
 
 
@@ -52,18 +41,19 @@ def read_graphs(path: FilePath, format: str | None = None) -> list[nx.Graph]:
     >>> [len(graph) for graph in read_graphs(file)]
     [3, 4, 5]
     """
-    return list(_graphs(*_open(path, format)))
+    return list(_graphs(path, format))
 
 
-def _open(path: FilePath, format: str | None) -> tuple[Source, Reader]:
-    if format is not None and not (isinstance(format, str) and format.lower() in _READERS):
+def _graphs(path: FilePath, format: str | None) -> Iterator[nx.Graph]:
+    """At least one graph, and in all no more than the limits allow."""
+    # The readers load networkx, which is slow, and which a board does not need.
+    from cpknight.formats.graphs.building import check_size
+    from cpknight.formats.graphs.detection import READERS, detect
+
+    if format is not None and not (isinstance(format, str) and format.lower() in GRAPH_FORMATS):
         raise InputError(f"{quote(format)} is not a graph format; choose from {', '.join(GRAPH_FORMATS)}")
     source = Source.read(path)
-    return source, detect(source) if format is None else _READERS[format.lower()]
-
-
-def _graphs(source: Source, reader: Reader) -> Iterator[nx.Graph]:
-    """At least one graph, and in all no more than the limits allow."""
+    reader = detect(source) if format is None else READERS[format.lower()]
     nodes = edges = 0
     for graph in reader(source):
         if not graph:

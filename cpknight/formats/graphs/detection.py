@@ -1,6 +1,7 @@
 """Tell a file's format from its content and its suffix, or say why that cannot be done."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import TypeVar
@@ -13,11 +14,22 @@ from cpknight.formats.graphs.edgelist import EdgeList
 from cpknight.formats.graphs.matrix import Matrix
 from cpknight.formats.graphs.table import Row, split_rows, usual_width
 from cpknight.formats.graphs.values import Label, Number, as_number, is_number
-from cpknight.formats.source import Source
+from cpknight.formats.source import Source, has_words
 
 Reader = Callable[[Source], Iterator[nx.Graph]]
 T = TypeVar("T")
 
+READERS: dict[str, Reader] = {
+    "matrix": matrix.read,
+    "tsplib": tsplib.read,
+    "dimacs": dimacs.read,
+    "edgelist": edgelist.read,
+    "arclist": edgelist.read_arcs,
+    "graph6": graph6.read,
+    "sparse6": graph6.read,
+    "graphml": graphml.read,
+    "gml": gml.read,
+}
 _SIGNATURES: dict[re.Pattern[str], Reader] = {
     graphml.SIGNATURE: graphml.read,
     gml.SIGNATURE: gml.read,
@@ -104,7 +116,7 @@ def _choose(
     if isinstance(as_edges, InputError):
         is_damaged_edge_list = usual_width(rows) in (2, 3) and not first.has_count and not _is_typical(first)
         return as_edges if is_damaged_edge_list else as_matrix
-    if first.has_count and len(rows) > 1:
+    if first.has_count and len(first.nodes) > 1:
         is_matrix, is_edge_list = True, is_edge_list and len(as_edges.nodes) == len(first.nodes)
     else:
         is_matrix = _is_typical(first)
@@ -160,11 +172,10 @@ def _check_beyond_doubt(source: Source, edge_list: EdgeList) -> None:
         raise _doubt(source, count_row, edgelist="the number of edges", dimacs="the number of nodes")
     names = [node for node in nodes if isinstance(node, str) and not is_number(node)]
     if len(names) == 1 and uses[names[0]] == 1 and len(nodes) > 3:
-        row = next(row for row, edge in zip(rows, edges, strict=True) if names[0] in edge[:2])
         raise source.error(
             f"{quote(names[0])} is the only node that is not a number; "
             "if it is one, use --format edgelist, and if this is a title, put # before it",
-            row.line,
+            edge_list.first_line_of(names[0]),
         )
     u, v, weight = edges[0]
     stands_apart = {u, v} <= set(names) and uses[u] == uses[v] == 1 and len(uses) < 2 * len(edges)
@@ -173,8 +184,21 @@ def _check_beyond_doubt(source: Source, edge_list: EdgeList) -> None:
             f"{quote(rows[0].text)} could be a heading or an edge; put # before it, or use --format edgelist",
             rows[0].line,
         )
+    _check_spellings(source, edge_list, {name: uses[name] for name in names if has_words(name)})
     if not edge_list.directed:
         _check_same_both_ways(source, edge_list)
+
+
+def _check_spellings(source: Source, edge_list: EdgeList, uses: dict[str, int]) -> None:
+    """One "BERN" among several "Bern" would be a dead end, and so a false proof that there is no tour."""
+    usual: dict[str, str] = {}
+    for name in sorted(uses, key=uses.__getitem__, reverse=True):
+        twin = usual.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
+        if twin != name and uses[name] == 1:
+            raise source.error(
+                f"{quote(name)} could be a slip for {quote(twin)}; if it is not, use --format edgelist",
+                edge_list.first_line_of(name),
+            )
 
 
 def _check_same_both_ways(source: Source, edge_list: EdgeList) -> None:

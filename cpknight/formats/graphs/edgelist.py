@@ -45,6 +45,9 @@ class EdgeList:
     def graph(self) -> nx.Graph:
         return build_graph(self.nodes, self.edges, directed=self.directed)
 
+    def first_line_of(self, node: Label) -> int:
+        return next(row.line for row, edge in zip(self.rows, self.edges, strict=True) if node in edge[:2])
+
 
 def read(source: Source, *, directed: bool = False) -> Iterator[nx.Graph]:
     rows = split_rows(source)
@@ -209,12 +212,13 @@ def _is_title(row: Row, width: int, names: set[str], numbered: bool) -> bool:
         return False
     if numbers[:2] == [True, True] or 2 * sum(numbers) > len(words):
         return False
-    if any(word[0].isdigit() for word in words) and not has_words(row.text):
+    is_lone_name = len(words) == 1 and not numbered
+    if (is_lone_name or any(word[0].isdigit() for word in words)) and not has_words(row.text):
         return False
     has_weight = width == 3 and re.match(r"[-+.]?[\d{]", row.fields[-1]) is not None
     if len(row.fields) != width or (width == 3 and not has_weight):
         return names.isdisjoint(row.fields[:2]) or len(row.fields) > width + 1
-    return row.sounds_like_title or (numbered and not any(numbers))
+    return row.has_title_noun or (numbered and not any(numbers))
 
 
 def _field(row: Row, column: int) -> str:

@@ -5,25 +5,28 @@ from collections import Counter
 from functools import cache
 from typing import NamedTuple
 
+from cpknight.errors import quote
 from cpknight.formats.graphs.building import check_size
-from cpknight.formats.graphs.values import as_count, is_number
+from cpknight.formats.graphs.values import as_count, check_decimal_marks, is_number
 from cpknight.formats.source import Source
 
 # A title, a header or a count is looked for among this many rows.
 TOP_ROWS = 30
 
 _SPACE = " "
-_NOT_DATA = re.compile(r"\s*(#|%|//|\"?sep=.\"?\s*$|[|:+ ]*(---|===)[-=|:+ ]*$)")
+# A spreadsheet's "#N/A" or "#DIV/0!" does not begin a comment.
+_NOT_DATA = re.compile(r"\s*+(#(?!N/A|[A-Z/0]+[!?])|%|//|\"?sep=.\"?\s*$|[|:+ ]*(---|===)[-=|:+ ]*$)")
 _TRAILING_COMMENT = re.compile(r"\s#(\s.*)?$")
 # Separators do not count in a quoted name, in a tuple, or in networkx's dictionary of attributes.
 _GROUP = r'"(?:[^"]|"")*+"|\([^()]*+\)|\{.*+'
-_WRAPPED_ROW = re.compile(r"\s*(?:\[+([^][]*)\]*|\(([^()]*)\)|\|(.*)\|)[,;]?\s*")
+_WRAPPED_ROW = re.compile(r"\s*+(?:\[++([^][]*+)\]*+|\(([^()]*+)\)|\|(.*)\|)[,;]?\s*+")
+_BETWEEN_BRACKETED_ROWS = re.compile(r"(?<=\]),? ?(?=\[)")
 _DECIMAL_COMMAS = re.compile(r"[^\s,]+ +[^\s,]+(?: +(?:[^\s,]+|-?\d+,\d+))+")
-_TITLE_WORD = re.compile(
-    r"\b(the|of|and|with|between|my|our|adjacency|matrix|graph|network|list|table|map|example|edges|roads"
-    r"|cities|distances?)\b",
+_TITLE_NOUN = re.compile(
+    r"\b(adjacency|matrix|graph|network|list|table|map|example|data|edges|roads|cities|distances?)\b",
     re.IGNORECASE,
 )
+_LINKING_WORD = re.compile(r"\b(the|of|and|with|between|my|our)\b", re.IGNORECASE)
 
 
 class Row(NamedTuple):
@@ -40,25 +43,56 @@ class Row(NamedTuple):
         return as_count(self.fields[0]) if len(self.fields) == 1 else None
 
     @property
+    def has_title_noun(self) -> bool:
+        """This tells "Road map" from the two nodes "Bern Basel", or "Isle of Man, Dublin"."""
+        return _TITLE_NOUN.search(self.text) is not None
+
+    @property
     def sounds_like_title(self) -> bool:
-        """Whether it has a word that titles use. This tells "Road map" from the two nodes "Bern Basel"."""
-        return _TITLE_WORD.search(self.text) is not None
+        return self.has_title_noun or _LINKING_WORD.search(self.text) is not None
 
 
 def split_rows(source: Source) -> list[Row]:
     """The rows that hold something, without comments and without blank columns on the left."""
     check_size(source, edges=source.text.count("\n") - TOP_ROWS, subject="the file, at one edge a line,")
     lines = [
-        (number, _unwrap(text))
+        (number, _unwrap(part))
         for number, text in enumerate(source.text.split("\n"), 1)
         if text.strip() and not _NOT_DATA.match(text)
+        for part in (_BETWEEN_BRACKETED_ROWS.split(text) if "[[" in text else [text])
     ]
     separator = _separator([text for _, text in lines[-100:]])
     rows = [row for number, text in lines if (row := _split(number, text, separator)).fields]
     if not rows:
         raise source.error("the file holds no graph")
+    if len(rows[-1].fields) == 1:
+        rows = _with_bits_apart(rows)
+    if '"' in source.text:
+        _check_quotes(source, rows)
+    if separator != "," and "," in source.text:
+        check_decimal_marks(
+            source,
+            [(row.line, field) for row in rows for field in row.fields if "." in field or "," in field],
+        )
     margin = min(next(column for column, field in enumerate(row.fields) if field) for row in rows)
     return [Row(row.line, row.fields[margin:], row.cells - margin) for row in rows] if margin else rows
+
+
+def _with_bits_apart(rows: list[Row]) -> list[Row]:
+    """A matrix of 0 and 1 needs no separators. The last row tells "10" as a row from "10" as a count."""
+    size = len(rows[-1].text)
+    bits = re.compile(f"[01]{{{size}}}")
+    if sum(bits.fullmatch(row.text) is not None for row in rows) < max(2, len(rows) / 2):
+        return rows
+    return [Row(row.line, list(row.text), size) if bits.fullmatch(row.text) else row for row in rows]
+
+
+def _check_quotes(source: Source, rows: list[Row]) -> None:
+    """The first half of a name with a line break in it would pass for a title."""
+    for row in rows:
+        for field in row.fields:
+            if field.startswith('"') and field.count('"') == 1:
+                raise source.error(f"the quotation mark before {quote(field[1:])} is not closed", row.line)
 
 
 def usual_width(rows: list[Row]) -> int:

@@ -13,6 +13,7 @@ Label = int | str
 
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|\.\d+)([eE][-+]?\d+)?")
 _THOUSANDS_OR_DECIMAL = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_THOUSANDS_OR_POINT = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
 _LONGEST_NUMBER = 100
 _LARGEST_EXACT_FLOAT = 2**53
 
@@ -54,6 +55,18 @@ def number(source: Source, text: str, line: int | None, role: str = "a number") 
         choices = f"{text.replace(',', '')} or {text.replace(',', '.')}"
         raise source.error(f"{quote(text)} could mean {choices}; write it as one of those", line)
     raise source.error(f"{quote(text)} is not {role}", line)
+
+
+def check_decimal_marks(source: Source, fields: list[tuple[int, str]]) -> None:
+    """Beside "7,5", the point in "1.200" may well mark thousands. Each field follows its line's number."""
+    if any("," in text and is_number(text) for _, text in fields):
+        for line, text in fields:
+            if _THOUSANDS_OR_POINT.fullmatch(text):
+                choices = f"{text.replace('.', '')} or {text}0"
+                raise source.error(
+                    f"beside decimal commas, {quote(text)} could mean {choices}; write it as one of those",
+                    line,
+                )
 
 
 def numbered_node(source: Source, text: str, line: int, nodes: range) -> int:

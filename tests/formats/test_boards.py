@@ -1,0 +1,37 @@
+import pytest
+
+from cpknight import limits
+from cpknight.boards import Board
+from cpknight.errors import InputError
+from cpknight.formats.boards import read_board
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["#...\n...#", "2 4\n#...\n...#", "# my board\n2x4\n#\u2026\n\u2026#", '"#";".";".";"."\n|.|.|.|#|'],
+)
+def test_a_drawing(text, write):
+    assert read_board(write(text)) == Board.rectangle(2, 4).without([(0, 0), (1, 3)])
+
+
+def test_a_row_of_holes_is_no_comment(write):
+    assert list(read_board(write("##\n#.\n##"))) == [(1, 1)]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("..\n...\n...", 'line 1: ".." is 2 squares wide, but line 2 is 3'),
+        (".x.\n...", 'line 1: "x" is neither a cell'),
+        ("3 3\n...\n...", 'line 1: the size is "3 3", but the drawing is 2x3'),
+        (" ..\n. .\n..", "a blank is not a hole"),
+        (".,,.\n,.,.\n.,.,", "a blank is not a hole"),
+        ("##\n##", "at least one cell"),
+        ("Only a title", "no drawing"),
+        ("....\n" * 3, "12 squares, and the limit is 10"),
+    ],
+)
+def test_a_faulty_drawing(text, message, write, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_CELLS", 10)
+    with pytest.raises(InputError, match=rf"input\.txt.*{message}"):
+        read_board(write(text))
