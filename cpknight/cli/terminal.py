@@ -1,0 +1,53 @@
+"""Standard output, standard error and the exit status."""
+
+import io
+import os
+import sys
+from contextlib import suppress
+from enum import IntEnum
+from typing import TextIO
+
+from cpknight.errors import InputError
+
+
+class ExitStatus(IntEnum):
+    ANSWERED = 0
+    CHECK_FAILED = 1
+    BAD_INPUT = 2
+    IMPOSSIBLE = 3
+    UNDECIDED = 4
+    INTERRUPTED = 130
+
+
+def tolerate_any_text() -> None:
+    """Spell out the characters that the terminal's encoding lacks, rather than fail on them."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def say(text: str) -> bool:
+    """Print an answer. False if the reader has left, as `head` does."""
+    try:
+        print(text, flush=True)
+    except OSError as error:
+        _abandon(sys.stdout)
+        if isinstance(error, BrokenPipeError):
+            return False
+        raise InputError(f"standard output cannot be written ({error.strerror})") from None
+    return True
+
+
+def complain(message: str) -> None:
+    """Print one line on standard error."""
+    line = "".join(character if character.isprintable() else " " for character in message)
+    try:
+        if sys.stderr is not None:
+            print(f"cpknight: {line}", file=sys.stderr, flush=True)
+    except OSError:
+        _abandon(sys.stderr)
+
+
+def _abandon(stream: TextIO) -> None:
+    """Python flushes the stream again as it exits, and would print the same failure."""
+    with suppress(OSError), open(os.devnull, "w") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())
