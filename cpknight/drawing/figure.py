@@ -16,8 +16,8 @@ from cpknight.drawing.text import OTHER_PIECE, PIECE_LETTERS
 
 MIN_WIDTH, MAX_CAPTION_WIDTH, PADDING = 504, 900, 28
 TITLE_SIZE, NOTE_SIZE = 16, 13
-# However small the cells, a mark that points out one of them must be seen.
-MIN_RING = 16
+# In fewer pixels than this a shape is a blur, so a ring is never smaller, and other shapes become dots.
+MIN_SHAPE = 16
 
 # In a box from -50 to 50.
 _CROWN = (
@@ -61,19 +61,22 @@ class Figure:
             self.marks.append(svg.centred(labels, points, size, svg.PAPER, font_weight=600))
 
     def rings(self, nodes: Ints, colour: str) -> None:
-        radius = max(MIN_RING, self.layout.disc + 8) / 2
+        radius = max(MIN_SHAPE, self.layout.disc + 8) / 2
         circles = "".join(
             svg.element("circle", cx=x, cy=y, r=radius) for x, y in self.layout.points[nodes].tolist()
         )
         self.marks.append(svg.element("g", circles, fill="none", stroke=colour, stroke_width=3))
 
     def crosses(self, nodes: Ints, colour: str) -> None:
-        arm = max(2, self.layout.pitch // 6)
+        if self.layout.pitch < MIN_SHAPE:
+            self.dots(nodes, colour)
+            return
+        arm = self.layout.pitch // 6
         shape = f"l{arm} {arm} {-2 * arm} {-2 * arm}m0 {2 * arm} {2 * arm} {-2 * arm}m{-arm} {arm}"
         self.marks.append(svg.stroke(svg.stamps(self.layout.points[nodes], shape), colour, self.layout.line))
 
     def pieces(self, nodes: Ints, colour: str, piece: Piece) -> None:
-        if self.layout.pitch < MIN_RING:
+        if self.layout.pitch < MIN_SHAPE:
             self.dots(nodes, colour, size=1.1)
             return
         glyph = piece_glyph(piece, self.layout.pitch)
@@ -106,8 +109,8 @@ def piece_glyph(piece: Piece, pitch: int) -> str:
     shape = _CROWN
     if piece != QUEEN:
         letter = [PIECE_LETTERS.get(piece, OTHER_PIECE)]
-        shape = '<circle r="36"/>' + svg.centred(
-            letter, np.zeros((1, 2), int), 42, svg.PAPER, font_weight=600
+        shape = '<circle r="28"/>' + svg.centred(
+            letter, np.zeros((1, 2), int), 32, svg.PAPER, font_weight=600
         )
     return svg.element("g", shape, fill="currentColor", transform=f"scale({pitch / 100})")
 

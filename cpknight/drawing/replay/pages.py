@@ -66,7 +66,8 @@ def check_all_starts_page(problem: Problem) -> None:
     check_drawable(problem)
     if problem.size > MAX_START_SQUARES:
         raise InputError(
-            f"the board has {problem.size:,} squares, and a page can replay the searches from {MAX_START_SQUARES}"
+            f"the board has {problem.size:,} squares, "
+            f"and a page can replay the searches from {MAX_START_SQUARES}"
         )
 
 

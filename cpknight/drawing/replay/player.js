@@ -17,7 +17,7 @@ function show(wanted) {
   byId("scene").innerHTML = markup;
   byId("commentary").textContent = commentary;
   byId("counter").textContent = `${moment.toLocaleString("en")} / ${last.toLocaleString("en")}`;
-  byId("legend").style.visibility = moment === last ? "visible" : "hidden";
+  byId("legend").hidden = moment < last;
   position.value = moment;
   position.setAttribute("aria-valuetext", commentary);
 }

@@ -94,8 +94,10 @@ function spreadingScene(run, count) {
 function routesScene(run, count) {
   const walked = run.routes.map((stops) => stops.slice(0, count + 1));
   const lines = walked.map((stops, piece) => route(stops, pieceColour(piece), data.detours[piece]));
-  const heads = walked.map((stops, piece) => numberedDisc(stops.at(-1), piece + 1, pieceColour(piece)));
-  return [[...lines, ...heads].join(""), `After move ${count}`];
+  const ends = walked.flatMap((stops, piece) =>
+    [stops[0], stops.at(-1)].map((node) => numberedDisc(node, piece + 1, pieceColour(piece))),
+  );
+  return [[...lines, ...ends].join(""), `After move ${count}`];
 }
 
 // Moment 0 is before the first event, and the moment after the last event shows the result.

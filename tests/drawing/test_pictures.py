@@ -1,0 +1,213 @@
+import re
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import networkx as nx
+import numpy as np
+import pytest
+
+from cpknight.boards import BISHOP, KNIGHT, ROOK, Board
+from cpknight.drawing import all_starts_svg, check_drawable, draw, notebook_svg, svg
+from cpknight.drawing.board_layout import BoardLayout
+from cpknight.drawing.graph_layout import GraphLayout
+from cpknight.errors import InputError
+from cpknight.problems import (
+    HamiltonianCycle,
+    HamiltonianPath,
+    KnightTour,
+    Meeting,
+    Placement,
+    Queens,
+    Result,
+    Tour,
+)
+from tests.drawing.examples import MARKUP, Mirrors, met, refuted, solved, stuck, toured
+
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+def texts(picture):
+    return [text.text or "" for text in ElementTree.fromstring(picture).iter(f"{SVG}text")]
+
+
+def words(picture):
+    return " ".join(texts(picture))
+
+
+def numbered_spots(picture):
+    """Where the numbers on discs are."""
+    discs = (
+        group for group in ElementTree.fromstring(picture).iter(f"{SVG}g") if group.get("fill") == svg.PAPER
+    )
+    return {int(text.text): (int(text.get("x")), int(text.get("y"))) for group in discs for text in group}
+
+
+@pytest.mark.parametrize(
+    "board",
+    [
+        Board.rectangle(8),
+        Board.rectangle(5).without(["c3"]),
+        Board([(row - 7, col + 100) for row in range(5) for col in range(5)]),
+        Board.hexagon(4),
+        Board.box(3, 4, 4),
+        Board.box(2, 2, 3, 4),
+        Board.klein(5, 6),
+        Mirrors.rectangle(5),
+    ],
+    ids=repr,
+)
+def test_each_step_has_its_number_on_a_spot_of_its_own(board):
+    result = toured(KnightTour(board))
+    spots, layout = numbered_spots(draw(result)), BoardLayout(board)
+    assert sorted(spots) == list(range(1, len(board) + 1))
+    assert len(set(spots.values())) == len(board)
+    centres = layout.points[layout.indices(result.solution.nodes)]
+    assert abs(np.array(list(spots.values())) - centres).max() < layout.disc / 4
+    assert ((centres > 0) & (centres < [layout.width, layout.height])).all()
+
+
+def test_path_data_joins_lines_that_meet_and_jumps_between_others():
+    assert svg.segments(np.array([[1, 2, 4, 0], [4, 0, 3, 5], [9, 9, 9, 7]])) == "m1 2 3-2-1 5m6 4 0-2"
+
+
+@pytest.mark.parametrize(
+    ("board", "piece", "move", "sides"),
+    [
+        (Board.cylinder(5), KNIGHT, ("e1", "b2"), ["right", "left"]),
+        (Board.mobius(5), KNIGHT, ("a1", "d4"), ["left", "right"]),
+        (Board.torus(5).without(["c1"]), ROOK, ("b1", "d1"), ["left", "right"]),
+        (Mirrors.rectangle(5), KNIGHT, ("a1", "b2"), ["left", "left"]),
+        (Board.torus(5), KNIGHT, ("a1", "b3"), []),
+    ],
+)
+def test_a_move_round_an_edge_runs_out_of_the_frame_and_back_in(board, piece, move, sides):
+    layout = BoardLayout(board)
+    tail, head = layout.indices(move)[:, None]
+    xs = layout.strokes(tail, head, piece).ends[:, [0, 2]].ravel() - layout.margin
+    assert ["left" if x < 0 else "right" for x in xs if not 0 <= x <= layout.extent[0]] == sides
+
+
+def test_a_200x200_tour_is_small_and_has_no_step_numbers():
+    picture = draw(stuck(KnightTour(200)))
+    assert len(picture) < 300_000
+    assert not numbered_spots(picture)
+
+
+def test_a_stuck_walk_shows_where_it_stops_and_what_it_missed():
+    result = Result(status="unknown", problem=KnightTour(3), partial=Tour(["a1", "b3"]))
+    assert {"starts at a1", "stops at b3", "squares not visited: 7"} <= set(texts(draw(result)))
+
+
+def test_queens_stand_on_their_squares():
+    problem, layout = Queens(4, placed=["b4"], blocked=["a1"]), BoardLayout(Board.rectangle(4))
+    picture = draw(solved(problem, Placement(["b4", "d3", "a2", "c1"])))
+    crowns = re.findall(r'translate\((\d+) (\d+)\)"><g fill="currentColor"', picture)
+    assert np.array(crowns, int).tolist() == layout.points[[1, 7, 8, 14]].tolist()
+    assert {"placed beforehand", "blocked squares"} <= set(texts(picture))
+
+
+def test_a_meeting_explains_each_route():
+    shown = set(texts(draw(met(Meeting(8, ["a1", "h8"]), (3, 4)))))
+    assert {"from a1: distance 4", "from h8: distance 2", "they meet at e5"} <= shown
+
+
+STRIP = Board.rectangle(4, 6)
+PRICES = [1 if row in (0, 3) else -1 for row, _ in STRIP]
+DARK = [cell for cell in Board.rectangle(5) if sum(cell) % 2]
+ONE_WAY = nx.DiGraph([(0, 1), (1, 0), (0, 2), (2, 0)])
+
+
+@pytest.mark.parametrize(
+    ("result", "explanation"),
+    [
+        (refuted(KnightTour(6, closed=True, start="a1", end="d4"), "ends", nodes=["a1", "d4"]), "back to a1"),
+        (refuted(KnightTour(3), "unreachable", nodes=[[0, 0], [1, 1]]), "8 squares within reach of a3"),
+        (refuted(HamiltonianCycle(nx.path_graph([(0,), (1,), (2,)])), "degree", nodes=[[0]]), "1 node with"),
+        (refuted(KnightTour(5, closed=True), "colours", nodes=DARK), "13 squares with no move"),
+        (refuted(KnightTour(4), "separator", nodes=["b2", "b3", "c2", "c3"]), "6 parts with no move"),
+        (
+            refuted(
+                KnightTour(STRIP, closed=True), "prices", nodes=list(STRIP), leaving=PRICES, entering=PRICES
+            ),
+            "2 parts",
+        ),
+        (
+            refuted(
+                HamiltonianCycle(ONE_WAY), "prices", nodes=[0, 1, 2], leaving=[0, 1, 1], entering=[-1, 0, 0]
+            ),
+            "0/-1",
+        ),
+        (refuted(Queens(6, placed=["a1", "e5"]), "attack", nodes=["a1", "e5"]), "e5 and a1 attack"),
+        (refuted(Queens(STRIP, number=5), "crowded", direction=[0, 1]), "only 4 lines"),
+        (refuted(Meeting(5, ["a1", "a2"], piece=BISHOP), "apart", pieces=[0, 1]), "within reach of a2"),
+    ],
+    ids=lambda value: value.certificate["kind"] if isinstance(value, Result) else "",
+)
+def test_each_kind_of_certificate_is_drawn_and_explained(result, explanation):
+    assert explanation in words(draw(result))
+    assert explanation not in words(draw(replace(result, certificate=None)))
+
+
+def test_a_false_certificate_is_not_drawn():
+    bare = Result(status="infeasible", problem=KnightTour(5))
+    assert draw(replace(bare, certificate={"kind": "colours", "nodes": DARK})) == draw(bare)
+
+
+def test_a_graph_shows_its_labels_and_weights():
+    graph = nx.DiGraph()
+    graph.add_weighted_edges_from([("Oslo", "Rome", 25), ("Rome", "Lima", 107), ("Lima", "Oslo", 1.5)])
+    shown = set(texts(draw(toured(HamiltonianCycle(graph, weight="weight")))))
+    assert {"Oslo", "Rome", "Lima", "25", "107", "1.5", "cost 133.5"} <= shown
+
+
+def test_nodes_go_where_their_pos_says_with_y_upwards():
+    graph = nx.path_graph(3)
+    nx.set_node_attributes(graph, {0: (0, 0), 1: (0, 5), 2: (5, 0)}, "pos")
+    origin, above, right = GraphLayout(graph, None).points
+    assert np.sign([above - origin, right - origin]).tolist() == [[0, -1], [1, 0]]
+
+
+@pytest.mark.parametrize(
+    "graph", [nx.empty_graph(1), nx.empty_graph(6), nx.star_graph(9), nx.path_graph(200)]
+)
+def test_awkward_graphs_keep_their_nodes_apart(graph):
+    assert len(np.unique(GraphLayout(graph, None).points, axis=0)) == len(graph)
+    assert "nan" not in draw(HamiltonianPath(graph))
+
+
+def test_a_users_words_stay_text():
+    problem = HamiltonianPath(nx.path_graph([MARKUP, "<b>", "\ud800"]), start=MARKUP)
+    picture = draw(toured(problem, reason=MARKUP))
+    tags = {element.tag.removeprefix(SVG) for element in ElementTree.fromstring(picture.encode()).iter()}
+    assert tags <= {"svg", "title", "rect", "g", "path", "circle", "text"}
+    assert "<b>" in texts(picture)
+    assert r"&amp;\x00" in words(picture)
+
+
+def test_all_starts_gives_totals_and_progress():
+    results = [toured(KnightTour(5, start="a1")), stuck(KnightTour(5, start="b1"))]
+    picture = all_starts_svg(results)
+    assert "a tour from 1 of 2 squares" in texts(picture)
+    assert str(results[1].stats["visited"]) in texts(picture)
+
+
+@pytest.mark.parametrize(
+    ("item", "complaint"),
+    [
+        (Queens(1_000_000), "1,000,000,000,000 squares, and a picture can show 250,000"),
+        (Board([(0, 0), (10**6, 10**6)]), "a picture can show 250,000"),
+        (HamiltonianPath(nx.empty_graph(20_001)), "20,001 nodes, and a picture can show 20,000"),
+        (Result(status="feasible"), "has no problem"),
+        ("8x8", '"8x8" cannot be drawn'),
+    ],
+)
+def test_what_cannot_be_drawn_is_refused_and_a_notebook_passes_over_it(item, complaint):
+    for refuser in (draw, check_drawable):
+        with pytest.raises(InputError, match=complaint):
+            refuser(item)
+    assert notebook_svg(item) is None
+
+
+def test_a_picture_shows_itself_in_a_notebook():
+    board = Board.rectangle(3)
+    assert draw(board)._repr_svg_() == notebook_svg(board) == draw(board)
