@@ -228,6 +228,11 @@ class Board:
     def __hash__(self) -> int:
         return hash((self._surface, self._region.key))
 
+    def _repr_svg_(self) -> str | None:
+        from cpknight.drawing import notebook_svg
+
+        return notebook_svg(self)
+
     def __repr__(self) -> str:
         return f"<{self.description}, {len(self):,} cells>"
 

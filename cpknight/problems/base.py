@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -120,6 +120,11 @@ class Problem(ABC):
     def _set(self, **arguments: Any) -> None:
         vars(self).update(arguments)
 
+    def _try_a_users_surface(self, list_moves: Callable[[], object]) -> None:
+        """A faulty `step` is refused now rather than in mid-search."""
+        if self.board is not None and self.board.has_own_step:
+            list_moves()
+
     def _key(self) -> Hashable:
         return tuple(self.arguments().values())
 
@@ -134,6 +139,11 @@ class Problem(ABC):
 
     def __hash__(self) -> int:
         return hash(self._key())
+
+    def _repr_svg_(self) -> str | None:
+        from cpknight.drawing import notebook_svg
+
+        return notebook_svg(self)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.description}>"

@@ -9,7 +9,7 @@ from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
 
 from cpknight.boards import Board, Node, Piece, as_board
-from cpknight.boards.moves import check_size, move_network
+from cpknight.boards.moves import check_size
 from cpknight.errors import InputError, quote
 from cpknight.limits import MAX_EDGES, MAX_NODES, check_limit
 
@@ -66,8 +66,6 @@ def own_board(board: Board | int, pieces: Iterable[Piece]) -> Board:
     board = as_board(board)
     for piece in set(pieces):
         check_size(board, piece)
-        if board.has_own_step:
-            move_network(board, piece)  # Refuses a faulty surface now rather than in mid-search.
     return board
 
 

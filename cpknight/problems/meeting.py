@@ -67,6 +67,7 @@ class Meeting(Problem):
         )
         self._set(board_or_graph=place, starts=tuple(graphs.own_node(place, start) for start in starts))
         self._set(piece=piece, objective=objective, weight=weight)
+        self._try_a_users_surface(lambda: self.networks)
 
     @property
     def board(self) -> Board | None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from cpknight.boards import QUEEN, Board, Cell, Piece, Square, as_board
+from cpknight.boards.moves import move_network
 from cpknight.boards.network import cell_indices
 from cpknight.boards.pieces import as_piece
 from cpknight.boards.symmetry import Symmetry, symmetries
@@ -51,6 +52,7 @@ class Queens(Problem):
         if not board.is_flat:
             graphs.own_board(board, [piece])
         self._set(board=board, number=_number(number, board), piece=piece)
+        self._try_a_users_surface(lambda: move_network(board, piece))
         self._set(placed=_cells(board, placed, "placed"), blocked=_cells(board, blocked, "blocked"))
         if both := set(self.placed) & set(self.blocked):
             raise InputError(f"{quote(board.name(min(both)))} is blocked, so no {piece} can be placed there")

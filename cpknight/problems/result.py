@@ -55,6 +55,11 @@ class Result:
             "test result.status, or whether result.solution is None"
         )
 
+    def _repr_svg_(self) -> str | None:
+        from cpknight.drawing import notebook_svg
+
+        return notebook_svg(self)
+
     def __repr__(self) -> str:
         objective = "" if self.objective is None else f", objective {self.objective}"
         return f"<Result: {self.status}{objective}>"

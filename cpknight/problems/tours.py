@@ -139,6 +139,7 @@ class TourProblem(Problem):
                 "to come back to it, ask for a closed tour with that start"
             )
         self._set(start=first, end=last)
+        self._try_a_users_surface(lambda: self.network)
 
     def _set_graph(self, graph: nx.Graph, weight: str | None, required: Iterable[Edge]) -> None:
         self._set(graph=graphs.own_graph(graph, weight), weight=weight)

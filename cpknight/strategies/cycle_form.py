@@ -79,7 +79,7 @@ def _undirected(problem: TourProblem) -> CycleForm:
         links = [_spokes(size, firsts)]
     else:
         chain = list(range(size, size + 4 - problem.size % 2))
-        links = [_spokes(chain[0], firsts), list(pairwise(chain)), _spokes(chain[-1], lasts)]
+        links = [_spokes(chain[0], firsts), np.array(list(pairwise(chain))), _spokes(chain[-1], lasts)]
     hubs = {hub for hub, ends in ((chain[0], firsts), (chain[-1], lasts)) if len(ends) > 1}
     graph = kept.with_edges(chain[-1] + 1, np.concatenate([*added, *links]))
     return CycleForm(problem, graph, tuple(sorted(hubs)), gap=chain[0])

@@ -91,7 +91,14 @@ def _is_clear(board: Board, first: Ints, second: Ints, offset: Offset) -> bool:
 
 
 def check_no_placement(problem: Queens, certificate: Certificate) -> None:
-    check_by_kind({"attack": _check_attack, "crowded": _check_crowded}, problem, certificate)
+    check_by_kind(
+        {"attack": _check_attack, "crowded": _check_crowded, "full": _check_full}, problem, certificate
+    )
+
+
+def _check_full(problem: Queens, certificate: Certificate) -> None:
+    if problem.number == "max" or problem.number <= problem.size - len(problem.blocked):
+        raise InvalidSolution("there are enough free cells for the pieces")
 
 
 def _check_attack(problem: Queens, certificate: Certificate) -> None:

@@ -107,7 +107,7 @@ def _paths_to_short_nodes(origin: int, graph: Adjacency, cover: Cover, ranks: In
 
 
 def _trace(node: int, came_from: dict[int, tuple[int, int]]) -> list[int]:
-    path = []
+    path: list[int] = []
     while node != VACANT:
         adder, before = came_from[node]
         path += node, adder

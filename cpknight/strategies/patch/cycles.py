@@ -1,4 +1,4 @@
-"""A cover of a graph by cycles, kept as `mates`: a row for each node, with its two neighbours on its cycle."""
+"""A cover of a graph by cycles, kept as `mates`: a row for each node, with its two neighbours in it."""
 
 from __future__ import annotations
 
@@ -28,7 +28,9 @@ def walk_cycle(mates: Ints) -> Ints:
 
 
 def _depth_first(table: Ints, root: int) -> Ints:
-    return np.asarray(depth_first_order(Adjacency.from_table(table).matrix(), root, return_predecessors=False))
+    return np.asarray(
+        depth_first_order(Adjacency.from_table(table).matrix(), root, return_predecessors=False)
+    )
 
 
 class Cover:
@@ -100,7 +102,7 @@ class Cycles:
     def arcs_between(self, graph: Adjacency, cycle: int) -> Ints:
         """The arcs of `graph` that lead from this cycle to another."""
         arcs = graph.arcs_from(self.members(cycle))
-        return arcs[self.labels[graph.heads[arcs]] != cycle]
+        return np.compress(self.labels[graph.heads[arcs]] != cycle, arcs)
 
     def change_in_count(self, dropped: Sequence[Edge], added: Sequence[Edge]) -> int:
         """How many more cycles a swap would give. It traces only the stretches between the dropped edges."""

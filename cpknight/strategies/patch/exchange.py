@@ -27,12 +27,16 @@ def join_by_exchanges(graph: Adjacency, mates: Ints, options: Options | None = N
         merged, before = DisjointSets(), count
         for first in range(0, len(arcs), ARCS_AT_A_TIME):
             options.check_time()
-            for a, b, c, d, one, other in _exchanges(graph, mates, labels, arcs[first : first + ARCS_AT_A_TIME]):
+            for a, b, c, d, one, other in _exchanges(
+                graph, mates, labels, arcs[first : first + ARCS_AT_A_TIME]
+            ):
                 if merged.find(one) != merged.find(other) and b in cover.of(a) and d in cover.of(c):
                     cover.swap([(a, b), (c, d)], [(a, c), (b, d)])
                     count -= merged.join(one, other)
         if count < before:
-            labels = np.unique([merged.find(cycle) for cycle in range(before)], return_inverse=True)[1][labels]
+            labels = np.unique([merged.find(cycle) for cycle in range(before)], return_inverse=True)[1][
+                labels
+            ]
         elif sample >= np.partition(sizes, -2)[-2]:
             break
         sample *= SAMPLE_GROWTH

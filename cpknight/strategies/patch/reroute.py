@@ -101,7 +101,7 @@ class Rerouter:
 
 def _branch(tree: Tree, node: int) -> list[int]:
     """The walk from `node` back to the tree's root."""
-    branch = []
+    branch: list[int] = []
     while node != VACANT:
         before, earlier = tree[node]
         branch += node, before

@@ -58,7 +58,9 @@ def _stretches_outside(cycles: Cycles, window: Ints) -> list[list[int]]:
     here = np.sort(cycles.positions[window])
     labels = cycles.labels[cycles.order[here]]
     firsts, sizes = cycles.firsts[labels], cycles.sizes[labels]
-    there = np.where(labels == np.append(labels[1:], -1), np.roll(here, -1), here[np.searchsorted(here, firsts)])
+    there = np.where(
+        labels == np.append(labels[1:], -1), np.roll(here, -1), here[np.searchsorted(here, firsts)]
+    )
     places = (np.column_stack([here, here + 1, there - 1, there]) - firsts[:, None]) % sizes[:, None]
     places += firsts[:, None]
     return list(cycles.order[places[places[:, 1] != there]].tolist())

@@ -1,0 +1,94 @@
+"""`auto` for cheapest and longest tours: a good tour at once, and then the model, to better or prove it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from cpknight.baselines.greedy import warnsdorff
+from cpknight.errors import TimeLimitExceeded
+from cpknight.limits import MAX_MODEL_VARIABLES
+from cpknight.problems import (
+    HamiltonianCycle,
+    HamiltonianPath,
+    KnightTour,
+    Options,
+    Result,
+    Status,
+    Tour,
+    TourProblem,
+)
+from cpknight.problems.graphs import exact_sum
+from cpknight.strategies import models
+from cpknight.strategies.patch.tours import Patcher
+from cpknight.strategies.two_opt import shortened
+
+
+def cheapest(problem: TourProblem, options: Options) -> Result:
+    first = Patcher(problem, options).attempt(largest_window=0) if problem.size >= 3 else None
+    if first is not None and first.status is Status.INFEASIBLE:
+        return first
+    tours = [] if first is None else [shortened(problem, first.solution, options)]
+    return _improve(problem, tours, _least_cost(problem), options)
+
+
+def longest(problem: TourProblem, options: Options) -> Result:
+    whole = _through_every_node(problem, problem.closed)
+    first = Patcher(whole, options).attempt(largest_window=0) if problem.size >= 3 else None
+    if first is not None and first.solution is not None:
+        return Result(status=Status.OPTIMAL, solution=first.solution, strategy="patch", stats=first.stats)
+    return _improve(problem, _greedy_tours(problem, options), problem.size - (not problem.closed), options)
+
+
+def _improve(problem: TourProblem, tours: list[Tour], bound: float, options: Options) -> Result:
+    """The model's answer, or the best of `tours` and the hint if time runs out before it has a better one."""
+    if options.hint is not None and problem.accepts(options.hint):
+        tours = [*tours, options.hint]
+    sign = -1 if problem.maximises else 1
+
+    def cost(tour: Tour) -> float:
+        return sign * (problem.objective_of(tour) or 0)
+
+    best = min(tours, key=cost, default=options.hint)
+    fallback = Result(status=Status.FEASIBLE, solution=best, bound=bound)
+    if tours and len(problem.network.adjacency.heads) + 2 * problem.size > MAX_MODEL_VARIABLES:
+        return fallback
+    try:
+        result = models.solve(problem, replace(options, hint=best))
+    except TimeLimitExceeded as error:
+        result = Result(status=Status.UNKNOWN, reason=str(error))
+    if not tours or result.status is Status.OPTIMAL:
+        return result
+    if result.bound is not None:
+        bound = sign * max(sign * bound, sign * result.bound)
+    is_better = result.solution is not None and cost(result.solution) <= cost(best)
+    return replace(result if is_better else fallback, bound=bound)
+
+
+def _least_cost(problem: TourProblem) -> float:
+    """A tour leaves each node by one move, but for the last node of a path."""
+    moves = problem.graph.adjacency()
+    exits = sorted(min(data[problem.weight] for data in others.values()) for _, others in moves if others)
+    return exact_sum(exits[: problem.size - (not problem.closed)])
+
+
+def _through_every_node(problem: TourProblem, closed: bool) -> TourProblem:
+    if problem.board is not None:
+        return KnightTour(problem.board, closed=closed, start=problem.start, piece=problem.piece)
+    return (HamiltonianCycle if closed else HamiltonianPath)(problem.graph, start=problem.start)
+
+
+def _greedy_tours(problem: TourProblem, options: Options) -> list[Tour]:
+    """A greedy walk, cut back to its longest loop if it must close."""
+    walk = warnsdorff(_through_every_node(problem, closed=False), options)
+    nodes = (walk.solution or walk.partial).nodes
+    if not problem.closed:
+        return [Tour(nodes)]
+    moves, steps = problem.network.adjacency, np.full(problem.size, -1)
+    steps[problem.network.indices(nodes)] = np.arange(len(nodes))
+    lasts, firsts = steps[moves.tails], steps[moves.heads]
+    spans = np.where((firsts >= 0) if problem.start is None else (firsts == 0), lasts - firsts + 1, 0)
+    if spans.max(initial=0) < problem.shortest_cycle:
+        return []
+    return [Tour(nodes[firsts[spans.argmax()] : lasts[spans.argmax()] + 1], closed=True)]

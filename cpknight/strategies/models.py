@@ -1,0 +1,48 @@
+"""The strategies that hand the whole problem to a model."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from cpknight.builders.circuit import CircuitModel
+from cpknight.builders.meeting import MeetingModel
+from cpknight.builders.model import Model
+from cpknight.builders.parameters import LEAN
+from cpknight.builders.position import PositionModel
+from cpknight.builders.queens import QueensModel
+from cpknight.problems import Meeting, Options, Problem, Queens, Result, Status, TourProblem
+
+QUICK_CONFLICTS = 1_000
+
+
+def model_of(problem: Any, options: Options) -> Model:
+    if isinstance(problem, Queens):
+        return QueensModel(problem, options=options)
+    if isinstance(problem, Meeting):
+        return MeetingModel(problem, options=options)
+    return CircuitModel(problem, options=options)
+
+
+def solve(problem: Problem, options: Options) -> Result:
+    return model_of(problem, options).solve(options)
+
+
+def solve_quickly_or_fully(problem: Problem, options: Options) -> Result:
+    """A brief search without preparation settles most small problems before the full one would begin."""
+    model = model_of(problem, options)
+    if not options.params and not problem.has_objective:
+        result = model.solve(options, params={**LEAN, "max_number_of_conflicts": QUICK_CONFLICTS})
+        if result.status is not Status.UNKNOWN:
+            return result
+    return model.solve(options)
+
+
+def solutions(problem: Problem, options: Options) -> Iterator[Any]:
+    return (result.solution for result in model_of(problem, options).solutions(options))
+
+
+def solve_by_position(problem: TourProblem, options: Options) -> Result:
+    return PositionModel(problem, options=options).solve(options)
+
+
+def solutions_by_position(problem: TourProblem, options: Options) -> Iterator[Any]:
+    return (result.solution for result in PositionModel(problem, options=options).solutions(options))

@@ -1,0 +1,132 @@
+"""Reasons for there being no tour that a search for a cycle cover brings to light.
+
+The search yields a price for each node of the cycle form (the dual of the matching problem). These become
+guesses at a certificate for the problem itself, and only one that the problem accepts is ever used.
+"""
+
+from collections.abc import Iterator
+
+import networkx as nx
+import numpy as np
+
+from cpknight.boards.adjacency import Bools, Ints
+from cpknight.problems import Options, Result, TourProblem
+from cpknight.problems.graphs import plural
+from cpknight.strategies.cycle_form import CycleForm, required_pairs
+from cpknight.strategies.patch.cover import short_nodes
+from cpknight.strategies.patch.residual import Residual
+from cpknight.strategies.proofs.claims import first_that_holds, impossible, named, plain_nodes
+
+SHORT_NODES_TO_TRY = 4
+
+
+def refute_without_cover(form: CycleForm, mates: Ints, options: Options) -> Result | None:
+    """Given a cover that cannot be completed: the nodes that a short one reaches ask for too much."""
+    residual, short = Residual(form.graph, mates), short_nodes(mates)
+    guesses = []
+    for source in options.paced(_a_few(short, form.graph.colours)):
+        adding, dropping = residual.reach(source)
+        if not dropping[short].any():
+            guesses.append(adding.astype(np.int64) - dropping)
+    guesses.sort(key=np.count_nonzero)
+    words = f"{form.problem.node_word}s"
+    reason = f"no choice of moves gives all the {words} the two neighbours that they need in a tour"
+    if form.problem.directed:
+        reason = f"no choice of arcs gives all the {words} the successors that they need in a tour"
+    return _best_certificate(form, [prices < 0 for prices in guesses], guesses, reason, options)
+
+
+def _a_few(short: Ints, colours: Bools | None) -> list[int]:
+    """Of each colour, as what the one reaches is often tiny where what the other reaches is nearly all."""
+    groups = [short] if colours is None else [short[colours[short]], short[~colours[short]]]
+    return [node for group in groups for node in group[: SHORT_NODES_TO_TRY // len(groups)].tolist()]
+
+
+def refute_by_unusable_edges(form: CycleForm, mates: Ints, options: Options) -> Result | None:
+    """Given a whole cover: an edge whose price is negative is in no cover, and the rest may fall apart."""
+    graph, (adding, dropping) = form.graph, Residual(form.graph, mates).levels()
+    prices = adding - dropping
+    count, parts = graph.keeping(prices.repeat(graph.degrees) + prices[graph.heads] >= 0).components()
+    if count == 1:
+        return None
+    smallest = np.flatnonzero(parts[: form.problem.size] == np.bincount(parts).argmin())
+    reason = "some moves fit into no tour, and without them the rest fall apart"
+    if len(smallest):
+        reason = f"some moves fit into no tour, and without them {named(form.problem, smallest)} are cut off"
+    separators = [_dropped_but_not_added(form, mates, int(node)) for node in _a_few(smallest, graph.colours)]
+    return _best_certificate(form, separators, [prices], reason, options)
+
+
+def _dropped_but_not_added(form: CycleForm, mates: Ints, source: int) -> Bools:
+    adding, dropping = Residual(form.graph, mates).reach(source)
+    return dropping & ~adding
+
+
+def refute_by_cut_node(problem: TourProblem, options: Options) -> Result | None:
+    graph = problem.graph_in_time(options).to_undirected(as_view=True)
+    blocks = nx.biconnected_components(graph)
+    memberships = problem.network.indices([node for block in options.paced(blocks) for node in block])
+    # Removing a node leaves a part for each block that it is in, and an open tour can join two.
+    surplus = np.bincount(memberships, minlength=problem.size)
+    surplus[[node for node in problem.numbered_ends if node is not None]] += not problem.closed
+    if surplus.max() <= (1 if problem.closed else 2):
+        return None
+    return first_that_holds(problem, [_separator(problem, np.arange(problem.size) == surplus.argmax())])
+
+
+def _best_certificate(
+    form: CycleForm, separators: list[Bools], guesses: list[Ints], reason: str, options: Options
+) -> Result | None:
+    """A separator if there is one, as anyone can check that by eye."""
+    problem = form.problem
+
+    def claims() -> Iterator[Result]:
+        if not problem.directed:
+            for removed in separators:
+                options.check_time()
+                yield _separator(problem, removed[: problem.size])
+        for prices in guesses:
+            for leaving, entering in _prices_for_the_problem(form, prices):
+                options.check_time()
+                priced = np.flatnonzero(leaving | entering)
+                yield impossible(
+                    reason,
+                    "prices",
+                    nodes=plain_nodes(problem, priced),
+                    leaving=leaving[priced].tolist(),
+                    entering=entering[priced].tolist(),
+                )
+
+    return first_that_holds(problem, claims())
+
+
+def _separator(problem: TourProblem, removed: Bools) -> Result:
+    moves, nodes = problem.network.adjacency, np.flatnonzero(removed)
+    parts = moves.keeping(~(removed[moves.tails] | removed[moves.heads])).components()[0] - len(nodes)
+    subject = named(problem, nodes) if len(nodes) else "nothing"
+    reason = (
+        f"removing {subject} leaves {plural(parts, 'separate part')}, "
+        f"more than a tour could join by passing through {'it' if len(nodes) == 1 else 'them'}"
+    )
+    return impossible(reason, "separator", nodes=plain_nodes(problem, nodes))
+
+
+def _prices_for_the_problem(form: CycleForm, prices: Ints) -> Iterator[tuple[Ints, Ints]]:
+    """The prices of leaving and entering the problem's own nodes, adjusted for what the form left out."""
+    problem, size = form.problem, form.problem.size
+    plenty = 4 * int(abs(prices).max()) + 1
+    if form.split:
+        leaving, entering = prices[3 * form.split :][:size].copy(), prices[:size].copy()
+        # The form has no rivals to a required arc. Here they are priced out.
+        leaving[required_pairs(problem)[:, 0]] -= plenty
+        yield leaving, entering
+        return
+    own, colours = prices[:size], problem.network.adjacency.colours
+    yield own, own
+    if colours is not None and not problem.closed:
+        # The form allows ends of the right colours only. Raising one colour and lowering the other leaves
+        # the price of each move alone, and makes the wrong ends no use.
+        level = int(own[~colours].max() - own[colours].max())
+        for shift in (level, plenty, -plenty):
+            shifted = 2 * own + np.where(colours, shift, -shift)
+            yield shifted, shifted

@@ -1,0 +1,69 @@
+"""Reasons for there being no placement."""
+
+from dataclasses import replace
+
+from cpknight.boards import Cell
+from cpknight.boards.lines import directions
+from cpknight.boards.network import cell_indices
+from cpknight.errors import TimeLimitExceeded
+from cpknight.problems import Options, Queens, Result, Status
+from cpknight.problems.checks.queens import attacking_pair, straight_lines
+from cpknight.problems.graphs import plural
+from cpknight.strategies.proofs.claims import impossible, in_words
+
+_LINE_NAMES: dict[tuple[int, ...], str] = {(0, 1): "row", (1, 0): "column"}
+# The search for the queens to blame is a courtesy, so it is kept short.
+CONFLICTS_PER_SUSPECT = 5_000
+MOST_SUSPECTS = 100
+MOST_CELLS = 40_000
+
+
+def refute_at_a_glance(problem: Queens) -> Result | None:
+    board, piece = problem.board, problem.piece
+    if pair := attacking_pair(board, piece, cell_indices(board, problem.placed)):
+        reason = f"the {piece}s placed on {_named(problem, pair)} attack each other"
+        return impossible(reason, "attack", nodes=[list(cell) for cell in pair])
+    if problem.number == "max":
+        return None
+    for direction in directions(board, piece) if board.is_flat else ():
+        if (lines := straight_lines(board, direction)) < problem.number:
+            name = None if board.region.hole_count else _LINE_NAMES.get(direction)
+            kind = plural(lines, name) if name else f"{plural(lines, 'line')} in the direction {direction}"
+            reason = f"the board has only {kind}, and each can hold one of the {problem.number:,} {piece}s"
+            return impossible(reason, "crowded", direction=list(direction))
+    if (room := problem.size - len(problem.blocked)) < problem.number:
+        reason = f"there are only {plural(room, 'free cell')} for {problem.number:,} {piece}s"
+        return impossible(reason, "full")
+    return None
+
+
+def with_blame(result: Result, problem: Queens, options: Options) -> Result:
+    """An `infeasible` result, with a reason that names placed pieces which alone rule out a solution."""
+    culprits = list(problem.placed)
+    if len(culprits) <= MOST_SUSPECTS and problem.size <= MOST_CELLS:
+        for suspect in problem.placed:
+            others = [cell for cell in culprits if cell != suspect]
+            if _is_impossible_with(others, problem, options):
+                culprits = others
+    if not culprits:
+        return result
+    subject = f"the {problem.piece}{'s' * (len(culprits) > 1)} placed on {_named(problem, culprits)}"
+    verb = "cannot stand together" if len(culprits) > 1 else "cannot stand"
+    return replace(result, reason=f"a complete search found that {subject} {verb} in any solution")
+
+
+def _is_impossible_with(placed: list[Cell], problem: Queens, options: Options) -> bool:
+    from cpknight.builders.parameters import LEAN
+    from cpknight.builders.queens import QueensModel
+
+    try:
+        model = QueensModel(replace(problem, placed=tuple(placed)), options=options)
+    except TimeLimitExceeded:
+        return False
+    params = {**LEAN, "max_number_of_conflicts": CONFLICTS_PER_SUSPECT}
+    return model.solve(options, hint=None, params=params).status is Status.INFEASIBLE
+
+
+def _named(problem: Queens, cells: list[Cell]) -> str:
+    names = [problem.name(cell) for cell in cells[:MOST_SUSPECTS]]
+    return in_words(names + [f"{len(cells) - len(names):,} more"] * (len(cells) > len(names)))

@@ -1,0 +1,99 @@
+"""The strategies for tours that visit every node and have no objective."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import permutations
+from typing import Any, TypeAlias
+
+from cpknight.boards.adjacency import Adjacency
+from cpknight.errors import NotApplicable, TimeLimitExceeded
+from cpknight.problems import Options, Result, Status, Tour, TourProblem
+from cpknight.strategies.cycle_form import CycleForm
+from cpknight.strategies.hard import cuts, elimination
+from cpknight.strategies.hard.tables import TooWide
+from cpknight.strategies.patch.tours import Patcher
+from cpknight.strategies.proofs.at_a_glance import refute_at_a_glance
+
+CycleFinder: TypeAlias = Callable[[Adjacency, Options, dict[str, Any]], list[int] | None]
+
+NONE_FOUND = "a complete search found no tour"
+# Past this, `auto` leaves a graph to the methods for hard ones, unless it is too large for them.
+LARGEST_WINDOW_IN_AUTO = 100
+
+
+def auto(problem: TourProblem, options: Options) -> Result:
+    if problem.size < 3:
+        return _by_trying_all(problem)
+    patcher = Patcher(problem, options)
+    if (result := patcher.attempt(max(LARGEST_WINDOW_IN_AUTO, problem.size // 50))) is not None:
+        return replace(result, strategy="patch")
+    from cpknight.strategies.hard import portfolio
+
+    result = _by(portfolio.by_portfolio, patcher.form, options)
+    if result.status is Status.UNKNOWN and not cuts.has_sat_extra():
+        result = replace(
+            result, reason=f'{result.reason}; the extra "sat" (python-sat) solves more hard graphs'
+        )
+    return replace(result, strategy=result.stats.get("method"))
+
+
+def by_patching(problem: TourProblem, options: Options) -> Result:
+    from cpknight.strategies import models
+
+    if problem.size < 3:
+        return _by_trying_all(problem)
+    patcher = Patcher(problem, options)
+    if (result := patcher.attempt(largest_window=problem.size)) is not None:
+        return result
+    # The last window is the whole problem, which makes the method complete.
+    result = models.solve_quickly_or_fully(problem, options)
+    return replace(result, strategy="patch", stats={**patcher.stats, **result.stats})
+
+
+def by_cuts(problem: TourProblem, options: Options) -> Result:
+    return _by_trying_all(problem) if problem.size < 3 else _by(cuts.by_cuts, CycleForm.of(problem), options)
+
+
+def by_elimination(problem: TourProblem, options: Options) -> Result:
+    if problem.size < 3:
+        return _by_trying_all(problem)
+    return _by(elimination.by_elimination, CycleForm.of(problem), options)
+
+
+def count_by_elimination(problem: TourProblem, options: Options) -> int:
+    if problem.size < 3:
+        return len({problem.identity(tour) for tour in _all_tours(problem)})
+    try:
+        return elimination.count_cycles(CycleForm.of(problem).graph, options)
+    except TooWide as error:
+        raise NotApplicable(f"this graph is too wide to count by elimination: {error}") from None
+
+
+def _by(method: CycleFinder, form: CycleForm, options: Options) -> Result:
+    stats: dict[str, Any] = {}
+    try:
+        cycle = method(form.graph, options, stats)
+    except TimeLimitExceeded as error:
+        return Result(status=Status.UNKNOWN, reason=str(error), stats=stats)
+    except TooWide as error:
+        return Result(
+            status=Status.UNKNOWN, reason=f"the graph is too wide to eliminate: {error}", stats=stats
+        )
+    if cycle is None:
+        return Result(status=Status.INFEASIBLE, reason=NONE_FOUND, stats=stats)
+    return Result(status=Status.FEASIBLE, solution=form.tour(cycle), stats=stats)
+
+
+def _by_trying_all(problem: TourProblem) -> Result:
+    """One or two nodes are too few for the cycle form."""
+    if tours := _all_tours(problem):
+        return Result(status=Status.FEASIBLE, solution=tours[0])
+    proof = refute_at_a_glance(problem)
+    return Result(status=Status.INFEASIBLE, reason=NONE_FOUND) if proof is None else proof
+
+
+def _all_tours(problem: TourProblem) -> list[Tour]:
+    tours = (Tour(order, problem.closed) for order in permutations(problem.place))
+    return list(filter(problem.accepts, tours))
