@@ -171,6 +171,8 @@ class Fields:
         numbers: list[int] = self.get(key, list)
         if set(map(type, numbers)) != {int} or length not in (None, len(numbers)):
             raise self.error(key, f"a list of {f'{length} ' if length else ''}whole numbers")
+        if max(map(abs, numbers)).bit_length() > 63:
+            raise self.error(key, "within the limit of 64 bits")
         return numbers
 
     def choice(self, key: str, choices: Collection[str]) -> str:

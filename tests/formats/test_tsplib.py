@@ -64,7 +64,7 @@ def test_an_asymmetric_matrix_keeps_its_zeros_and_drops_its_diagonal(write):
 def test_the_oddities_of_published_files(write):
     graph = read_graph(
         write(
-            "NAME : odd one\nCOMMENT : see: DIMENSION\r\nTYPE:HCP\nDIMENTION : 4\nEDGE_DATA_FORMAT : EDGE_LIST\n"
+            "NAME : odd one\nCOMMENT : see: DIMENSION\r\nTYPE:HCP\nDIMENTION : 4\n"
             "EDGE_DATA_SELECTION\n1 2\n2 1\n2 3\n-1\nFIXED_EDGES :\n3 2\n-1"
         )
     )

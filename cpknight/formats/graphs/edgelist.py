@@ -96,7 +96,8 @@ def find_header(rows: list[Row]) -> int | None:
         if (ends := _end_columns(row)) is not None:
             # A graph may have the nodes u and v.
             names = {row.fields[column] for column in ends}
-            return i if all(names.isdisjoint(other.fields) for other in below) else None
+            above = [other for other in rows[:i] if len(other.fields) == len(row.fields)]
+            return i if all(names.isdisjoint(other.fields) for other in above + below) else None
         if (
             not row.fields[0]
             and len(row.fields) in (3, 4)
@@ -208,7 +209,7 @@ def _is_title(row: Row, width: int, names: set[str], numbered: bool) -> bool:
     """`names` are the nodes with names on the other rows, and `numbered` says that the graph has none."""
     words = re.findall(r"[^\s,;|]+", row.text)
     numbers = [is_number(word) for word in words]
-    if len(words) <= width + 1 and not names.isdisjoint([*words, *row.fields]):
+    if any(len(parts) <= width + 1 and not names.isdisjoint(parts) for parts in (words, row.fields)):
         return False
     if numbers[:2] == [True, True] or 2 * sum(numbers) > len(words):
         return False
