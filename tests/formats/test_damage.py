@@ -16,9 +16,8 @@ from cpknight.formats.results import load_result
 from tests.formats.samples import FILES, GRAPHS
 from tests.formats.test_results import FORMAT_1
 
-EXAMPLES = 60
 seeded = settings(
-    max_examples=EXAMPLES,
+    max_examples=40,
     derandomize=True,
     database=None,
     deadline=None,

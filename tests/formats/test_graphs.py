@@ -63,6 +63,7 @@ def test_matrices(text, expected, write):
         ("A path\n1 2", "1-2"),
         ("Road map\nBern Basel\nBasel Chur", "Bern-Basel Basel-Chur"),
         ("a u\nb v\nu v\na b", "a-u a-b u-v b-v"),
+        ("from,to\n3,1\n2,1", "3-1 1-2"),
         ("start end\nend mid", "start-end end-mid"),
         ('"Paris, TX",New York\nNew York,007', "Paris, TX-New York New York-007"),
         ("km,to,from\n5,b,a\n6,c,b", "a-b:5 b-c:6"),

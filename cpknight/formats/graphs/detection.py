@@ -73,8 +73,9 @@ def detect(source: Source) -> Reader:
 def _read_table(source: Source) -> Iterator[nx.Graph]:
     """A matrix or an edge list. Both are tried, and a small table can be both."""
     rows = split_rows(source)
-    as_matrix = None if edgelist.names_its_ends(rows) else _attempt(matrix.parse, source, rows)
-    counts = dimacs.opens_with_counts(rows)
+    has_header = edgelist.names_its_ends(rows)
+    as_matrix = None if has_header else _attempt(matrix.parse, source, rows)
+    counts = dimacs.Verdict.NO if has_header else dimacs.opens_with_counts(rows)
     if counts is not dimacs.Verdict.NO and not (isinstance(as_matrix, list) and _is_typical(as_matrix[0])):
         if counts is dimacs.Verdict.PERHAPS:
             row = next(row for row in rows if is_number(row.fields[0]))

@@ -51,7 +51,7 @@ class EdgeList:
 
 def read(source: Source, *, directed: bool = False) -> Iterator[nx.Graph]:
     rows = split_rows(source)
-    if dimacs.opens_with_counts(rows) is dimacs.Verdict.YES:
+    if not names_its_ends(rows) and dimacs.opens_with_counts(rows) is dimacs.Verdict.YES:
         yield from dimacs.read(source, directed=directed)
     else:
         yield parse(source, rows, directed=directed).graph()
