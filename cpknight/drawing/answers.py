@@ -10,7 +10,7 @@ import numpy as np
 from cpknight.boards.adjacency import Ints
 from cpknight.drawing import svg
 from cpknight.drawing.figure import Figure
-from cpknight.drawing.wording import names, node_noun, number_text
+from cpknight.drawing.wording import names, number_text
 from cpknight.problems import Meeting, Placement, Problem, Queens, Rendezvous, Tour, TourProblem
 
 # A tour changes colour as it goes, so that its course shows even where numbers do not fit.
@@ -71,7 +71,7 @@ def _mark_tour(figure: Figure, problem: TourProblem, tour: Tour, stuck: bool) ->
         for steps, colour in zip(stretches, colours, strict=True):
             figure.discs(order[steps], colour, (steps + 1).tolist())
         if problem.board is None:
-            figure.explain(svg.BLUE, "a disc holds the step's number, and the node's label is beside it")
+            figure.explain(svg.BLUE, "steps are numbered in discs, beside the labels of the nodes")
     last = None if tour.closed or len(order) == 1 else tour.nodes[-1]
     mark_ends(figure, problem, tour.nodes[0], last, stuck=stuck)
     if stuck:
@@ -81,7 +81,7 @@ def _mark_tour(figure: Figure, problem: TourProblem, tour: Tour, stuck: bool) ->
 def _mark_unvisited(figure: Figure, problem: TourProblem, order: Ints) -> None:
     if len(missed := np.setdiff1d(np.arange(problem.size), order)):
         figure.crosses(missed, svg.MUTED)
-        figure.explain(svg.MUTED, f"{node_noun(problem)}s not visited: {len(missed):,}")
+        figure.explain(svg.MUTED, f"{problem.node_word}s not visited: {len(missed):,}")
 
 
 def _mark_rendezvous(figure: Figure, problem: Meeting, rendezvous: Rendezvous) -> None:

@@ -11,7 +11,7 @@ from cpknight.boards.adjacency import Adjacency, Bools, Ints
 from cpknight.boards.moves import NOWHERE, leap
 from cpknight.drawing import svg
 from cpknight.drawing.figure import Figure
-from cpknight.drawing.wording import names, node_noun
+from cpknight.drawing.wording import names
 from cpknight.errors import InvalidSolution
 from cpknight.problems import Meeting, Problem, Queens, TourProblem
 from cpknight.problems.checks.certificates import Certificate, from_plain
@@ -71,7 +71,7 @@ def _unreachable(figure: Figure, problem: TourProblem, certificate: Certificate)
         _moves(figure, problem, side[moves.tails], colour)
         figure.dots(np.flatnonzero(side), colour, size=0.4)
         figure.explain(
-            colour, f"{plural(int(side.sum()), node_noun(problem))} {words} reach of {_name(problem, origin)}"
+            colour, f"{plural(int(side.sum()), problem.node_word)} {words} reach of {_name(problem, origin)}"
         )
     figure.rings(pair, svg.INK)
     figure.explain(svg.INK, f"no route leads from {_name(problem, origin)} to {_name(problem, target)}")
@@ -83,7 +83,7 @@ def _degree(figure: Figure, problem: TourProblem, certificate: Certificate) -> N
     figure.discs(nodes, svg.AMBER, ["!"] * len(nodes))
     if not figure.layout.is_legible:
         figure.rings(nodes, svg.AMBER)
-    figure.explain(svg.AMBER, f"{plural(len(nodes), node_noun(problem))} with too few moves to pass through")
+    figure.explain(svg.AMBER, f"{plural(len(nodes), problem.node_word)} with too few moves to pass through")
 
 
 def _separator(figure: Figure, problem: TourProblem, certificate: Certificate) -> None:
@@ -93,7 +93,7 @@ def _separator(figure: Figure, problem: TourProblem, certificate: Certificate) -
     _moves(figure, problem, inside, svg.BLUE)
     figure.discs(left, svg.BLUE, numbers.tolist())
     figure.discs(removed, svg.AMBER, range(1, len(removed) + 1))
-    noun, parts = node_noun(problem), int(numbers.max(initial=0))
+    noun, parts = problem.node_word, int(numbers.max(initial=0))
     figure.explain(
         svg.BLUE, f"{plural(parts, noun if parts == len(left) else 'part')} with no move from one to another"
     )
@@ -115,7 +115,7 @@ def _prices(figure: Figure, problem: TourProblem, certificate: Certificate) -> N
         pairs = prices[:, members].T.tolist()
         figure.discs(members, colour, [f"{out}/{into}" if problem.directed else out for out, into in pairs])
     meaning = "prices for leaving/entering" if problem.directed else "price"
-    figure.explain(svg.BLUE, f"each {node_noun(problem)}'s {meaning}; a move pays the sum at its two ends")
+    figure.explain(svg.BLUE, f"each {problem.node_word}'s {meaning}; a move pays the sum at its two ends")
     if count > 1:
         figure.explain(svg.AMBER, f"the moves that pay 0 or more are drawn, and fall into {count:,} parts")
     if (price > 0).any():
@@ -138,6 +138,12 @@ def _crowded(figure: Figure, problem: Queens, certificate: Certificate) -> None:
     figure.explain(svg.AMBER, f"only {plural(len(lasts), 'line')}, with room for one {problem.piece} on each")
 
 
+def _full(figure: Figure, problem: Queens, certificate: Certificate) -> None:
+    free = np.setdiff1d(np.arange(problem.size), figure.layout.indices(problem.blocked))
+    figure.discs(free, svg.AMBER, range(1, len(free) + 1))
+    figure.explain(svg.AMBER, f"only {plural(len(free), 'free ' + problem.node_word)}")
+
+
 def _apart(figure: Figure, problem: Meeting, certificate: Certificate) -> None:
     numbers = sorted(set(certificate["pieces"]))
     # Smaller dots on larger ones show every piece that reaches a square.
@@ -158,5 +164,6 @@ _MARKS: dict[str, Callable[[Figure, Any, Certificate], None]] = {
     "prices": _prices,
     "attack": _attack,
     "crowded": _crowded,
+    "full": _full,
     "apart": _apart,
 }

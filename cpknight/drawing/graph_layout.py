@@ -90,7 +90,7 @@ class GraphLayout(Layout):
         weights = [number_text(self.graph.edges[self.network.labels(pair)][self.weight]) for pair in pairs]
         # Off centre, as the two directions of an edge, and the diameters of a ring, share their middles.
         spots = (3 * self.points[pairs[:, 0]] + 2 * self.points[pairs[:, 1]]) // 5
-        return svg.centred(weights, spots, LABEL_SIZE - 1, svg.MUTED)
+        return svg.centred(weights, spots, LABEL_SIZE, svg.INK)
 
     def arrows(self, ends: Ints, colour: str) -> str:
         """An arrowhead just short of each line's end, if the graph is directed."""

@@ -9,7 +9,7 @@ from typing import Any
 from cpknight.boards import Board
 from cpknight.boards.network import cell_indices
 from cpknight.boards.notation import column_name
-from cpknight.problems import Meeting, Problem, Result, Status, Tour, TourProblem
+from cpknight.problems import Meeting, Result, Status, Tour, TourProblem
 from cpknight.problems.graphs import plural
 
 
@@ -38,10 +38,6 @@ def names(board: Board | None, nodes: Sequence[Any]) -> list[str]:
     return [f"{letters(file)}{rank}" for file, rank in zip(files.tolist(), ranks.tolist(), strict=True)]
 
 
-def node_noun(problem: Problem) -> str:
-    return "node" if problem.board is None else "square"
-
-
 def headline(result: Result) -> str:
     """The status, and what was asked."""
     if result.problem is None:
@@ -56,7 +52,7 @@ def findings(result: Result) -> list[str]:
     if result.reason:
         lines.append(printable(result.reason))
     if result.solution is None and isinstance(result.partial, Tour) and result.problem is not None:
-        whole = plural(result.problem.size, node_noun(result.problem))
+        whole = plural(result.problem.size, result.problem.node_word)
         lines.append(f"the best attempt visits {len(result.partial.nodes):,} of {whole}")
     figures = []
     if result.objective is not None:

@@ -139,6 +139,7 @@ ONE_WAY = nx.DiGraph([(0, 1), (1, 0), (0, 2), (2, 0)])
         ),
         (refuted(Queens(6, placed=["a1", "e5"]), "attack", nodes=["a1", "e5"]), "e5 and a1 attack"),
         (refuted(Queens(STRIP, number=5), "crowded", direction=[0, 1]), "only 4 lines"),
+        (refuted(Queens(2, number=4, blocked=["a1"], piece=KNIGHT), "full"), "only 3 free squares"),
         (refuted(Meeting(5, ["a1", "a2"], piece=BISHOP), "apart", pieces=[0, 1]), "within reach of a2"),
     ],
     ids=lambda value: value.certificate["kind"] if isinstance(value, Result) else "",
