@@ -2,7 +2,7 @@
 
 import copy
 from argparse import Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -45,7 +45,7 @@ class Answerer:
             name: vars(arguments)[name] for name in ("strategy", "time_limit", "seed", "workers")
         }
 
-    def answers(self, cases: list[Case]) -> Iterator[Answer]:
+    def answers(self, cases: list[Case]) -> Generator[Answer, None, None]:
         arguments = self._arguments
         if arguments.all_starts:
             yield from self._from_each_start(cases)

@@ -6,6 +6,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager, nullcontext
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -80,13 +81,12 @@ def _compare(arguments: Namespace) -> Comparison:
 def _dask_executor(address: str) -> Iterator[Executor]:
     if find_spec("distributed") is None:
         raise ImportError('--scheduler needs Dask; in the cpknight folder, run: pip install ".[dask]"')
-    from distributed import Client
-
+    dask = import_module("distributed")
     # Given no host, Dask would look outward for an address of its own.
     if not address.rpartition("://")[2].partition(":")[0].strip():
         raise InputError(f"{quote(address)} is not a scheduler's address, such as tcp://127.0.0.1:8786")
     try:
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"no Dask scheduler answers at {quote(address)} ({error})") from None
     with client:

@@ -75,6 +75,6 @@ def _check_solution(problem: Problem, result: Result) -> None:
     if result.customised:  # Its objective may be the user's own.
         return
     stated, actual = result.objective, problem.objective_of(result.solution)
-    are_floats = isinstance(stated, float) and isinstance(actual, float)
-    if stated != actual and not (are_floats and math.isclose(stated, actual)):
+    is_close = isinstance(stated, float) and isinstance(actual, float) and math.isclose(stated, actual)
+    if stated != actual and not is_close:
         raise InvalidSolution(f"the objective is given as {stated}, but the solution's is {actual}")

@@ -88,8 +88,8 @@ def _time_against_size(runs: list[Run], ax: Axes) -> dict[str, Artist]:
         style = _style(number)
         line = [math.nan if size in unsolved else times[size] for size in sizes]
         (entries[strategy],) = ax.plot(list(sizes), line, **style)
-        hollow = style | {"linestyle": "none", "markerfacecolor": "none", "markersize": 8}
-        ax.plot(unsolved, [times[size] for size in unsolved], **hollow)
+        style.update(linestyle="none", markerfacecolor="none", markersize=8)
+        ax.plot(unsolved, [times[size] for size in unsolved], **style)
         any_unsolved |= bool(unsolved)
     if any_unsolved:
         entries["hollow: mostly unsolved"] = Line2D([], [], color="grey", marker="o", mfc="none", ls="none")
@@ -133,5 +133,5 @@ def _style(number: int) -> dict[str, Any]:
     }
 
 
-def _time_label(seconds: float, _position: int) -> str:
+def _time_label(seconds: float, _position: float) -> str:
     return f"{seconds * 1000:g} ms" if seconds < 1 else f"{seconds:g} s"

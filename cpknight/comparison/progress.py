@@ -3,7 +3,7 @@
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Self
 
@@ -21,7 +21,7 @@ class Progress:
         self._over = threading.Event()
         self._started = self._quiet_since = time.monotonic()
         self._painter = threading.Thread(target=self._paint, daemon=True)
-        self._erase = lambda: None
+        self._erase: Callable[[], None] = lambda: None
 
     def __enter__(self) -> Self:
         if sys.stderr is not None and sys.stderr.isatty():

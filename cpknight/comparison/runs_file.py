@@ -148,7 +148,8 @@ class _Contents:
             self.environments[str(record.pop("id", None))] = record
         elif kind == "run":
             known = _checked({key: value for key, value in record.items() if key in _TYPES}, place)
-            run = Run(**known | {"environment": self.environments.get(known.get("environment", ""))})
+            known["environment"] = self.environments.get(known.get("environment", ""))
+            run = Run(**known)
             if run.took_place or run.key not in self._latest:
                 self._latest[run.key] = run
 
