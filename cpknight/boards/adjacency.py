@@ -106,7 +106,7 @@ class Adjacency:
         return csr_array((data, self.heads.copy(), self.starts), shape=(len(self), len(self)))
 
     def components(self, *, strong: bool = False) -> tuple[int, Ints]:
-        """How many parts the graph has, and each node's part."""
+        """How many parts the graph has, and each node's part. An arc never leads to a later strong part."""
         from scipy.sparse.csgraph import connected_components
 
         count, parts = connected_components(self.matrix(), connection="strong" if strong else "weak")

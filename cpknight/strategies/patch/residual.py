@@ -2,7 +2,7 @@
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import breadth_first_order, connected_components
+from scipy.sparse.csgraph import breadth_first_order
 
 from cpknight.boards.adjacency import Adjacency, Bools, Ints
 from cpknight.strategies.patch.cycles import VACANT
@@ -54,7 +54,8 @@ class Residual:
 
     def levels(self) -> tuple[Ints, Ints]:
         """Numbers for both states of each node. No arc leads to a lower one, and cycles stay on one level."""
-        # SciPy numbers the strong components so that each comes after all that it leads to.
-        count, parts = connected_components(self._matrix(np.empty(0, np.int32)), connection="strong")
+        states = Adjacency(self._starts[:-2], self._heads[: self._starts[-3]])
+        # The arcs to the dead end must go: on parallel arcs, SciPy's search for strong parts never ends.
+        count, parts = states.keeping(states.heads != self._dead_end).components(strong=True)
         levels = (count - parts).astype(np.int64)
         return levels[: self.size], levels[self.size : self._dead_end]

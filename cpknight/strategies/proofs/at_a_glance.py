@@ -126,7 +126,6 @@ def _one_way_obstacles(problem: TourProblem) -> Iterator[Result]:
     count, parts = moves.components(strong=True)
     if count == 1:
         return
-    # SciPy numbers the parts so that each comes after all that it leads to.
     members = np.unique(parts, return_index=True)[1].tolist()
     if problem.closed:
         yield _unreachable(problem, members[0], members[-1])
