@@ -2,40 +2,56 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Any
 
-import networkx as nx
+import numpy as np
 
 from cpknight.boards.adjacency import Adjacency
-from cpknight.problems.options import Options
+from cpknight.problems import Options
 from cpknight.strategies.hard.joiner import Joiner
 from cpknight.strategies.hard.ordering import MinFill, Plan, Planner, roles
-from cpknight.strategies.hard.parts import Impossible, Parts
+from cpknight.strategies.hard.parts import Impossible, Part, Parts, mates_from
+from cpknight.strategies.hard.race import Steps
 from cpknight.strategies.hard.tables import MAX_WIDTH, TooWide
+from cpknight.strategies.patch.cycles import walk_cycle
 
-CHEAP_PAIRS = 300
-MAX_PAIRS = 100_000_000
+# Limits on the pairs of rows in one join.
+SMALL_JOIN = 20_000
+LARGEST_JOIN = 100_000_000
+WORK_PER_PAIR = 3e-7
 
 
 def by_elimination(graph: Adjacency, options: Options, stats: dict[str, Any]) -> list[int] | None:
     """A Hamiltonian cycle, or None if there is none. Raises `TooWide` if the tables would not fit."""
     try:
         elimination = Elimination(graph, options)
-        elimination.shrink(CHEAP_PAIRS, stop_early=True)
-        elimination.follow(elimination.plan())
+        plan = elimination.plan()
+        if plan is None:
+            elimination.shrink()  # Tables rule out edges, which may leave the graph narrower than it looked.
+            plan = elimination.plan()
+        cycle = elimination.finish(_required(plan))
     except Impossible:
         return None
-    return elimination.cycle()
+    stats["largest_table"] = elimination.parts.joiner.largest
+    return cycle
 
 
 def count_cycles(graph: Adjacency, options: Options) -> int:
     """The number of Hamiltonian cycles, whatever their direction. Raises `TooWide` like `by_elimination`."""
     try:
         elimination = Elimination(graph, options, counting=True)
-        elimination.follow(elimination.plan())
+        ways = elimination.follow(_required(elimination.plan())).table.ways
     except Impossible:
         return 0
-    return elimination.count()
+    assert ways is not None
+    return int(ways[0])
+
+
+def _required(plan: Plan | None) -> Plan:
+    if plan is None:
+        raise TooWide(f"no way was found through the graph with at most {MAX_WIDTH} nodes on a boundary")
+    return plan
 
 
 class Elimination:
@@ -46,35 +62,43 @@ class Elimination:
         self.parts = Parts(graph, Joiner(options, counting=counting))
         self._roles = roles(graph)
 
-    def shrink(self, max_pairs: int, *, stop_early: bool = False) -> None:
-        """Eliminate the nodes whose joins are small: all of them, or those before the first that is not."""
+    def shrink(self) -> None:
+        """Eliminate every node that takes only small joins."""
         queue = MinFill(self.parts.neighbours, self._roles)
         queue.update(self._options.paced(self.parts.nodes()))
         for node in queue:
-            try:
-                queue.update(self._eliminate(node, max_pairs))
-            except TooWide:
-                if stop_early:
-                    return
+            with suppress(TooWide):
+                queue.update(self._options.paced(self._eliminate(node, SMALL_JOIN)))
 
-    def plan(self) -> Plan:
-        plan = Planner([part.boundary for part in self.parts], self._roles, self._options).best()
-        if plan is None:
-            raise TooWide(f"found no way through the graph with at most {MAX_WIDTH} nodes on a boundary")
-        return plan
+    def plan(self) -> Plan | None:
+        return Planner([part.boundary for part in self.parts], self._roles, self._options).best()
 
-    def follow(self, plan: Plan, max_pairs: int = MAX_PAIRS) -> None:
+    def follow(self, plan: Plan, max_pairs: int = LARGEST_JOIN) -> Part:
+        """The part that holds the whole graph. Its table has one row."""
         for node in plan.order:
             self._eliminate(node, max_pairs)
-
-    def cycle(self) -> list[int]:
         assert self.parts.whole is not None
-        return [node for node, _ in nx.find_cycle(nx.Graph(self.parts.whole.edges(0)))]
+        return self.parts.whole
 
-    def count(self) -> int:
-        assert self.parts.whole is not None
-        assert self.parts.whole.table.ways is not None
-        return int(self.parts.whole.table.ways[0])
+    def finish(self, plan: Plan, max_pairs: int = LARGEST_JOIN) -> list[int]:
+        edges = np.array(list(self._options.paced(self.follow(plan, max_pairs).edges(0))))
+        return list(walk_cycle(mates_from(edges)).tolist())
+
+    def steps(self, plan: Plan) -> Steps:
+        """`finish`, for a race. It pays for a large join in advance, so that the others have their turn."""
+        joiner, max_pairs = self.parts.joiner, SMALL_JOIN
+        for node in plan.order:
+            before = joiner.work
+            while self.parts.at[node]:
+                try:
+                    self._eliminate(node, max_pairs)
+                except TooWide:
+                    if max_pairs >= LARGEST_JOIN:
+                        raise
+                    max_pairs *= 4
+                    yield max_pairs * WORK_PER_PAIR
+            yield (joiner.work - before) * WORK_PER_PAIR
+        return self.finish(plan)
 
     def _eliminate(self, node: int, max_pairs: int) -> set[int]:
         self._options.check_time()

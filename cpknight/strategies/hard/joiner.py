@@ -9,7 +9,7 @@ from cpknight.problems.options import Options
 from cpknight.strategies.hard.tables import Joined, Seam, Table, TooWide, join, pack, select_columns
 
 MAX_REMEMBERED_ROWS = 20_000
-MAX_STORED_ROWS = 30_000_000
+MAX_STORED_ROWS = 20_000_000
 WORK_PER_JOIN = 1_500  # NumPy's overhead on a join, in the unit of work: the splicing of one pair of rows.
 WORK_PER_RECALL = 200
 
@@ -29,7 +29,9 @@ class Joiner:
         self._joins: dict[tuple[Table, Table, Seam], Joined] = {}
 
     def _table(self, rows: list[list[int]]) -> Table:
-        return Table(np.array(rows, dtype=np.int8), np.ones(len(rows), dtype=np.int64) if self.counting else None)
+        return Table(
+            np.array(rows, dtype=np.int8), np.ones(len(rows), dtype=np.int64) if self.counting else None
+        )
 
     def join(self, left: Table, right: Table, seam: Seam, max_pairs: int) -> Joined:
         joined = self._joins.get((left, right, seam))

@@ -21,6 +21,8 @@ Neighbours: TypeAlias = Sequence[Mapping[int, object]]
 
 ROLE_RADIUS = 8
 SWEEP_STARTS = 8
+CHEAP_COST = 1_000_000
+CHEAP_COST_PER_NODE = 15_000
 GROWTH_PER_COLUMN = 3.0  # One more boundary node makes a table about this much longer,
 GROWTH_PER_PARTNER_COLUMN = 1.5  # and one more on the second widest part gives each row more partners.
 
@@ -30,6 +32,10 @@ class Plan(NamedTuple):
 
     order: list[int]
     cost: float
+
+    def is_cheap(self) -> bool:
+        """Whether following it is likely to be faster than any search."""
+        return self.cost <= CHEAP_COST + CHEAP_COST_PER_NODE * len(self.order)
 
 
 def roles(graph: Adjacency) -> list[int]:
@@ -89,10 +95,12 @@ class Planner:
 
     def best(self) -> Plan | None:
         """The cheapest plan, or None if every order tried needs too wide a boundary."""
+        tree = self._plan(self._tree())
+        if tree is not None and tree.is_cheap():
+            return tree
         starts = heapq.nsmallest(SWEEP_STARTS, self._nodes, key=lambda node: len(self._neighbours[node]))
-        orders = [list(self._options.paced(order)) for order in [self._tree(), *map(self._sweep, starts)]]
-        plans = [Plan(order, self._cost(order)) for order in orders if len(order) == len(self._nodes)]
-        return min(plans, key=lambda plan: plan.cost, default=None)
+        plans = [tree, *(self._plan(self._sweep(start)) for start in starts)]
+        return min(filter(None, plans), key=lambda plan: plan.cost, default=None)
 
     def _tree(self) -> Iterator[int]:
         """Grow many parts at once, and merge them like the branches of a tree."""
@@ -125,7 +133,11 @@ class Planner:
             front.update({other: next(ages) for other in self._neighbours[node] if other not in reached})
             reached.update(front)
 
-    def _cost(self, order: list[int]) -> float:
+    def _plan(self, nodes: Iterator[int]) -> Plan | None:
+        """None if the nodes stop short, as they do when a boundary gets too wide."""
+        order = list(self._options.paced(nodes))
+        if len(order) < len(self._nodes):
+            return None
         turns = {node: turn for turn, node in enumerate(order)}
         buckets: list[list[set[int]]] = [[] for _ in order]  # The parts that each turn merges.
         for boundary in self._options.paced(self._boundaries):
@@ -137,4 +149,4 @@ class Planner:
             cost += GROWTH_PER_COLUMN ** len(merged) * GROWTH_PER_PARTNER_COLUMN**partner
             if merged:
                 buckets[min(merged)].append(merged)
-        return cost
+        return Plan(order, cost)

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from cpknight.boards.adjacency import Adjacency, Ints
 from cpknight.strategies.hard.joiner import Joiner
-from cpknight.strategies.hard.tables import MAX_ROWS, Seam, Table
+from cpknight.strategies.hard.tables import MAX_ROWS, Seam, Table, TooWide
+from cpknight.strategies.patch.cycles import Edge
 
-Edge: TypeAlias = tuple[int, int]
+MAX_EDGES = 500_000
+ROWS_PER_COLUMN = 5  # In a model, a boundary node weighs about as much as this many rows.
 
 
 class Impossible(Exception):
@@ -26,6 +28,16 @@ class Part:
     inner: int = 0
     halves: tuple[Part, Part] | None = None
     pairs: Ints | None = None  # For each row, a row of each half that together give it.
+    weight: int = field(init=False)  # The size of a model of this part, or of its halves if that is less.
+
+    def __post_init__(self) -> None:
+        self.weight = self.own_weight
+        if self.halves is not None:
+            self.weight = min(self.weight, self.halves[0].weight + self.halves[1].weight)
+
+    @property
+    def own_weight(self) -> int:
+        return self.table.size + ROWS_PER_COLUMN * len(self.boundary) if self.boundary else 0
 
     def edges(self, row: int) -> Iterator[Edge]:
         """The edges of one set of paths that `row` stands for."""
@@ -36,6 +48,11 @@ class Part:
                 stack.extend(zip(part.halves, part.pairs[row].tolist(), strict=True))
             elif part.boundary and part.table.degrees[row, 0]:
                 yield part.boundary[0], part.boundary[1]
+
+
+def mates_from(edges: Ints) -> Ints:
+    """Each node's two neighbours, from the edges of a cover by cycles."""
+    return Adjacency.from_edges(edges.size // 2, edges).heads.reshape(-1, 2)
 
 
 class Supply(NamedTuple):
@@ -53,6 +70,8 @@ class Parts:
         self.size = len(graph)
         if self.size < 3 or graph.degrees.min() < 2:
             raise Impossible
+        if len(graph.heads) > 2 * MAX_EDGES:
+            raise TooWide(f"the graph has more than {MAX_EDGES:,} edges")
         self.joiner = joiner
         self.whole: Part | None = None  # The part that covers every node, once there is one.
         self.at: list[dict[Part, None]] = [{} for _ in range(self.size)]  # Sets, with a repeatable order.
@@ -70,6 +89,16 @@ class Parts:
     def nodes(self) -> list[int]:
         """The nodes that are still on a boundary."""
         return [node for node, parts in enumerate(self.at) if parts]
+
+    def simplest(self) -> Iterator[Part]:
+        """The parts, with the mergers undone that only made a model of them larger."""
+        stack = list(self)
+        while stack:
+            part = stack.pop()
+            if part.halves is not None and part.weight < part.own_weight:
+                stack += part.halves
+            elif part.boundary:
+                yield part
 
     def merged(self, parts: Iterable[Part], max_pairs: int) -> Part:
         """One part with the edges of them all. It is only a proposal until `replace` is called."""
@@ -112,7 +141,7 @@ class Parts:
         return Part(boundary, joined.table, inner, (left, right), joined.pairs)
 
     def _prune(self, nodes: list[int]) -> set[int]:
-        """Drop the rows that would leave a node with too few edges or too many, and follow the consequences."""
+        """Drop the rows that would give a node too few edges or too many, and follow the consequences."""
         affected: set[int] = set()
         while nodes:
             self.joiner.options.check_time()

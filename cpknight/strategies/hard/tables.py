@@ -79,11 +79,15 @@ def join(left: Table, right: Table, seam: Seam, max_pairs: int, options: Options
         rows, valid = _overlay(left.rows[lefts], right.rows[rights], seam)
         lefts, rights = lefts[valid], rights[valid]
         ways = None if factors is None else factors[0][lefts] * factors[1][rights]
-        found.add(pack(select_columns(rows[valid], outer)), np.column_stack([lefts, rights]).astype(np.int32), ways)
+        found.add(
+            pack(select_columns(rows[valid], outer)), np.column_stack([lefts, rights]).astype(np.int32), ways
+        )
     found.settle()
     rows = _unpack(found.keys, len(outer))
     touched = np.flatnonzero((rows != np.arange(len(outer))).any(axis=0))
-    return Joined(Table(select_columns(rows, touched), found.ways), outer[touched].tolist(), found.pairs, work)
+    return Joined(
+        Table(select_columns(rows, touched), found.ways), outer[touched].tolist(), found.pairs, work
+    )
 
 
 def _exact_ways(left: Table, right: Table) -> tuple[NDArray[Any], NDArray[Any]] | None:
@@ -123,7 +127,9 @@ def _fitting_pairs(left: Table, right: Table, seam: Seam, max_pairs: int) -> Ite
     # A column that one table has to itself is within its bounds or not, whatever the other table holds.
     floor = least.copy()
     floor[common] = 0
-    lefts = np.flatnonzero(((left.degrees >= floor[: left.width]) & (left.degrees <= most[: left.width])).all(1))
+    lefts = np.flatnonzero(
+        ((left.degrees >= floor[: left.width]) & (left.degrees <= most[: left.width])).all(1)
+    )
     rights = np.flatnonzero(((right.degrees >= floor[places]) & (right.degrees <= most[places])).all(1))
     if not len(lefts) or not len(rights):
         return

@@ -1,0 +1,78 @@
+"""A core as a CP-SAT circuit over its links, which skips the nodes that paths run through."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+from functools import cache
+from itertools import count
+
+from ortools.sat.python import cp_model
+
+from cpknight.builders import engine
+from cpknight.builders.parameters import LEAN, Parameters, new_solver
+from cpknight.problems import Options, Status
+from cpknight.strategies.hard.core import Core
+from cpknight.strategies.hard.race import Steps
+from cpknight.strategies.patch.cycles import walk_cycle
+
+FIRST_WORK_PER_EDGE = 5e-4
+POLL_SECONDS = 0.001
+WORK_PER_POLL = 0.1
+
+
+def circuit_steps(core: Core, options: Options, threads: int) -> Steps:
+    """Take turns, of doubling length, at a lean search of the core and a full one of the whole graph.
+
+    The first finds cycles sooner; the second has the linear relaxation that many proofs need. With no
+    `threads` of its own, the search holds up the caller for each turn.
+    """
+    whole = cache(lambda: Core.of_edges(core.graph, options))
+    model_of = cache(lambda its_core: _model(its_core, options))
+    for turn in count():
+        work = FIRST_WORK_PER_EDGE * len(core.graph.heads) / 2 * 2 ** (turn // 2)
+        its_core, tuning = (whole(), {}) if turn % 2 else (core, LEAN)
+        tuning = {**tuning, "num_workers": max(1, threads), "max_deterministic_time": work}
+        if threads:
+            outcome = yield from _in_background(model_of(its_core), options, tuning)
+        else:
+            yield 4 * work
+            outcome = engine.run(model_of(its_core), options, tuning)
+        if outcome.status is Status.INFEASIBLE:
+            break
+        if outcome.values is not None:
+            return list(walk_cycle(its_core.cover(outcome.values > 0)).tolist())
+        if any(name.startswith(("max_", "stop_")) for name in options.params or ()):
+            raise engine.why_stopped(options)
+    return None
+
+
+def _in_background(
+    cp: cp_model.CpModel, options: Options, tuning: Parameters
+) -> Generator[float, None, engine.Outcome]:
+    with engine.Search(cp, new_solver(options, tuning)) as search:
+        while not search.done.wait(POLL_SECONDS):
+            yield WORK_PER_POLL
+    return search.outcome()
+
+
+def _model(core: Core, options: Options) -> cp_model.CpModel:
+    """The core's variables come first, in their own order."""
+    cp = cp_model.CpModel()
+    literal: dict[int, cp_model.LiteralT] = {}
+    for number in options.paced(range(1, core.variables + 1)):
+        variable = cp.new_bool_var("")
+        literal[number], literal[-number] = variable, ~variable
+    for clause in options.paced(core.clauses):
+        cp.add_bool_or([literal[number] for number in clause])
+    for choices in options.paced(core.exactly_ones):
+        cp.add_exactly_one([literal[number] for number in choices])
+
+    # Every node gets a loop, as a circuit ignores a node that is in no arc.
+    place = {node: place for place, node in enumerate(core.covered)}
+    arcs = [(place[node], place[node], literal[covered]) for node, covered in core.covered.items()]
+    for u, v, link in options.paced(core.links.tolist()):
+        forwards, backwards = cp.new_bool_var(""), cp.new_bool_var("")
+        cp.add_exactly_one(forwards, backwards, literal[-link])
+        arcs += [(place[u], place[v], forwards), (place[v], place[u], backwards)]
+    cp.add_circuit(arcs)
+    return cp

@@ -1,0 +1,118 @@
+"""Ask a SAT solver for a cover by cycles, demand a way out of each cycle in it, and ask again.
+
+The solver is incremental: it keeps what it has learned from one round to the next.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from importlib.util import find_spec
+from itertools import combinations, count
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from cpknight.boards.adjacency import Adjacency, Bools, Ints
+from cpknight.errors import InputError
+from cpknight.limits import check_limit
+from cpknight.problems import Options
+from cpknight.strategies.hard.core import FALSE, Core, Literal, holds
+from cpknight.strategies.hard.parts import MAX_EDGES
+from cpknight.strategies.hard.race import Steps, race
+from cpknight.strategies.patch.cycles import label_cycles, walk_cycle
+from cpknight.strategies.patch.exchange import join_by_exchanges
+
+Clause: TypeAlias = Sequence[Literal]
+
+GROUP = 4  # A long sum is added up this many literals at a time.
+# CaDiCaL cannot be interrupted, so it runs in slices, which have fewer conflicts the larger the formula.
+MAX_SLICE = 2_000
+SLICE_TIMES_VARIABLES = 50_000_000
+WORK_PER_PROPAGATION = 2e-7
+WORK_PER_VARIABLE = 5e-7
+SETTINGS: dict[str, int] = {}
+
+
+def has_sat_extra() -> bool:
+    return find_spec("pysat") is not None
+
+
+def by_cuts(graph: Adjacency, options: Options, stats: dict[str, Any]) -> list[int] | None:
+    """A Hamiltonian cycle, or None if there is none."""
+    if not has_sat_extra():
+        raise InputError('the strategy "cuts" needs a SAT solver: pip install "cpknight[sat]"')
+    if len(graph) < 3 or graph.degrees.min() < 2:
+        return None
+    check_limit(len(graph.heads) // 2, MAX_EDGES, "edges", 'the graph given to "cuts"')
+    return race({"cuts": cut_steps(Core.of_edges(graph, options), options, stats)}, options)[1]
+
+
+def cut_steps(core: Core, options: Options, stats: dict[str, Any]) -> Steps:
+    from pysat.solvers import Cadical195
+
+    # On the main thread python-sat answers Ctrl-C by jumping out of the solver, which leaves it corrupt.
+    with Cadical195() as solver, ThreadPoolExecutor(1, "cpknight-cuts") as thread:
+        solver.configure({"seed": options.seed % 2**30, **SETTINGS})
+        for clause in options.paced(_clauses(core)):
+            solver.add_clause(clause)
+        stats["rounds"] = propagations = 0
+        while True:
+            solver.conf_budget(min(MAX_SLICE, SLICE_TIMES_VARIABLES // core.variables + 1))
+            satisfiable = thread.submit(solver.solve_limited).result()
+            if satisfiable is False:
+                return None
+            if satisfiable:
+                stats["rounds"] += 1
+                values = np.array(solver.get_model()) > 0
+                mates = core.cover(values)
+                cycles = label_cycles(mates)
+                left = join_by_exchanges(core.graph, mates, options)
+                if left == 1:
+                    return list(walk_cycle(mates).tolist())
+                solver.append_formula(_cuts(core, values, *cycles))
+                if left < cycles[0]:
+                    solver.append_formula(_cuts(core, values, *label_cycles(mates)))
+            before, propagations = propagations, solver.accum_stats()["propagations"]
+            yield (propagations - before) * WORK_PER_PROPAGATION + core.variables * WORK_PER_VARIABLE
+
+
+def _clauses(core: Core) -> Iterator[Clause]:
+    fresh = count(core.variables + 1)
+    yield from core.clauses
+    for literals in core.exactly_ones:
+        yield from _add_up_to(1, literals, fresh)
+    for node, ends in core.ends.items():
+        covered = core.covered[node]
+        yield from _add_up_to(2, ends if covered == FALSE else [covered, covered, *ends], fresh)
+
+
+def _add_up_to(total: int, literals: list[Literal], fresh: Iterator[Literal]) -> Iterator[Clause]:
+    """Clauses for a sum of one or two. The last few literals are replaced by their own sum, in unary."""
+    literals = literals.copy()
+    while len(literals) > GROUP + 2:
+        group, digits = literals[-GROUP:], [next(fresh) for _ in range(total)]
+        yield from ([first, -second] for first, second in combinations(digits, 2))
+        yield from _add_up_to(total, group + [-digit for digit in digits], fresh)
+        literals[-GROUP:] = digits
+    yield from combinations([-literal for literal in literals], total + 1)
+    yield from combinations(literals, max(0, len(literals) - total + 1))
+
+
+def _cuts(core: Core, values: Bools, cycles: int, labels: Ints) -> Iterator[Clause]:
+    """For each cycle of a cover: some link leaves it, or the links miss a node inside it or one outside."""
+    exits: list[list[Literal]] = [[] for _ in range(cycles)]
+    sides = labels[core.links[:, :2]]
+    crossing = sides[:, 0] != sides[:, 1]
+    for (one, other), link in zip(sides[crossing].tolist(), core.links[crossing, 2].tolist(), strict=True):
+        exits[one].append(link)
+        exits[other].append(link)
+
+    # The links miss a node when it is covered, so the strongest witness is one that never can be.
+    nodes, covered = np.array(list(core.covered.items())).T
+    linked = np.flatnonzero(~holds(covered, values))
+    best_last = linked[np.argsort(covered[linked] == FALSE, kind="stable")]
+    missed = dict(zip(labels[nodes[best_last]].tolist(), covered[best_last].tolist(), strict=True))
+    best, second_best, *_ = sorted(missed, key=lambda cycle: missed[cycle] != FALSE)
+    for cycle, links in enumerate(exits):
+        yield [*links, missed[cycle], missed[second_best if cycle == best else best]]

@@ -1,0 +1,75 @@
+"""Graphs for the tests of the hard-graph methods, and a brute force to judge the answers by."""
+
+import random
+from functools import cache
+
+import networkx as nx
+
+from cpknight.boards.board import Board
+from cpknight.boards.network import GraphNetwork
+
+
+def numbered(graph, seed=0):
+    """The graph as the methods take it, with its nodes in a random order."""
+    shuffled = nx.Graph()
+    shuffled.add_nodes_from(random.Random(seed).sample(list(graph), len(graph)))
+    shuffled.add_edges_from(graph.edges)
+    return GraphNetwork(shuffled).adjacency
+
+
+def knight(rows, cols):
+    return Board.rectangle(rows, cols).graph()
+
+
+def with_hub(graph):
+    """A graph whose cycles are the Hamiltonian paths of `graph`."""
+    return nx.compose(graph, nx.Graph(("hub", node) for node in graph))
+
+
+def flower_snark(petals):
+    """It has no Hamiltonian cycle when `petals` is odd."""
+    graph = nx.Graph()
+    nx.add_cycle(graph, [("inner", petal) for petal in range(petals)])
+    nx.add_cycle(graph, [(side, petal) for side in ("left", "right") for petal in range(petals)])
+    graph.add_edges_from(
+        (petal, (side, petal)) for petal in range(petals) for side in ("inner", "left", "right")
+    )
+    return graph
+
+
+def small_graph(seed):
+    """Sparse or dense, regular or not, and sometimes with the hubs and chains that reductions add."""
+    rng = random.Random(seed)
+    match seed % 4:
+        case 0:
+            graph = nx.gnp_random_graph(rng.randint(3, 9), rng.uniform(0.3, 0.9), seed)
+        case 1:
+            graph = nx.random_regular_graph(3, 2 * rng.randint(2, 9), seed)
+            graph.remove_edges_from(rng.sample(list(graph.edges), rng.randint(0, 3)))
+        case 2:
+            graph = with_hub(nx.gnm_random_graph(size := rng.randint(4, 11), size + rng.randint(0, 6), seed))
+        case _:
+            graph = nx.random_regular_graph(4, rng.randint(5, 10), seed)
+            for u, v in rng.sample(list(graph.edges), rng.randint(1, 6)):
+                graph.remove_edge(u, v)
+                nx.add_path(graph, [u, (u, v), v])
+    return numbered(graph, seed)
+
+
+def brute_force_count(graph):
+    neighbours = graph.lists()
+
+    @cache
+    def completions(node, visited):
+        if visited.bit_count() == len(graph):
+            return int(0 in neighbours[node])
+        return sum(completions(to, visited | 1 << to) for to in neighbours[node] if not visited >> to & 1)
+
+    return completions(0, 1) // 2
+
+
+def is_cycle(graph, order):
+    neighbours = graph.lists()
+    return sorted(order) == list(range(len(graph))) and all(
+        order[step - 1] in neighbours[node] for step, node in enumerate(order)
+    )
