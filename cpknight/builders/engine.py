@@ -11,14 +11,14 @@ import queue
 import threading
 import time
 from collections.abc import Generator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from ortools.sat.python import cp_model
 
 from cpknight.boards.adjacency import Ints
-from cpknight.builders.parameters import Parameters, new_solver
+from cpknight.builders.parameters import Parameters, has_own_limit, new_solver
 from cpknight.errors import InputError, TimeLimitExceeded
 from cpknight.problems import Options, Status
 
@@ -50,27 +50,26 @@ class Outcome:
     values: Ints | None = None
     bound: float = 0.0
     stats: dict[str, int] = field(default_factory=dict)
+    has_own_limit: bool = False
 
     def decided(self, options: Options) -> Ints | None:
         """The values, or None if there are proved to be none."""
         if self.status is Status.UNKNOWN:
-            raise why_stopped(options)
+            raise self.why_stopped(options)
         return self.values
 
-
-def why_stopped(options: Options) -> TimeLimitExceeded:
-    # CP-SAT stops a little early when it expects its next step to overrun.
-    limited_by_us = not any(name.startswith(("max_", "stop_")) for name in options.params or ())
-    if options.time_limit is not None and (limited_by_us or options.remaining() < _GRACE_SECONDS):
-        return options.out_of_time()
-    return Undecided()
+    def why_stopped(self, options: Options) -> TimeLimitExceeded:
+        # CP-SAT stops early when it expects its next step to overrun, so time may be up with some left.
+        if options.time_limit is not None and not (self.has_own_limit and options.remaining()):
+            return options.out_of_time()
+        return Undecided()
 
 
 def run(cp: cp_model.CpModel, options: Options, tuning: Parameters) -> Outcome:
     with Search(cp, new_solver(options, tuning)) as search:
         while not search.done.wait(_POLL_SECONDS) and options.remaining():
             pass
-    return search.outcome()
+    return replace(search.outcome(), has_own_limit=has_own_limit(options, tuning))
 
 
 def run_to_list(cp: cp_model.CpModel, options: Options, tuning: Parameters) -> Generator[Ints, None, None]:
@@ -79,8 +78,9 @@ def run_to_list(cp: cp_model.CpModel, options: Options, tuning: Parameters) -> G
     with Search(cp, new_solver(options, tuning, listing=True), found) as search:
         while (values := found.take(options)) is not None:
             yield values
-    if search.outcome().status not in (Status.OPTIMAL, Status.INFEASIBLE):
-        raise why_stopped(options)
+    outcome = replace(search.outcome(), has_own_limit=has_own_limit(options, tuning))
+    if outcome.status not in (Status.OPTIMAL, Status.INFEASIBLE):
+        raise outcome.why_stopped(options)
 
 
 class _Found(cp_model.CpSolverSolutionCallback):

@@ -119,7 +119,7 @@ class _Snapshot:
         outcome = self._search(options)
         if outcome.values is None:
             proved = outcome.status is Status.INFEASIBLE
-            reason = self._why_none() if proved else str(engine.why_stopped(options))
+            reason = self._why_none() if proved else str(outcome.why_stopped(options))
             result = replace(self._blank, status=outcome.status, reason=reason)
         elif self._objective is None or self._objective.is_best(outcome.values, outcome.bound):
             result = self._result(outcome.values)
@@ -142,7 +142,7 @@ class _Snapshot:
             if (values := outcome.decided(options)) is None:
                 return
             if self._objective.cost_of(values) > outcome.bound:
-                raise engine.why_stopped(options)
+                raise outcome.why_stopped(options)
             if not self._objective.is_best(values, outcome.bound):
                 raise InputError("the weights differ too widely in size to tell which solutions are optimal")
             self._cp.clear_objective()  # type: ignore[no-untyped-call]

@@ -54,6 +54,13 @@ def new_solver(options: Options, tuning: Parameters, *, listing: bool = False) -
     return solver
 
 
+def has_own_limit(options: Options, tuning: Parameters) -> bool:
+    """Whether the parameters can stop a search before the time limit does."""
+    return any(
+        name.startswith(("max_", "stop_")) or "gap" in name for name in (*tuning, *(options.params or ()))
+    )
+
+
 def parse_parameters(params: Parameters | None) -> sat_parameters_pb2.SatParameters:
     message = sat_parameters_pb2.SatParameters()
     for name, value in (params or {}).items():

@@ -36,7 +36,7 @@ def own_graph(graph: Any, weight: str | None = None, *, allow_negative: bool = T
     copy = nx.DiGraph() if graph.is_directed() else nx.Graph()
     copy.graph.update(graph.graph)
     copy.add_nodes_from(graph.nodes(data=True))
-    edges = [(u, v, data) for u, v, data in graph.edges(data=True) if u != v]
+    edges = [(u, v, data) for u, v, data in graph.edges(data=True) if v not in {u}]
     if weight is not None:
         edges = [
             (u, v, {**data, weight: _weight(u, v, data, weight, allow_negative)}) for u, v, data in edges

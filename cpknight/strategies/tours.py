@@ -40,13 +40,13 @@ def auto(problem: TourProblem, options: Options) -> Result:
 
 
 def by_patching(problem: TourProblem, options: Options) -> Result:
-    from cpknight.strategies import models
-
     if problem.size < 3:
         return _by_trying_all(problem)
     patcher = Patcher(problem, options)
     if (result := patcher.attempt(largest_window=problem.size)) is not None:
         return result
+    from cpknight.strategies import models
+
     # The last window is the whole problem, which makes the method complete.
     result = models.solve_quickly_or_fully(problem, options)
     return replace(result, strategy="patch", stats={**patcher.stats, **result.stats})

@@ -72,10 +72,10 @@ def alternate(walk: Sequence[int]) -> tuple[list[Edge], list[Edge]]:
 
 
 class Cycles:
-    """A survey of a whole cover. It does not follow later changes to `mates`."""
+    """A survey of a whole cover, which holds until `mates` changes."""
 
     def __init__(self, mates: Ints) -> None:
-        self.cover = Cover(mates.copy())
+        self._mates = mates
         self.count, self.labels = label_cycles(mates)
         self.sizes = np.bincount(self.labels)
         self.firsts = np.cumsum(self.sizes) - self.sizes
@@ -86,7 +86,7 @@ class Cycles:
         entries = np.empty(self.count, dtype=np.int32)
         entries[self.labels] = np.arange(len(self.labels))
         # One search goes round them all, as a last arc leads on from each cycle to the next.
-        table = self.cover.mates[:, [0, 1, 0]]
+        table = self._mates[:, [0, 1, 0]]
         table[entries[:-1], 2] = entries[1:]
         return _depth_first(table, int(entries[0]))
 
@@ -95,29 +95,6 @@ class Cycles:
         positions = np.empty(len(self.order), dtype=np.int32)
         positions[self.order] = np.arange(len(self.order))
         return positions
-
-    def members(self, cycle: int) -> Ints:
-        return self.order[self.firsts[cycle] : self.firsts[cycle] + self.sizes[cycle]]
-
-    def arcs_between(self, graph: Adjacency, cycle: int) -> Ints:
-        """The arcs of `graph` that lead from this cycle to another."""
-        arcs = graph.arcs_from(self.members(cycle))
-        return np.compress(self.labels[graph.heads[arcs]] != cycle, arcs)
-
-    def change_in_count(self, dropped: Sequence[Edge], added: Sequence[Edge]) -> int:
-        """How many more cycles a swap would give. It traces only the stretches between the dropped edges."""
-        labels, positions = self.labels.data, self.positions.data
-        cuts: dict[int, list[Edge]] = {}
-        for u, v in dropped:
-            forwards = positions[v] - positions[u] == 1 or positions[u] - positions[v] > 1
-            cuts.setdefault(labels[u], []).append((u, v) if forwards else (v, u))
-        links = list(added)
-        for its_cuts in cuts.values():
-            its_cuts.sort(key=lambda cut: positions[cut[0]])
-            links += ((its_cuts[i - 1][1], before) for i, (before, _) in enumerate(its_cuts))
-        parts = DisjointSets()
-        joins = sum(parts.join(u, v) for u, v in links)
-        return len({node for link in links for node in link}) - joins - len(cuts)
 
 
 class DisjointSets:

@@ -5,69 +5,62 @@ from __future__ import annotations
 import random
 from collections import deque
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
 from cpknight.boards.adjacency import Adjacency, Ints
 from cpknight.problems import Options
-from cpknight.strategies.patch.cycles import VACANT, Cover, Cycles, Edge, alternate
+from cpknight.strategies.patch.cycles import VACANT, Cover, alternate
+from cpknight.strategies.patch.tracker import Tracker
 
-Swap = tuple[list[Edge], list[Edge]]
 Tree = dict[int, tuple[int, int]]  # For each node about to add an edge: the two nodes before it.
 
 MOST_NEIGHBOURS = 12
-SWAPS_PER_SEARCH = 12
-SEARCHES_PER_CYCLE = 4
+# A swap that leaves as many cycles as before is still progress if the shortest grows this many times over.
+GOOD_GROWTH = 2
+NODES_PER_SWAP = 8
 
 
 class Rerouter:
     def __init__(self, graph: Adjacency, mates: Ints, options: Options) -> None:
-        self._graph, self._cover, self._options = graph, Cover(mates), options
-        self._starts, self._heads = graph.starts.data, graph.heads.data
+        self.graph, self._cover, self._options = graph, Cover(mates), options
+        self.cycles = Tracker(self._cover)
         self._random = random.Random(options.seed)
-        self.work = 0
+        self._inside = np.zeros(len(graph), dtype=bool)
 
-    def round(self, cycles: Cycles, reach: int) -> None:
-        """Make one swap at each cycle but the largest: one that joins cycles, or else one that does no harm.
+    def crossings(self) -> Ints:
+        """The arcs that lead from the shortest cycle to another."""
+        sizes = self.cycles.sizes
+        members = self.cycles.members(min(sizes, key=sizes.__getitem__))
+        arcs = self.graph.arcs_from(members)
+        self._inside[members] = True
+        crossings: Ints = arcs[~self._inside[self.graph.heads[arcs]]]
+        self._inside[members] = False
+        return crossings
 
-        The survey goes stale as swaps are made. Only the largest cycle takes part in several, and if they
-        happen to split it, its long pieces are easy to join again.
+    def reroute(self, reach: int) -> None:
+        """Search `reach` nodes around the shortest cycle for a swap that joins it to another.
+
+        Failing that, make one that does no harm, so that the next search finds things changed.
         """
-        *smaller, largest = np.argsort(cycles.sizes, kind="stable").tolist()
-        labels, changed = cycles.labels.data, set[int]()
-        for cycle in smaller:
+        if not len(crossings := self.crossings()):
+            return
+        arc = crossings[self._random.randrange(len(crossings))]
+        node, across = int(self.graph.tails[arc]), int(self.graph.heads[arc])
+        good_size = GOOD_GROWTH * self.cycles.sizes[self.cycles.locate(node)[0]]
+        best, best_score = None, (0, 0)
+        for walk in islice(self._closed_walks(node, across, reach), reach // NODES_PER_SWAP):
             self._options.check_time()
-            if cycle in changed:
-                continue
-            harmless = None
-            for dropped, added in self._swaps_at(cycles, cycle, reach):
-                touched = {labels[u] for u, _ in dropped} - {largest}
-                if touched.isdisjoint(changed) and self._is_surveyed(cycles, dropped):
-                    change = cycles.change_in_count(dropped, added)
-                    if change < 0 or (change == 0 and harmless is None):
-                        harmless = dropped, added, touched
-                    if change < 0:
-                        break
-            if harmless is not None:
-                self._cover.swap(*harmless[:2])
-                changed |= harmless[2]
-
-    @staticmethod
-    def _is_surveyed(cycles: Cycles, edges: list[Edge]) -> bool:
-        return all(v in cycles.cover.of(u) for u, v in edges)
-
-    def _swaps_at(self, cycles: Cycles, cycle: int, reach: int) -> Iterator[Swap]:
-        crossings = cycles.arcs_between(self._graph, cycle)
-        for _ in range(SEARCHES_PER_CYCLE if len(crossings) else 0):
-            arc = crossings[self._random.randrange(len(crossings))]
-            node, across = int(self._graph.tails[arc]), int(self._graph.heads[arc])
-            if across in self._cover.of(node):
-                continue
-            walks = self._closed_walks(node, across, reach)
-            for _, walk in zip(range(SWAPS_PER_SEARCH), walks, strict=False):
-                added, dropped = alternate(walk)
-                if self._cover.allows(dropped, added):
-                    yield dropped, added
+            added, dropped = alternate(walk)
+            if self._cover.allows(dropped, added):
+                change, shortest = self.cycles.foresee(dropped, added)
+                if (change, -shortest) < best_score:
+                    best, best_score = (dropped, added), (change, -shortest)
+                if best_score <= (0, -good_size):
+                    break
+        if best is not None:
+            self.cycles.swap(*best)
 
     def _closed_walks(self, node: int, across: int, reach: int) -> Iterator[list[int]]:
         """Alternating closed walks that begin by adding the edge from `node` to `across`.
@@ -77,11 +70,10 @@ class Rerouter:
         cover, ends = self._cover, (across, node)
         trees: list[Tree] = [dict.fromkeys(cover.of(end), (end, VACANT)) for end in ends]
         queue = deque((side, adder) for side, tree in enumerate(trees) for adder in tree)
-        for _ in range(reach):
+        for _ in self._options.paced(range(reach)):
             if not queue:
                 return
             side, adder = queue.popleft()
-            self.work += 1
             tree, opposite, mates = trees[side], trees[1 - side], cover.of(adder)
             for other in self._some_neighbours(adder):
                 if other in mates or other in ends:
@@ -95,8 +87,12 @@ class Rerouter:
                         queue.append((side, onward))
 
     def _some_neighbours(self, node: int) -> list[int]:
-        neighbours = self._heads[self._starts[node] : self._starts[node + 1]]
-        return self._random.sample(neighbours, min(len(neighbours), MOST_NEIGHBOURS))
+        starts = self.graph.starts.data
+        neighbours = self.graph.heads.data[starts[node] : starts[node + 1]]
+        if len(neighbours) > MOST_NEIGHBOURS:
+            return self._random.sample(neighbours, MOST_NEIGHBOURS)
+        first = int(self._random.random() * len(neighbours))
+        return [*neighbours[first:], *neighbours[:first]]
 
 
 def _branch(tree: Tree, node: int) -> list[int]:

@@ -19,8 +19,8 @@ from cpknight.strategies.proofs import from_covers
 from cpknight.strategies.proofs.at_a_glance import refute_at_a_glance
 
 SWEEPS = 3
-FIRST_REACH = 30
-FRUITLESS_ROUNDS = 12
+FIRST_REACH = 60
+LAST_TRIES = 5
 FIRST_WINDOW = 100
 
 
@@ -29,7 +29,7 @@ class Patcher:
 
     def __init__(self, problem: TourProblem, options: Options) -> None:
         self.problem, self.options = problem, options
-        self.stats: dict[str, Any] = {"cycles": 0, "rounds": 0, "windows": 0}
+        self.stats: dict[str, Any] = {"cycles": 0, "reroutes": 0, "windows": 0}
         self._random = np.random.default_rng(options.seed)
 
     def attempt(self, largest_window: int) -> Result | None:
@@ -61,31 +61,41 @@ class Patcher:
         return mates
 
     def _join(self, mates: Ints, largest_window: int) -> Result | None:
-        graph = self.form.graph
-        rerouter = Rerouter(graph, mates, self.options)
-        count = self.stats["cycles"] = join_by_exchanges(graph, mates, self.options)
-        fewest, fruitless, window, has_sought_proof = count, 0, FIRST_WINDOW, False
-        while count > 1:
-            if fruitless and not has_sought_proof:
-                has_sought_proof = True
-                if (
-                    proof := from_covers.refute_by_unusable_edges(self.form, mates, self.options)
-                ) is not None:
-                    return proof
-            if fruitless < FRUITLESS_ROUNDS:
-                rerouter.round(Cycles(mates), FIRST_REACH << fruitless)
-                self.stats["rounds"] += 1
-            elif window > min(largest_window, len(graph)):
-                return from_covers.refute_by_cut_node(self.problem, self.options)
-            elif not self._join_in_a_window(mates, window):
-                window *= 2
-            count = join_by_exchanges(graph, mates, self._reseeded())
-            fewest, fruitless = (count, 0) if count < fewest else (fewest, fruitless + 1)
+        count = self.stats["cycles"] = join_by_exchanges(self.form.graph, mates, self.options)
+        # The proof takes a pass over the whole graph, so it waits until searches of that cost have failed.
+        if count > 1 and not self._reroute(mates, largest_reach=len(mates) // 100):
+            self.form, proof = from_covers.without_unusable_edges(self.form, mates, self.options)
+            if proof is not None:
+                return proof
+            window = FIRST_WINDOW
+            while not self._reroute(mates, largest_reach=FIRST_REACH + 2 * len(mates)):
+                while not self._join_in_a_window(mates, window):
+                    window *= 2
+                    if window > min(largest_window, len(mates)):
+                        return from_covers.refute_by_cut_node(self.problem, self.options)
         return Result(status=Status.FEASIBLE, solution=self.form.tour(walk_cycle(mates)))
+
+    def _reroute(self, mates: Ints, largest_reach: int) -> bool:
+        """Whether longer swaps leave one cycle. The search reaches further after each failure."""
+        if largest_reach < FIRST_REACH:
+            return False
+        rerouter = Rerouter(self.form.graph, mates, self._reseeded())
+        reach, last_tries = FIRST_REACH, LAST_TRIES
+        while (count := len(rerouter.cycles.sizes)) > 1 and last_tries:
+            rerouter.reroute(min(reach, largest_reach))
+            self.stats["reroutes"] += 1
+            if len(rerouter.cycles.sizes) < count:
+                reach, last_tries = FIRST_REACH, LAST_TRIES
+            elif reach < largest_reach:
+                reach += reach // 4
+            else:
+                last_tries -= 1
+        return count == 1
 
     def _join_in_a_window(self, mates: Ints, size: int) -> bool:
         graph, cycles = self.form.graph, Cycles(mates)
-        crossings = cycles.arcs_between(graph, int(cycles.sizes.argmin()))
+        arcs = graph.arcs_from(np.flatnonzero(cycles.labels == cycles.sizes.argmin()))
+        crossings = arcs[cycles.labels[graph.heads[arcs]] != cycles.sizes.argmin()]
         if not len(crossings):
             return False
         self.stats["windows"] += 1

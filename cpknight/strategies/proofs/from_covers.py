@@ -5,8 +5,8 @@ guesses at a certificate for the problem itself, and only one that the problem a
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-import networkx as nx
 import numpy as np
 
 from cpknight.boards.adjacency import Bools, Ints
@@ -42,27 +42,25 @@ def _a_few(short: Ints, colours: Bools | None) -> list[int]:
     return [node for group in groups for node in group[: SHORT_NODES_TO_TRY // len(groups)].tolist()]
 
 
-def refute_by_unusable_edges(form: CycleForm, mates: Ints, options: Options) -> Result | None:
-    """Given a whole cover: an edge whose price is negative is in no cover, and the rest may fall apart."""
+def without_unusable_edges(form: CycleForm, mates: Ints, options: Options) -> tuple[CycleForm, Result | None]:
+    """Given a whole cover: the form less the edges that are in no cover, and a proof if it falls apart."""
     graph, (adding, dropping) = form.graph, Residual(form.graph, mates).levels()
     prices = adding - dropping
-    count, parts = graph.keeping(prices.repeat(graph.degrees) + prices[graph.heads] >= 0).components()
+    usable = graph.keeping(prices.repeat(graph.degrees) + prices[graph.heads] >= 0)
+    count, parts = usable.components(strong=True)
     if count == 1:
-        return None
-    smallest = np.flatnonzero(parts[: form.problem.size] == np.bincount(parts).argmin())
-    reason = "some moves fit into no tour, and without them the rest fall apart"
-    if len(smallest):
-        reason = f"some moves fit into no tour, and without them {named(form.problem, smallest)} are cut off"
-    separators = [_dropped_but_not_added(form, mates, int(node)) for node in _a_few(smallest, graph.colours)]
-    return _best_certificate(form, separators, [prices], reason, options)
-
-
-def _dropped_but_not_added(form: CycleForm, mates: Ints, source: int) -> Bools:
-    adding, dropping = Residual(form.graph, mates).reach(source)
-    return dropping & ~adding
+        return replace(form, graph=usable), None
+    smallest = parts == np.bincount(parts).argmin()
+    cut_off = np.flatnonzero(smallest[: form.problem.size])
+    outcome = f"{named(form.problem, cut_off)} are cut off" if len(cut_off) else "the rest fall apart"
+    reason = f"some moves fit into no tour, and without them {outcome}"
+    separators = [] if graph.colours is None else [smallest & graph.colours, smallest & ~graph.colours]
+    return form, _best_certificate(form, separators, [prices], reason, options)
 
 
 def refute_by_cut_node(problem: TourProblem, options: Options) -> Result | None:
+    import networkx as nx
+
     graph = problem.graph_in_time(options).to_undirected(as_view=True)
     blocks = nx.biconnected_components(graph)
     memberships = problem.network.indices([node for block in options.paced(blocks) for node in block])
