@@ -74,7 +74,7 @@ def all_starts_text(results: Sequence[Result]) -> str:
         symbols.get(starts.outcome(result)) or starts.progress(result) for result in survey.results.values()
     ]
     legend = [
-        f"{symbols[kind]}: {total}" if kind in symbols else f"a number (the squares visited) or ?: {total}"
+        f"{symbols[kind]}: {total}" if kind in symbols else f"number of squares visited, or ?: {total}"
         for kind, total in survey.totals.items()
     ]
     cells = list(survey.results)
