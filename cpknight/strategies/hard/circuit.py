@@ -9,7 +9,7 @@ from itertools import count
 from ortools.sat.python import cp_model
 
 from cpknight.builders import engine
-from cpknight.builders.parameters import LEAN, Parameters, new_solver
+from cpknight.builders.parameters import LEAN, Parameters, has_own_limit, new_solver
 from cpknight.problems import Options, Status
 from cpknight.strategies.hard.core import Core
 from cpknight.strategies.hard.race import Steps
@@ -41,8 +41,9 @@ def circuit_steps(core: Core, options: Options, threads: int) -> Steps:
             break
         if outcome.values is not None:
             return list(walk_cycle(its_core.cover(outcome.values > 0)).tolist())
-        if any(name.startswith(("max_", "stop_")) for name in options.params or ()):
-            raise engine.why_stopped(options)
+        if has_own_limit(options, {}):  # The user's limit would end every later turn too.
+            options.check_time()
+            raise engine.Undecided
     return None
 
 

@@ -79,15 +79,13 @@ def join(left: Table, right: Table, seam: Seam, max_pairs: int, options: Options
         rows, valid = _overlay(left.rows[lefts], right.rows[rights], seam)
         lefts, rights = lefts[valid], rights[valid]
         ways = None if factors is None else factors[0][lefts] * factors[1][rights]
-        found.add(
-            pack(select_columns(rows[valid], outer)), np.column_stack([lefts, rights]).astype(np.int32), ways
-        )
+        pairs = np.column_stack([lefts, rights]).astype(np.int32)
+        found.add(pack(select_columns(rows[valid], outer)), pairs, ways)
     found.settle()
     rows = _unpack(found.keys, len(outer))
     touched = np.flatnonzero((rows != np.arange(len(outer))).any(axis=0))
-    return Joined(
-        Table(select_columns(rows, touched), found.ways), outer[touched].tolist(), found.pairs, work
-    )
+    table = Table(select_columns(rows, touched), found.ways)
+    return Joined(table, outer[touched].tolist(), found.pairs, work)
 
 
 def _exact_ways(left: Table, right: Table) -> tuple[NDArray[Any], NDArray[Any]] | None:
@@ -173,7 +171,7 @@ class _Groups:
         self.sizes = np.append(self._starts[1:], len(rows)) - self._starts
 
     def member(self, groups: Ints, ranks: Ints) -> Ints:
-        return self._rows[self._starts[groups] + ranks]
+        return np.asarray(self._rows[self._starts[groups] + ranks])
 
 
 def _run_starts(keys: Ints) -> Ints:

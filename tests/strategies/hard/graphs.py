@@ -37,6 +37,14 @@ def flower_snark(petals):
     return graph
 
 
+def generalised_petersen(size, step):
+    """With a step of 2, it has no Hamiltonian cycle when `size` is 5 modulo 6."""
+    graph = nx.cycle_graph(size)
+    graph.add_edges_from((node, size + node) for node in range(size))
+    graph.add_edges_from((size + node, size + (node + step) % size) for node in range(size))
+    return graph
+
+
 def small_graph(seed):
     """Sparse or dense, regular or not, and sometimes with the hubs and chains that reductions add."""
     rng = random.Random(seed)

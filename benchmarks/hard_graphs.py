@@ -1,0 +1,135 @@
+"""`auto` against textbook CP-SAT on hard Hamiltonian graphs, as Markdown tables.
+
+python benchmarks/hard_graphs.py DATA [--shuffle SEED] [--every N] [--runs FILE]
+
+DATA holds `fhcp/`, with graphs of the FHCP Challenge Set and an `index.csv` of their `file`, `family` and
+`published_cuts_seconds`, and `tsplib/`, with `.hcp` files. `compare` checks every cycle.
+"""
+
+import argparse
+import random
+from pathlib import Path
+
+import networkx as nx
+import pandas as pd
+
+import cpknight as ck
+
+STRATEGIES = ["auto", "cpsat"]
+TARGET_SHARE = 0.7
+TARGET_RATIO = 2
+
+
+def flower_snark(petals: int) -> nx.Graph:
+    graph = nx.Graph()
+    nx.add_cycle(graph, [("inner", petal) for petal in range(petals)])
+    nx.add_cycle(graph, [(side, petal) for side in ("left", "right") for petal in range(petals)])
+    for side in ("inner", "left", "right"):
+        graph.add_edges_from((petal, (side, petal)) for petal in range(petals))
+    return graph
+
+
+def generalised_petersen(size: int, step: int) -> nx.Graph:
+    graph = nx.cycle_graph(size)
+    graph.add_edges_from((node, size + node) for node in range(size))
+    graph.add_edges_from((size + node, size + (node + step) % size) for node in range(size))
+    return graph
+
+
+def problem_of(graph: nx.Graph, shuffle: int | None) -> ck.HamiltonianCycle:
+    required = graph.graph.get("required", ())
+    if shuffle is None:
+        return ck.HamiltonianCycle(graph, required=required)
+    rng = random.Random(shuffle)
+    label = dict(zip(graph, rng.sample(range(len(graph)), len(graph)), strict=True))
+    shuffled = nx.empty_graph(len(graph))
+    shuffled.add_edges_from((label[u], label[v]) for u, v in rng.sample(list(graph.edges), graph.size()))
+    return ck.HamiltonianCycle(shuffled, required=[(label[u], label[v]) for u, v in required])
+
+
+def run(graphs: dict[str, nx.Graph], expected: str, arguments: argparse.Namespace) -> pd.DataFrame:
+    """A row for each graph: its nodes, each strategy's seconds if it answered, and what `auto` chose."""
+    problems = {name: problem_of(graph, arguments.shuffle) for name, graph in graphs.items()}
+    comparison = ck.compare(
+        problems, STRATEGIES, time_limit=arguments.time_limit, workers=arguments.workers, runs=arguments.runs
+    )
+    frame = comparison.to_frame()
+    wrong = frame[~frame["status"].isin([expected, "unknown"])]
+    if len(wrong):
+        raise SystemExit(f"wrong answers or errors:\n{wrong[['problem', 'strategy', 'status', 'reason']]}")
+    frame["seconds"] = frame["seconds"].where(frame["solved"])
+    table = frame.pivot(index="problem", columns="strategy", values="seconds").loc[list(graphs)]
+    auto = frame[frame["strategy"] == "auto"].set_index("problem")
+    return table.assign(nodes=auto["size"], method=auto["answered_by"].where(auto["solved"], ""))
+
+
+def print_table(header: list[str], rows: list[list[object]]) -> None:
+    for row in (header, ["---"] * len(header), *rows):
+        print("|", " | ".join(map(str, row)), "|")
+    print()
+
+
+def seconds(value: float) -> str:
+    return "-" if pd.isna(value) else f"{value:.2f}"
+
+
+def verdict(met: bool) -> str:
+    return "met" if met else "MISSED"
+
+
+def challenge_set(arguments: argparse.Namespace) -> None:
+    folder = arguments.data / "fhcp"
+    index = pd.read_csv(folder / "index.csv", index_col="file").iloc[:: arguments.every]
+    table = run({name: ck.read_graph(folder / name) for name in index.index}, "feasible", arguments)
+    table["published"] = index["published_cuts_seconds"].where(lambda time: time <= arguments.time_limit)
+    groups = [*table.groupby(index["family"].str.replace("_", " ")), ("**all**", table)]
+    print_table(
+        ["Family", "Graphs", "`auto`", "`cpsat`", "Published", "`auto`'s median seconds when solved"],
+        [
+            [family, len(rows), *rows[[*STRATEGIES, "published"]].count(), seconds(rows["auto"].median())]
+            for family, rows in groups
+        ],
+    )
+    methods = table["method"][table["auto"].notna()].value_counts()
+    print(
+        "`auto` answered by " + ", ".join(f"`{name}` {times} times" for name, times in methods.items()) + "."
+    )
+    print(f"It left unsolved: {', '.join(table.index[table['auto'].isna()]) or 'none'}.")
+    ours, textbook = table[STRATEGIES].count()
+    met = ours >= max(TARGET_SHARE * len(table), TARGET_RATIO * textbook)
+    print(f"Target, {TARGET_SHARE:.0%} of the graphs and {TARGET_RATIO} times `cpsat`: {verdict(met)}.\n")
+
+
+def named_graphs(arguments: argparse.Namespace) -> None:
+    files = {path.name: ck.read_graph(path) for path in sorted((arguments.data / "tsplib").glob("*.hcp"))}
+    without_cycle = {"flower snark J251": flower_snark(251), "GP(503, 2)": generalised_petersen(503, 2)}
+    table = pd.concat(
+        run(graphs, answer, arguments).assign(answer=answer)
+        for graphs, answer in ((files, "feasible"), (without_cycle, "infeasible"))
+    )
+    print_table(
+        ["Graph", "Nodes", "Answer", "`auto` seconds", "by", "`cpsat` seconds"],
+        [
+            [row.Index, row.nodes, row.answer, seconds(row.auto), row.method, seconds(row.cpsat)]
+            for row in table.itertuples()
+        ],
+    )
+    print(f"Target, all of these decided: {verdict(table['auto'].notna().all())}.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--time-limit", type=float, default=10)
+    parser.add_argument("--workers", type=int, default=2)
+    parser.add_argument("--shuffle", type=int, metavar="SEED", help="shuffle the labels and the edge order")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="only every N-th challenge graph")
+    parser.add_argument("--runs", type=Path, help="a runs file, to resume from")
+    arguments = parser.parse_args()
+    print(f"Graphs solved in {arguments.time_limit:g} s each, with {arguments.workers} workers.\n")
+    challenge_set(arguments)
+    named_graphs(arguments)
+
+
+if __name__ == "__main__":
+    main()

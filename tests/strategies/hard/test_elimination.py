@@ -1,0 +1,79 @@
+"""Counting, and the reach and the limits of the tables."""
+
+import math
+
+import networkx as nx
+import pytest
+
+from cpknight.problems import Options
+from cpknight.strategies.hard import joiner, tables
+from cpknight.strategies.hard.elimination import Elimination, by_elimination, count_cycles
+from cpknight.strategies.hard.tables import TooWide
+from tests.strategies.hard.graphs import (
+    brute_force_count,
+    flower_snark,
+    generalised_petersen,
+    is_cycle,
+    knight,
+    numbered,
+    small_graph,
+    with_hub,
+)
+
+
+def test_counts_agree_with_brute_force():
+    for seed in range(120):
+        graph = small_graph(seed)
+        assert count_cycles(graph, Options()) == brute_force_count(graph), seed
+
+
+@pytest.mark.parametrize(
+    ("graph", "published"),
+    [
+        (knight(3, 32), 1_227_776_129_152),
+        (knight(5, 8), 44_202),
+        (knight(6, 6), 9_862),
+        (with_hub(knight(3, 20)), 1_322_849_752),
+        (with_hub(knight(5, 5)), 864),
+        (nx.grid_2d_graph(8, 8), 4_638_576),
+        (nx.hypercube_graph(4), 1_344),
+        (nx.dodecahedral_graph(), 30),
+        (nx.complete_graph(10), math.factorial(9) // 2),
+    ],
+    ids=str,
+)
+def test_published_counts(graph, published):
+    assert count_cycles(numbered(graph), Options()) == published
+
+
+def test_counts_are_exact_past_64_bits():
+    """A grid of 3 by 2k nodes has 2 ** (k - 1) cycles."""
+    assert count_cycles(numbered(nx.grid_2d_graph(3, 140)), Options()) == 2**69
+
+
+@pytest.mark.parametrize("graph", [flower_snark(101), generalised_petersen(203, 2)], ids=str)
+def test_long_narrow_graphs_are_refuted(graph):
+    assert by_elimination(numbered(graph), Options(), {}) is None
+
+
+def test_a_long_narrow_cycle_is_recovered():
+    graph = numbered(nx.ladder_graph(1500))
+    assert is_cycle(graph, by_elimination(graph, Options(), {}))
+
+
+def test_a_repeated_gadget_is_worked_out_once():
+    elimination = Elimination(numbered(flower_snark(100)), Options())
+    elimination.follow(elimination.plan())
+    assert elimination.parts.joiner.recalls > elimination.parts.joiner.joins
+
+
+def test_a_wide_graph_is_refused_before_any_table_grows():
+    with pytest.raises(TooWide, match="boundary"):
+        count_cycles(numbered(knight(20, 20)), Options(time_limit=10).running())
+
+
+@pytest.mark.parametrize(("module", "limit"), [(tables, "MAX_ROWS"), (joiner, "MAX_STORED_ROWS")])
+def test_memory_is_bounded(monkeypatch, module, limit):
+    monkeypatch.setattr(module, limit, 100)
+    with pytest.raises(TooWide, match="100 rows"):
+        by_elimination(numbered(knight(6, 6)), Options(), {})

@@ -1,0 +1,103 @@
+"""Which method answers, with and without the SAT extra."""
+
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import networkx as nx
+import pytest
+
+from cpknight.errors import InputError, TimeLimitExceeded
+from cpknight.problems import Options
+from cpknight.strategies.hard import parts
+from cpknight.strategies.hard.cuts import by_cuts, has_sat_extra
+from cpknight.strategies.hard.portfolio import by_portfolio
+from cpknight.strategies.hard.race import race
+from cpknight.strategies.hard.tables import TooWide
+from tests.strategies.hard.graphs import flower_snark, is_cycle, knight, numbered
+
+WIDE = numbered(nx.random_regular_graph(4, 120, seed=1))
+
+
+@pytest.fixture
+def without_sat(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pysat", None)
+
+
+def answer(graph, **options):
+    stats = {}
+    cycle = by_portfolio(graph, Options(time_limit=60, **options).running(), stats)
+    assert cycle is None or is_cycle(graph, cycle)
+    return stats["method"], cycle is not None
+
+
+def test_a_narrow_graph_is_eliminated():
+    assert answer(numbered(flower_snark(31))) == ("elimination", False)
+
+
+def test_a_wide_graph_goes_to_cuts():
+    assert answer(WIDE, workers=1) == ("cuts", True)
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.usefixtures("without_sat")
+def test_without_the_extra_a_wide_graph_goes_to_cpsat(workers):
+    assert answer(WIDE, workers=workers) == ("cpsat", True)
+
+
+@pytest.mark.usefixtures("without_sat")
+def test_cuts_names_the_missing_extra():
+    assert not has_sat_extra()
+    with pytest.raises(InputError, match=r"cpknight\[sat\]"):
+        by_cuts(WIDE, Options(), {})
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_proof_by_counting_goes_to_cpsat(workers):
+    """Clauses are hopeless at seeing that 18 nodes cannot alternate with 19."""
+    threads = threading.active_count()
+    assert answer(numbered(nx.complete_bipartite_graph(18, 19)), workers=workers) == ("cpsat", False)
+    assert threading.active_count() <= threads + 1  # CP-SAT's thread may be on its last line.
+
+
+@pytest.mark.usefixtures("without_sat")
+def test_a_limit_among_the_parameters_ends_the_search():
+    with pytest.raises(TimeLimitExceeded, match="parameters"):
+        answer(WIDE, params={"max_deterministic_time": 0})
+
+
+def test_a_graph_too_large_for_parts_goes_to_cpsat(monkeypatch):
+    monkeypatch.setattr(parts, "MAX_EDGES", 10)
+    assert answer(numbered(knight(6, 6))) == ("cpsat", True)
+
+
+def test_a_race_favours_the_least_work_and_closes_the_losers():
+    closed = []
+
+    def search(name, step, steps):
+        try:
+            yield from [step] * steps
+            if name == "wide":
+                raise TooWide
+            return [0, 1, 2]
+        finally:
+            closed.append(name)
+
+    searches = {
+        name: search(name, *pace) for name, *pace in [("slow", 5, 2), ("wide", 1, 1), ("quick", 1, 4)]
+    }
+    assert race(searches, Options()) == ("quick", [0, 1, 2])
+    assert closed == ["wide", "quick", "slow"]
+
+
+def test_an_easy_graph_does_not_load_cpsat():
+    script = """
+import sys
+from cpknight.problems import Options
+from cpknight.strategies.hard.portfolio import by_portfolio
+from tests.strategies.hard.graphs import flower_snark, numbered
+assert by_portfolio(numbered(flower_snark(5)), Options(), {}) is None
+assert "ortools" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, cwd=Path(__file__).parents[3])
