@@ -11,7 +11,7 @@ from cpknight.problems.graphs import plural
 
 K = TypeVar("K", bound=Hashable)
 
-# The first of these in a strategy's stats is its work. A strategy with none of them shows its first number.
+# The first of these in a strategy's stats that is not 0 is its work, or else its first such number.
 _WORK = ("steps", "branches", "conflicts")
 
 
@@ -93,10 +93,8 @@ def _work(runs: Sequence[Run]) -> str:
         for name, value in run.stats.items():
             if type(value) in (int, float):
                 counts[name].append(value)
-    for name in (*_WORK, *counts):
-        if name in counts:
-            return f"{_amount(statistics.median_low(counts[name]))} {name}"
-    return ""
+    medians = {name: statistics.median_low(values) for name, values in counts.items()}
+    return next((f"{_amount(medians[name])} {name}" for name in (*_WORK, *medians) if medians.get(name)), "")
 
 
 def _amount(number: float) -> str:

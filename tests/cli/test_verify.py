@@ -31,7 +31,7 @@ def test_saved_answers_hold(cpknight, line, claims):
         ("tour 5", lambda saved: saved.update(problem=None)),
         ("tour 5 --closed", lambda saved: saved["problem"]["board"].update(shape=[6, 6])),
         ("tour 5 --closed", lambda saved: saved.update(certificate=None)),
-        ("tour 5 --closed", lambda saved: saved.update(status="feasible", solution=saved["certificate"])),
+        ("tour 5 --closed", lambda saved: saved.update(status="feasible", solution={"kind": "colours"})),
         ("meet a1 h8", lambda saved: saved.update(objective=5)),
     ],
 )
