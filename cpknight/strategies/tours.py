@@ -11,7 +11,7 @@ from cpknight.boards.adjacency import Adjacency
 from cpknight.errors import NotApplicable, TimeLimitExceeded
 from cpknight.problems import Options, Result, Status, Tour, TourProblem
 from cpknight.strategies.cycle_form import CycleForm
-from cpknight.strategies.hard import cuts, elimination
+from cpknight.strategies.hard import cuts, elimination, portfolio
 from cpknight.strategies.hard.tables import TooWide
 from cpknight.strategies.patch.tours import Patcher
 from cpknight.strategies.proofs.at_a_glance import refute_at_a_glance
@@ -29,8 +29,6 @@ def auto(problem: TourProblem, options: Options) -> Result:
     patcher = Patcher(problem, options)
     if (result := patcher.attempt(max(LARGEST_WINDOW_IN_AUTO, problem.size // 50))) is not None:
         return replace(result, strategy="patch")
-    from cpknight.strategies.hard import portfolio
-
     result = _by(portfolio.by_portfolio, patcher.form, options)
     if result.status is Status.UNKNOWN and not cuts.has_sat_extra():
         result = replace(
