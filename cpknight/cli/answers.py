@@ -3,7 +3,6 @@
 import copy
 from argparse import Namespace
 from collections.abc import Callable, Generator, Iterator
-from contextlib import closing
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import partial
@@ -80,12 +79,11 @@ class Answerer:
         blank = Result(status=status, problem=problem, strategy=self._arguments.strategy)
         found = 0
         try:
-            with closing(solutions(problem, **self._settings)) as listing:
-                for found, solution in enumerate(listing, 1):
-                    self._progress.title = f"{plural(found, 'solution')} so far"
-                    result = replace(blank, solution=solution, objective=problem.objective_of(solution))
-                    text = partial(_listed_text, problem, solution, is_first=found == 1)
-                    yield Answer(text=text, json=partial(result_to_json, result))
+            for found, solution in enumerate(solutions(problem, **self._settings), 1):
+                self._progress.title = f"{plural(found, 'solution')} so far"
+                result = replace(blank, solution=solution, objective=problem.objective_of(solution))
+                text = partial(_listed_text, problem, solution, is_first=found == 1)
+                yield Answer(text=text, json=partial(result_to_json, result))
         except TimeLimitExceeded:
             note = f"time ran out after {plural(found, 'solution')}, so the list may be incomplete"
             yield Answer(note=note, status=ExitStatus.UNDECIDED)

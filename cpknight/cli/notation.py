@@ -33,7 +33,7 @@ def parse_board(text: str) -> tuple[str, Board]:
     if text != "-" and not os.path.exists(text):
         raise InputError(
             f"{quote(text)} is not a board: there is no such file, and a size looks like 8, 8x8, 4x4x4, "
-            f"hexagon:6, or 6x6 after one of {' '.join(f'{surface}:' for surface in _SURFACES)}"
+            "hexagon:6 or torus:6x6 (or cylinder:, mobius:, klein:)"
         )
     return text, read_board(text)
 

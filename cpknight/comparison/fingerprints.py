@@ -1,5 +1,6 @@
 """Short digests that stay the same from one process to the next, until a problem or a strategy changes."""
 
+import copyreg
 import hashlib
 import inspect
 import json
@@ -9,12 +10,13 @@ import sys
 import sysconfig
 from collections.abc import Iterator, Mapping
 from functools import cache, cached_property
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any
 
 import cloudpickle
 
 from cpknight.errors import InputError
+from cpknight.formats.plain import Encoder
 from cpknight.formats.problems import problem_to_plain
 from cpknight.problems import Problem
 from cpknight.strategies import NamedStrategy
@@ -33,7 +35,7 @@ def problem_fingerprint(problem: Problem) -> str:
 
 def strategy_fingerprint(strategy: Any) -> str:
     if isinstance(strategy, NamedStrategy):
-        return _fingerprint([strategy.name, sorted((strategy.params or {}).items())])
+        return plain_fingerprint(Encoder().plain([strategy.name, strategy.params or {}]))
     return _fingerprint(strategy)
 
 
@@ -79,7 +81,7 @@ class _Digester:
             return value
         if type(value) in (set, frozenset):
             return sorted(map(self.digest, value))
-        if type(value) is dict:
+        if type(value) in (dict, MappingProxyType):
             return value.items()
         if isinstance(value, CodeType):
             return value.co_code, value.co_consts, value.co_names, value.co_exceptiontable
@@ -139,7 +141,8 @@ def _object_parts(value: Any) -> list[Any]:
     if inspect.isroutine(value) and hasattr(value, "__wrapped__"):  # Cached functions, static methods.
         return [value.__wrapped__]
     try:
-        recipe = value.__reduce_ex__(4)
+        reducer = copyreg.dispatch_table.get(type(value))
+        recipe = reducer(value) if reducer else value.__reduce_ex__(4)
     except Exception:  # A lock or an open file says nothing about a search.
         return [type(value)]
     if isinstance(recipe, str):

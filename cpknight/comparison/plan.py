@@ -45,7 +45,9 @@ def plan(problems: Any, strategies: Any, seeds: Any, options: Options) -> list[T
     seeds = _seeds(seeds)
     check_limit(len(problems) * len(strategies) * len(seeds), MAX_RUNS, "runs", "the comparison")
     grid = product(_entries(problems, problem_fingerprint), _entries(strategies, strategy_fingerprint), seeds)
-    return [_task(order, problem, method, seed, options) for order, (problem, method, seed) in enumerate(grid)]
+    return [
+        _task(order, problem, method, seed, options) for order, (problem, method, seed) in enumerate(grid)
+    ]
 
 
 def _task(order: int, problem: _Entry, method: _Entry, seed: int, options: Options) -> Task:

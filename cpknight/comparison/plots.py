@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from importlib.util import find_spec
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Any
 
 from cpknight.comparison.run import Run
@@ -15,10 +15,11 @@ from cpknight.errors import InputError, quote
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
     from matplotlib.axes import Axes
+    from matplotlib.axis import Axis
 
 _MARKERS = "osD^vP*<>ph"
 _DASHES = ("-", "--", "-.")
-_COLOURS = 10
+_COLOURS = (*(f"C{number}" for number in range(10)), "black", "navy", "darkgoldenrod", "darkgreen")
 _SHORTEST_SECONDS = 1e-6  # A logarithmic axis has no zero.
 
 
@@ -52,7 +53,8 @@ def _solved_against_time(runs: list[Run], ax: Axes) -> dict[str, Artist]:
     from matplotlib.ticker import MaxNLocator
 
     times = [_seconds(run) for run in runs if run.solved] or [_seconds(run) for run in runs]
-    first, last = min(times) / 2, max(max(times) * 1.5, _limit(runs) or 0)
+    last = _limit(runs) or max(times) * 2
+    first = min(*times, last) / 2
     entries: dict[str, Artist] = {}
     for number, (strategy, group) in enumerate(grouped(runs, lambda run: run.strategy).items()):
         problems = grouped(group, lambda run: run.problem)
@@ -62,7 +64,8 @@ def _solved_against_time(runs: list[Run], ax: Axes) -> dict[str, Artist]:
             [first, *(seconds for seconds, _ in steps), last],
             [*heights, heights[-1]],
             where="post",
-            markevery=[len(steps)],
+            markevery=[len(steps) or -1],
+            clip_on=False,
             **_style(number),
         )
     count = len({run.problem for run in runs})
@@ -70,14 +73,13 @@ def _solved_against_time(runs: list[Run], ax: Axes) -> dict[str, Artist]:
     ax.set(title="Problems solved against time", xlabel="time allowed for each")
     ax.set_ylabel(f"problems solved, of {count}" + (" (mean over seeds)" if _has_seeds(runs) else ""))
     ax.yaxis.set_major_locator(MaxNLocator(integer=True))
-    ax.xaxis.set_major_formatter(_time_label)
+    _show_times(ax.xaxis)
     return entries
 
 
 def _time_against_size(runs: list[Run], ax: Axes) -> dict[str, Artist]:
     """A line joins the sizes that a strategy mostly solves. Giving up quickly must not look like speed."""
     from matplotlib.lines import Line2D
-    from matplotlib.ticker import NullFormatter
 
     entries: dict[str, Artist] = {}
     any_unsolved = False
@@ -90,6 +92,9 @@ def _time_against_size(runs: list[Run], ax: Axes) -> dict[str, Artist]:
         (entries[strategy],) = ax.plot(list(sizes), line, **style)
         style.update(linestyle="none", markerfacecolor="none", markersize=8)
         ax.plot(unsolved, [times[size] for size in unsolved], **style)
+        for size, larger in pairwise(sizes):
+            if size not in unsolved and median_seconds(sizes[larger]) == math.inf:
+                ax.plot([size, larger], [times[size], times[larger]], ":", color=style["color"], alpha=0.5)
         any_unsolved |= bool(unsolved)
     if any_unsolved:
         entries["hollow: mostly unsolved"] = Line2D([], [], color="grey", marker="o", mfc="none", ls="none")
@@ -99,8 +104,8 @@ def _time_against_size(runs: list[Run], ax: Axes) -> dict[str, Artist]:
     ax.set(xlabel="cells or nodes", ylabel="median time")
     if len(ticks := sorted({run.size for run in runs})) <= 8:
         ax.set_xticks(ticks, [f"{size:,}" for size in ticks])
-        ax.xaxis.set_minor_formatter(NullFormatter())
-    ax.yaxis.set_major_formatter(_time_label)
+        ax.set_xticks([], minor=True)
+    _show_times(ax.yaxis)
     return entries
 
 
@@ -125,12 +130,21 @@ def _has_seeds(runs: list[Run]) -> bool:
 
 def _style(number: int) -> dict[str, Any]:
     return {
-        "color": f"C{number % _COLOURS}",
+        "color": _COLOURS[number % len(_COLOURS)],
         "marker": _MARKERS[number % len(_MARKERS)],
         "linestyle": _DASHES[number % len(_DASHES)],
         "markersize": 6,
         "alpha": 0.85,
     }
+
+
+def _show_times(axis: Axis) -> None:
+    from matplotlib.ticker import LogLocator, NullFormatter
+
+    shortest, longest = axis.get_view_interval()
+    axis.set_major_locator(LogLocator(subs=(1,) if longest > 100 * shortest else (1, 2, 5)))
+    axis.set_major_formatter(_time_label)
+    axis.set_minor_formatter(NullFormatter())
 
 
 def _time_label(seconds: float, _position: float) -> str:

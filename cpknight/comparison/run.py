@@ -6,9 +6,6 @@ from typing import Any
 
 STATUSES = ("optimal", "feasible", "infeasible", "unknown", "error", "skipped")
 
-# A solver may give up a moment early, when it has no time left for another step.
-_NEARLY_ALL = 0.95
-
 
 @dataclass(frozen=True, kw_only=True)
 class Run:
@@ -64,7 +61,10 @@ class Run:
         """Whether time ran out first. An answer that came after the limit counts as none."""
         if self.time_limit is None or self.seconds is None or self.status in ("error", "skipped"):
             return False
-        return self.seconds >= self.time_limit * (1 if self.is_conclusive else _NEARLY_ALL)
+        # A solver may stop early for the limit's sake, when its next step would not fit.
+        return self.seconds >= self.time_limit or (
+            self.status == "unknown" and "time limit" in (self.reason or "")
+        )
 
     @property
     def solved(self) -> bool:

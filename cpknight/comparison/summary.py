@@ -1,6 +1,7 @@
 """Many runs as a few numbers and words."""
 
 import math
+import re
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -94,7 +95,12 @@ def _work(runs: Sequence[Run]) -> str:
             if type(value) in (int, float):
                 counts[name].append(value)
     medians = {name: statistics.median_low(values) for name, values in counts.items()}
-    return next((f"{_amount(medians[name])} {name}" for name in (*_WORK, *medians) if medians.get(name)), "")
+    return next((_counted(medians[name], name) for name in (*_WORK, *medians) if medians.get(name)), "")
+
+
+def _counted(number: float, name: str) -> str:
+    noun = re.sub("(?<=ch)es$|s$", "", name) if number == 1 else name
+    return f"{_amount(number)} {noun.replace('_', ' ')}"
 
 
 def _amount(number: float) -> str:

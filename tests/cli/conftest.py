@@ -19,7 +19,7 @@ class Outcome(NamedTuple):
 
 FILES = {
     "towns.txt": "4\n0 1 0 1\n1 0 1 0\n0 1 0 1\n1 0 1 0\n",
-    "roads.csv": "from,to,km\nBern,Zug,9\nZug,Zürich,8\nZürich,Chur,1\nChur,Bern,2\nBern,Zürich,1\nZug,Chur,1\n",
+    "roads.csv": "Bern,Zug,9\nZug,Zürich,8\nZürich,Chur,1\nChur,Bern,2\nBern,Zürich,1\nZug,Chur,1\n",
     "graphs.g6": "Bw\nBg\nCl\n",  # A triangle, a path and a square.
     "cases.txt": "2\nc3 c3 c3\na1 b3 c5\n",
     "ring.txt": "...\n.#.\n...\n",

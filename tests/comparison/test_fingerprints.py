@@ -14,18 +14,18 @@ from cpknight.problems import HamiltonianCycle, KnightTour, Queens
 from cpknight.strategies import strategy
 
 SCRIPT = """
-import functools, numpy
+import dataclasses, enum, functools, numpy, re
 
 DEPTH = 3
-TABLE = numpy.arange(4)
+TABLE = numpy.arange(4), re.compile("a+"), enum.Enum("Colour", "light dark").dark
 
 @functools.cache
 def helper(n):
     return n if n < 2 else helper(n - 1)
 
+@dataclasses.dataclass
 class Search:
-    def __init__(self, width):
-        self.width = width
+    width: int
 
     @staticmethod
     def rank(move):
@@ -52,6 +52,8 @@ def fingerprint_of(source, **names):
     [
         ("DEPTH = 3", "DEPTH = 4"),
         ("arange(4)", "arange(1, 5)"),
+        ("a+", "b+"),
+        (").dark", ").light"),
         ("n < 2", "n < 3"),
         ("-move", "+move"),
         ("Search(5)", "Search(6)"),

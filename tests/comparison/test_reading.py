@@ -31,6 +31,8 @@ def test_time_outs_count_in_the_median():
     [
         ({"status": "infeasible"}, ["1/1", "500 ms", "infeasible"]),
         ({"status": "unknown"}, ["0/1", "500 ms", "gave up"]),
+        ({"status": "unknown", "reason": "the time limit of 10 s ran out"}, ["0/1", "> 10 s", "timed out"]),
+        ({"stats": {"cycles": 0, "branches": 1}}, ["1/1", "500 ms", "1 branch", "feasible"]),
         ({"seconds": 10.5}, ["0/1", "> 10 s", "timed out"]),
         ({"goal": "min", "objective": 7}, ["0/1", "500 ms", "not proved best; best 7"]),
         ({"goal": "min", "objective": 7, "status": "optimal"}, ["1/1", "500 ms", "optimal; best 7"]),
@@ -131,6 +133,15 @@ def test_a_legend_shows_any_label(ax, kind):
     Comparison([made_up(strategy=r"_$\oops$")]).plot(kind, ax=ax)
     ax.figure.savefig(io.BytesIO(), dpi=20)
     assert ax.get_legend().get_texts()[0].get_text() == r"_$\oops$"
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("kind", ["solved", "size"])
+@pytest.mark.parametrize("fields", [{"status": "error"}, {"time_limit": 0}, {"time_limit": None}, TIMED_OUT])
+def test_a_plot_copes_with_little_to_show(ax, kind, fields):
+    Comparison([made_up(**fields)]).plot(kind, ax=ax)
+    assert 0 < ax.get_xlim()[0] < ax.get_xlim()[1]
+    ax.figure.draw_without_rendering()
 
 
 def test_an_unknown_plot_is_refused():
