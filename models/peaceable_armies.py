@@ -1,0 +1,38 @@
+"""Peaceable armies of queens.
+
+Put a white army and a black army of queens on a board, so that no queen attacks one of the other colour.
+The armies are of equal size. How large can they be?
+"""
+
+import cpknight as ck
+
+
+def peaceable_armies(board: ck.Board) -> ck.Model:
+    model, attacks = ck.Model(), board.graph(ck.QUEEN)
+
+    # Each square may hold a white queen, or a black one.
+    white = {square: model.cp.new_bool_var(f"white on {square}") for square in board}
+    black = {square: model.cp.new_bool_var(f"black on {square}") for square in board}
+    model.track("white", white)
+    model.track("black", black)
+
+    # No black queen is on a white queen's square, or a move away from it.
+    for square in board:
+        for other in [square, *attacks[square]]:
+            model.cp.add_implication(white[square], ~black[other])
+
+    # The armies are of equal size.
+    model.cp.add(sum(white.values()) == sum(black.values()))
+
+    # They are as large as possible.
+    model.cp.maximize(sum(white.values()))
+    return model
+
+
+if __name__ == "__main__":
+    n = 5
+    result = peaceable_armies(ck.Board.rectangle(n)).solve()
+    print(f"{result.status}: {result.objective} queens in each army")
+    white, black = result.values["white"], result.values["black"]
+    for row in range(n):
+        print(*("W" if white[row, column] else "B" if black[row, column] else "." for column in range(n)))

@@ -1,0 +1,38 @@
+"""One queen in each region.
+
+A square board is divided into as many coloured regions as it has rows. Put one queen in each row, each
+column and each region. No two may touch, even at a corner, but they may share a longer diagonal.
+"""
+
+from collections.abc import Sequence
+
+import cpknight as ck
+
+# A letter for each square's colour.
+REGIONS = [
+    "AAABBBC",
+    "ADABBCC",
+    "ADDDBCC",
+    "EEDDFCC",
+    "EEEFFFC",
+    "EGGGFFC",
+    "EEGGGFF",
+]
+
+
+def region_queens(regions: Sequence[str]) -> ck.QueensModel:
+    # Each row and column has one queen, and none touch: they attack as a rook and a king together.
+    problem = ck.Queens(len(regions), piece=ck.ROOK | ck.KING)
+    model = ck.QueensModel(problem)
+
+    # Each region has one queen.
+    for colour in sorted(set("".join(regions))):
+        region = [(row, column) for row, column in problem.board if regions[row][column] == colour]
+        model.cp.add_exactly_one(model.queen(square) for square in region)
+    return model
+
+
+if __name__ == "__main__":
+    model = region_queens(REGIONS)
+    print(model.solve())
+    print("answers:", model.count())
