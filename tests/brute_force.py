@@ -36,7 +36,7 @@ def placements(problem):
     attacks = problem.board.graph(problem.piece)
     free = [cell for cell in problem.board if cell not in problem.blocked]
     peace = nx.complement(attacks.subgraph(free))
-    groups = [group for group in map(frozenset, [[], *nx.enumerate_all_cliques(peace)])]
+    groups = list(map(frozenset, [[], *nx.enumerate_all_cliques(peace)]))
     groups = [group for group in groups if group.issuperset(problem.placed)]
     number = max(map(len, groups), default=None) if problem.number == "max" else problem.number
     return {group for group in groups if len(group) == number}

@@ -102,7 +102,7 @@ class Adjacency:
         """The graph as SciPy's graph routines take it. They may reorder it, so they get a copy."""
         from scipy.sparse import csr_array
 
-        data = np.ones(len(self.heads))
+        data = np.broadcast_to(1.0, len(self.heads))
         return csr_array((data, self.heads.copy(), self.starts), shape=(len(self), len(self)))
 
     def components(self, *, strong: bool = False) -> tuple[int, Ints]:

@@ -124,11 +124,20 @@ class Region:
         places = self.places(coordinates)
         if not len(self.listed):
             return places
+        if len(places) > self.volume // 8:
+            return self._index_of_place[places]
         before = np.searchsorted(self.listed, places)
         is_listed: Bools = self.listed.take(before, mode="clip") == places
         if self.lists_holes:
             return np.where(is_listed, -1, places - before)
         return np.where(is_listed, before, -1)
+
+    @cached_property
+    def _index_of_place(self) -> Ints:
+        """Quicker than searching, for many cells. A last entry serves the place -1."""
+        is_cell = np.full(self.volume + 1, self.lists_holes)
+        is_cell[self.listed], is_cell[-1] = not self.lists_holes, False
+        return np.where(is_cell, np.cumsum(is_cell) - 1, -1)
 
     def coordinates(self, indices: Ints | None = None) -> Ints:
         """The coordinates of the cells at `indices`, or of all cells."""

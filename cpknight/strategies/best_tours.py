@@ -21,23 +21,22 @@ from cpknight.problems import (
 )
 from cpknight.problems.graphs import exact_sum
 from cpknight.strategies import models
-from cpknight.strategies.patch.tours import Patcher
+from cpknight.strategies.tours import quick_attempt
 from cpknight.strategies.two_opt import shortened
 
 
 def cheapest(problem: TourProblem, options: Options) -> Result:
-    first = Patcher(problem, options).attempt(largest_window=0) if problem.size >= 3 else None
-    if first is not None and first.status is Status.INFEASIBLE:
+    first = quick_attempt(problem, options)
+    if isinstance(first, Result) and first.status is Status.INFEASIBLE:
         return first
-    tours = [] if first is None else [shortened(problem, first.solution, options)]
+    tours = [shortened(problem, first.solution, options)] if isinstance(first, Result) else []
     return _improve(problem, tours, _least_cost(problem), options)
 
 
 def longest(problem: TourProblem, options: Options) -> Result:
-    whole = _through_every_node(problem, problem.closed)
-    first = Patcher(whole, options).attempt(largest_window=0) if problem.size >= 3 else None
-    if first is not None and first.solution is not None:
-        return Result(status=Status.OPTIMAL, solution=first.solution, strategy="patch", stats=first.stats)
+    first = quick_attempt(_through_every_node(problem, problem.closed), options)
+    if isinstance(first, Result) and first.solution is not None:
+        return replace(first, status=Status.OPTIMAL)
     return _improve(problem, _greedy_tours(problem, options), problem.size - (not problem.closed), options)
 
 

@@ -26,11 +26,15 @@ def solve(problem: Problem, options: Options) -> Result:
     return model_of(problem, options).solve(options)
 
 
+def solve_briefly(model: Model, options: Options) -> Result:
+    return model.solve(options, params={**LEAN, "max_number_of_conflicts": QUICK_CONFLICTS})
+
+
 def solve_quickly_or_fully(problem: Problem, options: Options) -> Result:
     """A brief search without preparation settles most small problems before the full one would begin."""
     model = model_of(problem, options)
     if not options.params and not problem.has_objective:
-        result = model.solve(options, params={**LEAN, "max_number_of_conflicts": QUICK_CONFLICTS})
+        result = solve_briefly(model, options)
         if result.status is not Status.UNKNOWN:
             return result
     return model.solve(options)

@@ -1,34 +1,65 @@
 """`auto` and `patch` for queens."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 from cpknight.boards.lines import directions
 from cpknight.problems import Options, Queens, Result, Status
 from cpknight.problems.checks.queens import straight_lines
+from cpknight.strategies import tiny
 from cpknight.strategies.patch.queens import can_patch, patch_queens
 from cpknight.strategies.proofs.queens import refute_at_a_glance, with_blame
 
-# On a board this small, the first window would be the whole of it.
-FEW_CELLS = 150
+NONE_FOUND = "a complete search found no placement"
 
 
 def auto(problem: Queens, options: Options) -> Result:
-    from cpknight.strategies import models
+    return _explained(_by_the_quickest, problem, options)
 
+
+def by_patching(problem: Queens, options: Options) -> Result:
+    return replace(_explained(_by_patching, problem, options), strategy="patch")
+
+
+def _explained(search: Callable[[Queens, Options], Result], problem: Queens, options: Options) -> Result:
     if (proof := refute_at_a_glance(problem)) is not None:
         return proof
+    result = search(problem, options)
+    if result.status is not Status.INFEASIBLE:
+        return result
+    return with_blame(result, problem, lambda easier: _is_soon_refuted(easier, options))
+
+
+def _by_the_quickest(problem: Queens, options: Options) -> Result:
+    try:
+        placement = tiny.find_placement(problem, options)
+    except tiny.NotTiny:
+        return _by_patching(problem, options)
+    if placement is None:
+        return Result(status=Status.INFEASIBLE, reason=NONE_FOUND)
+    return Result(status=Status.FEASIBLE, solution=placement)
+
+
+def _by_patching(problem: Queens, options: Options) -> Result:
+    from cpknight.strategies import models
+
     number = _most_that_could_fit(problem) if problem.number == "max" else problem.number
-    if number is not None and problem.size > FEW_CELLS and can_patch(problem):
+    if number is not None and can_patch(problem):
         stats: dict[str, int] = {}
         if (placement := patch_queens(problem, number, options, stats)) is not None:
             status = Status.OPTIMAL if problem.has_objective else Status.FEASIBLE
             return Result(status=status, solution=placement, strategy="patch", stats=stats)
-    result = models.solve_quickly_or_fully(problem, options)
-    return with_blame(result, problem, options) if result.status is Status.INFEASIBLE else result
+    # The last window is the whole problem, which makes the method complete.
+    return models.solve_quickly_or_fully(problem, options)
 
 
-def by_patching(problem: Queens, options: Options) -> Result:
-    return replace(auto(problem, options), strategy="patch")
+def _is_soon_refuted(problem: Queens, options: Options) -> bool:
+    with suppress(tiny.NotTiny):
+        return tiny.find_placement(problem, replace(options, seed=0)) is None
+    from cpknight.strategies import models
+
+    return models.solve_briefly(models.model_of(problem, options), options).status is Status.INFEASIBLE
 
 
 def _most_that_could_fit(problem: Queens) -> int | None:

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 from cpknight.boards.adjacency import Adjacency
 from cpknight.errors import NotApplicable, TimeLimitExceeded
 from cpknight.problems import Options, Result, Status, Tour, TourProblem
+from cpknight.strategies import tiny
 from cpknight.strategies.cycle_form import CycleForm
 from cpknight.strategies.hard import cuts, elimination, portfolio
 from cpknight.strategies.hard.tables import TooWide
@@ -19,28 +20,41 @@ from cpknight.strategies.proofs.at_a_glance import refute_at_a_glance
 CycleFinder: TypeAlias = Callable[[Adjacency, Options, dict[str, Any]], list[int] | None]
 
 NONE_FOUND = "a complete search found no tour"
-# Past this, `auto` leaves a graph to the methods for hard ones, unless it is too large for them.
-LARGEST_WINDOW_IN_AUTO = 100
+# `auto` soon leaves a graph to the methods for hard ones; but the larger it is, the less those could do.
+NODES_PER_WINDOW_NODE = 50
 
 
 def auto(problem: TourProblem, options: Options) -> Result:
-    if problem.size < 3:
-        return _by_trying_all(problem)
-    patcher = Patcher(problem, options)
-    if (result := patcher.attempt(max(LARGEST_WINDOW_IN_AUTO, problem.size // 50))) is not None:
-        return replace(result, strategy="patch")
-    result = _by(portfolio.by_portfolio, patcher.form, options)
+    outcome = quick_attempt(problem, options)
+    if isinstance(outcome, Result):
+        return outcome
+    result = _by(portfolio.by_portfolio, outcome, options)
     if result.status is Status.UNKNOWN and not cuts.has_sat_extra():
-        result = replace(
-            result, reason=f'{result.reason}; the extra "sat" (python-sat) solves more hard graphs'
-        )
+        result = replace(result, reason=f"{result.reason}; the extra cpknight[sat] solves more hard graphs")
     return replace(result, strategy=result.stats.get("method"))
 
 
+def quick_attempt(problem: TourProblem, options: Options) -> Result | CycleForm:
+    """A tour or a proof by the cheap methods, whatever its weight; or else the form for the costly ones."""
+    if (result := _at_a_glance(problem)) is not None:
+        return result
+    options.check_time()
+    patcher = Patcher(CycleForm.of(problem), options)
+    try:
+        cycle = tiny.find_cycle(patcher.form.graph, options)
+    except tiny.NotTiny:
+        result = patcher.attempt(largest_window=problem.size // NODES_PER_WINDOW_NODE)
+        return patcher.form if result is None else result
+    if cycle is not None:
+        return Result(status=Status.FEASIBLE, solution=patcher.form.tour(cycle))
+    proof = patcher.explain()
+    return Result(status=Status.INFEASIBLE, reason=NONE_FOUND) if proof is None else proof
+
+
 def by_patching(problem: TourProblem, options: Options) -> Result:
-    if problem.size < 3:
-        return _by_trying_all(problem)
-    patcher = Patcher(problem, options)
+    if (result := _at_a_glance(problem)) is not None:
+        return result
+    patcher = Patcher(CycleForm.of(problem), options)
     if (result := patcher.attempt(largest_window=problem.size)) is not None:
         return result
     from cpknight.strategies import models
@@ -48,6 +62,10 @@ def by_patching(problem: TourProblem, options: Options) -> Result:
     # The last window is the whole problem, which makes the method complete.
     result = models.solve_quickly_or_fully(problem, options)
     return replace(result, strategy="patch", stats={**patcher.stats, **result.stats})
+
+
+def _at_a_glance(problem: TourProblem) -> Result | None:
+    return _by_trying_all(problem) if problem.size < 3 else refute_at_a_glance(problem)
 
 
 def by_cuts(problem: TourProblem, options: Options) -> Result:

@@ -12,7 +12,7 @@ MAX_NODES = 4_000
 
 
 def shortened(problem: TourProblem, tour: Tour, options: Options) -> Tour:
-    if problem.size > MAX_NODES:
+    if not 3 <= problem.size <= MAX_NODES:
         return tour
     costs, order = _costs(problem), problem.network.indices(tour.nodes)
     # A path is a cycle through one more node, which stays in first place.

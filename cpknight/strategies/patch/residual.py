@@ -21,7 +21,7 @@ class Residual:
         drops = arcs + 2 * np.arange(1, size + 1)
         self._starts = np.concatenate([graph.starts, drops, drops[-1:], drops[-1:]], dtype=np.int32)
         self._heads = np.empty(arcs + 3 * size, dtype=np.int32)
-        self._ones = np.ones(len(self._heads))
+        self._ones = np.broadcast_to(1.0, len(self._heads))
         self._drops = self._heads[arcs : arcs + 2 * size].reshape(size, 2)
         self._write(slice(size), slice(arcs))
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from cpknight.boards.adjacency import Ints
-from cpknight.problems import Options, Result, Status, TourProblem
+from cpknight.problems import Options, Result, Status
 from cpknight.strategies.cycle_form import CycleForm
 from cpknight.strategies.patch.cover import augment, short_nodes, sweep
 from cpknight.strategies.patch.cycles import Cycles, walk_cycle
@@ -16,7 +17,6 @@ from cpknight.strategies.patch.exchange import join_by_exchanges
 from cpknight.strategies.patch.reroute import Rerouter
 from cpknight.strategies.patch.window import join_in_window, window_around
 from cpknight.strategies.proofs import from_covers
-from cpknight.strategies.proofs.at_a_glance import refute_at_a_glance
 
 SWEEPS = 3
 FIRST_REACH = 60
@@ -25,30 +25,36 @@ FIRST_WINDOW = 100
 
 
 class Patcher:
-    """One attempt on a problem of three nodes or more."""
+    """Work on one cycle form. It may drop edges from `form` that it finds to be in no tour."""
 
-    def __init__(self, problem: TourProblem, options: Options) -> None:
-        self.problem, self.options = problem, options
+    def __init__(self, form: CycleForm, options: Options) -> None:
+        self.form, self.problem, self.options = form, form.problem, options
         self.stats: dict[str, Any] = {"cycles": 0, "reroutes": 0, "windows": 0}
         self._random = np.random.default_rng(options.seed)
 
     def attempt(self, largest_window: int) -> Result | None:
         """A tour or a proof. None means that windows of this size were not enough."""
-        result = refute_at_a_glance(self.problem)
-        if result is None:
-            self.options.check_time()
-            self.form = CycleForm.of(self.problem)
-            result = self._cover_and_join(largest_window)
-        return None if result is None else replace(result, stats=self.stats)
+        result = self._cover_and(lambda mates: self._join(mates, largest_window))
+        return None if result is None else replace(result, strategy="patch", stats=self.stats)
 
-    def _cover_and_join(self, largest_window: int) -> Result | None:
+    def explain(self) -> Result | None:
+        """A proof with a certificate, for a problem that is known to have no tour."""
+        return self._cover_and(self._refute_by_unusable_edges)
+
+    def _cover_and(self, finish: Callable[[Ints], Result | None]) -> Result | None:
+        result = None
         for attempt in range(SWEEPS):
             mates = self._cover(from_the_first_node=attempt == 0 and self.options.seed == 0)
             if not len(short_nodes(mates)):
-                return self._join(mates, largest_window)
-            if (proof := from_covers.refute_without_cover(self.form, mates, self.options)) is not None:
-                return proof
-        return from_covers.refute_by_cut_node(self.problem, self.options)
+                result = finish(mates)
+                break
+            if (result := from_covers.refute_without_cover(self.form, mates, self.options)) is not None:
+                break
+        return from_covers.refute_by_cut_node(self.problem, self.options) if result is None else result
+
+    def _refute_by_unusable_edges(self, mates: Ints) -> Result | None:
+        self.form, proof = from_covers.without_unusable_edges(self.form, mates, self.options)
+        return from_covers.refute_by_bottleneck(self.problem) if proof is None else proof
 
     def _cover(self, from_the_first_node: bool) -> Ints:
         # Hubs are a shortcut between any two places, which would mislead the searches; so they come last.
@@ -64,15 +70,14 @@ class Patcher:
         count = self.stats["cycles"] = join_by_exchanges(self.form.graph, mates, self.options)
         # The proof takes a pass over the whole graph, so it waits until searches of that cost have failed.
         if count > 1 and not self._reroute(mates, largest_reach=len(mates) // 100):
-            self.form, proof = from_covers.without_unusable_edges(self.form, mates, self.options)
-            if proof is not None:
+            if (proof := self._refute_by_unusable_edges(mates)) is not None:
                 return proof
             window = FIRST_WINDOW
             while not self._reroute(mates, largest_reach=FIRST_REACH + 2 * len(mates)):
-                while not self._join_in_a_window(mates, window):
+                while window <= largest_window and not self._join_in_a_window(mates, window):
                     window *= 2
-                    if window > min(largest_window, len(mates)):
-                        return from_covers.refute_by_cut_node(self.problem, self.options)
+                if window > largest_window:
+                    return None
         return Result(status=Status.FEASIBLE, solution=self.form.tour(walk_cycle(mates)))
 
     def _reroute(self, mates: Ints, largest_reach: int) -> bool:

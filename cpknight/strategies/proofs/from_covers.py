@@ -58,6 +58,14 @@ def without_unusable_edges(form: CycleForm, mates: Ints, options: Options) -> tu
     return form, _best_certificate(form, separators, [prices], reason, options)
 
 
+def refute_by_bottleneck(problem: TourProblem) -> Result | None:
+    """The neighbours of the nodes that have only two are in demand, and may be too few to go round."""
+    moves = problem.network.adjacency
+    in_demand = np.zeros(problem.size, dtype=bool)
+    in_demand[moves.heads[moves.arcs_from(np.flatnonzero(moves.degrees <= 2))]] = True
+    return first_that_holds(problem, [_separator(problem, in_demand)]) if in_demand.any() else None
+
+
 def refute_by_cut_node(problem: TourProblem, options: Options) -> Result | None:
     import networkx as nx
 

@@ -1,19 +1,20 @@
 """Reasons for there being no placement."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 from cpknight.boards import Cell
 from cpknight.boards.lines import directions
 from cpknight.boards.network import cell_indices
 from cpknight.errors import TimeLimitExceeded
-from cpknight.problems import Options, Queens, Result, Status
+from cpknight.problems import Queens, Result
 from cpknight.problems.checks.queens import attacking_pair, straight_lines
 from cpknight.problems.graphs import plural
 from cpknight.strategies.proofs.claims import impossible, in_words
 
 _LINE_NAMES: dict[tuple[int, ...], str] = {(0, 1): "row", (1, 0): "column"}
 # The search for the queens to blame is a courtesy, so it is kept short.
-CONFLICTS_PER_SUSPECT = 5_000
 MOST_SUSPECTS = 100
 MOST_CELLS = 40_000
 
@@ -37,31 +38,20 @@ def refute_at_a_glance(problem: Queens) -> Result | None:
     return None
 
 
-def with_blame(result: Result, problem: Queens, options: Options) -> Result:
+def with_blame(result: Result, problem: Queens, is_refuted: Callable[[Queens], bool]) -> Result:
     """An `infeasible` result, with a reason that names placed pieces which alone rule out a solution."""
     culprits = list(problem.placed)
     if len(culprits) <= MOST_SUSPECTS and problem.size <= MOST_CELLS:
-        for suspect in problem.placed:
-            others = [cell for cell in culprits if cell != suspect]
-            if _is_impossible_with(others, problem, options):
-                culprits = others
+        with suppress(TimeLimitExceeded):
+            for suspect in problem.placed:
+                others = [cell for cell in culprits if cell != suspect]
+                if is_refuted(replace(problem, placed=tuple(others))):
+                    culprits = others
     if not culprits:
         return result
     subject = f"the {problem.piece}{'s' * (len(culprits) > 1)} placed on {_named(problem, culprits)}"
     verb = "cannot stand together" if len(culprits) > 1 else "cannot stand"
     return replace(result, reason=f"a complete search found that {subject} {verb} in any solution")
-
-
-def _is_impossible_with(placed: list[Cell], problem: Queens, options: Options) -> bool:
-    from cpknight.builders.parameters import LEAN
-    from cpknight.builders.queens import QueensModel
-
-    try:
-        model = QueensModel(replace(problem, placed=tuple(placed)), options=options)
-    except TimeLimitExceeded:
-        return False
-    params = {**LEAN, "max_number_of_conflicts": CONFLICTS_PER_SUSPECT}
-    return model.solve(options, hint=None, params=params).status is Status.INFEASIBLE
 
 
 def _named(problem: Queens, cells: list[Cell]) -> str:

@@ -1,0 +1,91 @@
+"""Brief searches on sets of bits, which settle a tiny problem before any larger method could get going.
+
+They make no random choices, so they leave any seed but 0 to the methods that do.
+"""
+
+from collections.abc import Iterator
+
+from cpknight.baselines.rows import Rows
+from cpknight.boards.adjacency import Adjacency
+from cpknight.problems import Options, Placement, Queens
+
+MOST_NODES = 50
+MOST_CELLS = 100
+STEPS = 600
+
+
+class NotTiny(Exception):
+    """The problem is too large, or the steps ran out."""
+
+
+def _members(bits: int) -> Iterator[int]:
+    while bits:
+        yield (bits & -bits).bit_length() - 1
+        bits &= bits - 1
+
+
+def _spend(steps: Iterator[int]) -> None:
+    if next(steps, None) is None:
+        raise NotTiny
+
+
+def find_cycle(graph: Adjacency, options: Options) -> list[int] | None:
+    """A Hamiltonian cycle of an undirected graph, or None if there is none."""
+    if len(graph) > MOST_NODES or options.seed:
+        raise NotTiny
+    near = [sum(1 << other for other in others) for others in graph.lists()]
+    home, steps = int(graph.degrees.argmin()), iter(range(STEPS))
+
+    def onward(node: int, unvisited: int) -> list[int] | None:
+        if not unvisited or not near[home] & unvisited:
+            return [node] if not unvisited and near[node] >> home & 1 else None
+        _spend(steps)
+        # A neighbour with one other way out must come next, and one with none is lost.
+        exits = sorted(
+            ((near[other] & (unvisited | (node != home) << home)).bit_count(), other)
+            for other in _members(near[node] & unvisited)
+        )
+        urgent = [other for ways, other in exits if ways < 2 and node != home]
+        for other in urgent if len(urgent) == 1 else [] if urgent else [other for _, other in exits]:
+            if (rest := onward(other, unvisited & ~(1 << other))) is not None:
+                return [node, *rest]
+        return None
+
+    return onward(home, (1 << len(graph)) - 1 & ~(1 << home))
+
+
+def find_placement(problem: Queens, options: Options) -> Placement | None:
+    """A placement, or None if there is none. The placed pieces must be at peace."""
+    if problem.size > MOST_CELLS or problem.number == "max" or options.seed:
+        raise NotTiny
+    rows, steps = Rows(problem, options), iter(range(STEPS))
+    free_rows = [rows[row] for row in rows.free]
+    lines_of = {cell: rows.lines_through(cell).tolist() for cell in rows.placed}
+    for row in free_rows:
+        lines_of.update(zip(row.cells.tolist(), row.lines.tolist(), strict=True))
+    cells_on = [0] * rows.line_count
+    for cell, lines in lines_of.items():
+        for line in lines:
+            cells_on[line] |= 1 << cell
+
+    def beside(cell: int, choices: list[int]) -> list[int]:
+        """What is left of each row once `cell` is taken."""
+        attacked = 0
+        for line in lines_of[cell]:
+            attacked |= cells_on[line]
+        return [left for row in choices if (left := row & ~attacked)]
+
+    def place(needed: int, choices: list[int]) -> list[int] | None:
+        choices = sorted(choices, key=int.bit_count, reverse=True)
+        while 0 < needed <= len(choices):
+            for cell in _members(choices.pop()):
+                _spend(steps)
+                if (rest := place(needed - 1, beside(cell, choices))) is not None:
+                    return [cell, *rest]
+        return None if needed else []
+
+    choices = [sum(1 << cell for cell in row.cells.tolist()) for row in free_rows]
+    for cell in rows.placed:
+        choices = beside(cell, choices)
+    found = place(problem.number - len(rows.placed), choices)
+    return None if found is None else rows.placement(rows.placed + found)
