@@ -27,7 +27,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(argv: Sequence[str] | None) -> ExitStatus:
-    # Imported here, so that Ctrl-C is handled while the libraries load, and --help loads none.
+    # Imported here, so that Ctrl-C is handled while they load, and a command loads only its own.
     from cpknight.cli.parser import parse
 
     arguments = parse(argv)

@@ -83,6 +83,8 @@ def _time_against_size(runs: list[Run], ax: Axes) -> dict[str, Artist]:
 
     entries: dict[str, Artist] = {}
     any_unsolved = False
+    ax.set(xscale="log", yscale="log", title="Time against size")
+    ax.set(xlabel="cells or nodes", ylabel="median time")
     for number, (strategy, group) in enumerate(grouped(runs, lambda run: run.strategy).items()):
         sizes = dict(sorted(grouped(group, lambda run: run.size).items()))
         times = {size: _median(found) for size, found in sizes.items()}
@@ -100,8 +102,6 @@ def _time_against_size(runs: list[Run], ax: Axes) -> dict[str, Artist]:
         entries["hollow: mostly unsolved"] = Line2D([], [], color="grey", marker="o", mfc="none", ls="none")
     if (limit := _limit(runs)) and any(run.timed_out for run in runs):
         entries["time limit"] = ax.axhline(limit, color="grey", linestyle=":", linewidth=1, zorder=0)
-    ax.set(xscale="log", yscale="log", title="Time against size")
-    ax.set(xlabel="cells or nodes", ylabel="median time")
     if len(ticks := sorted({run.size for run in runs})) <= 8:
         ax.set_xticks(ticks, [f"{size:,}" for size in ticks])
         ax.set_xticks([], minor=True)
