@@ -128,7 +128,8 @@ class _Contents:
     def _read_records(self, stream: IO[bytes]) -> None:
         for number, line in enumerate(stream, 2):
             record = _record_of(line) if line.strip() else {}
-            if record is None and not stream.read().strip():
+            # A crash leaves the start of a line, or zeros. Anything else is someone's own text.
+            if record is None and line.startswith((b"{", b"\0")) and not stream.read().strip():
                 self.is_torn = True
                 return
             place = f"{self._name}, line {number}"

@@ -91,7 +91,8 @@ def test_a_file_that_was_cut_short_in_its_header_is_started_afresh(file, start):
         (b'{"format": 1, "status": "unknown"}\n', "not a runs file"),
         (b"\n\x89PNG\x00", "not a runs file"),
         (b'{"kind": "cpknight-runs", "format": 2}\n', "has format 2"),
-        (b'{"kind": "cpknight-runs", "format": 1}\noops\n{}\n', "line 2: this is not a JSON object"),
+        (b'{"kind": "cpknight-runs", "format": 1}\n{"ki\n{}\n', "line 2: this is not a JSON object"),
+        (b'{"kind": "cpknight-runs", "format": 1}\nmy note', "line 2: this is not a JSON object"),
         (b'{"kind": "cpknight-runs", "format": 1}\n{"kind": "run"}\n', "line 2: the run has no"),
     ],
 )
