@@ -5,6 +5,7 @@ The solver is incremental: it keeps what it has learned from one round to the ne
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
@@ -25,13 +26,13 @@ from cpknight.strategies.patch.exchange import join_by_exchanges
 
 Clause: TypeAlias = Sequence[Literal]
 
+FEW_EXITS = 16
 GROUP = 4  # A long sum is added up this many literals at a time.
 # CaDiCaL cannot be interrupted, so it runs in slices, which have fewer conflicts the larger the formula.
 MAX_SLICE = 2_000
 SLICE_TIMES_VARIABLES = 50_000_000
 WORK_PER_PROPAGATION = 2e-7
 WORK_PER_VARIABLE = 5e-7
-SETTINGS: dict[str, int] = {}
 
 
 def has_sat_extra() -> bool:
@@ -53,7 +54,7 @@ def cut_steps(core: Core, options: Options, stats: dict[str, Any]) -> Steps:
 
     # On the main thread python-sat answers Ctrl-C by jumping out of the solver, which leaves it corrupt.
     with Cadical195() as solver, ThreadPoolExecutor(1, "cpknight-cuts") as thread:
-        solver.configure({"seed": options.seed % 2**30, **SETTINGS})
+        solver.configure({"seed": options.seed % 2**30})
         for clause in options.paced(_clauses(core)):
             solver.add_clause(clause)
         stats["rounds"] = propagations = 0
@@ -84,19 +85,19 @@ def _clauses(core: Core) -> Iterator[Clause]:
         yield from _add_up_to(1, literals, fresh)
     for node, ends in core.ends.items():
         covered = core.covered[node]
-        yield from _add_up_to(2, ends if covered == FALSE else [covered, covered, *ends], fresh)
+        yield from _add_up_to(2, ends if covered == FALSE else [*ends, covered, covered], fresh)
 
 
 def _add_up_to(total: int, literals: list[Literal], fresh: Iterator[Literal]) -> Iterator[Clause]:
-    """Clauses for a sum of one or two. The last few literals are replaced by their own sum, in unary."""
-    literals = literals.copy()
-    while len(literals) > GROUP + 2:
-        group, digits = literals[-GROUP:], [next(fresh) for _ in range(total)]
+    """Clauses for a sum of one or two. Groups of literals give way to their own sums, in unary."""
+    terms = deque(literals)
+    while len(terms) > GROUP + 2:
+        group, digits = [terms.popleft() for _ in range(GROUP)], [next(fresh) for _ in range(total)]
         yield from ([first, -second] for first, second in combinations(digits, 2))
         yield from _add_up_to(total, group + [-digit for digit in digits], fresh)
-        literals[-GROUP:] = digits
-    yield from combinations([-literal for literal in literals], total + 1)
-    yield from combinations(literals, max(0, len(literals) - total + 1))
+        terms += digits
+    yield from combinations([-term for term in terms], total + 1)
+    yield from combinations(terms, max(0, len(terms) - total + 1))
 
 
 def _cuts(core: Core, values: Bools, cycles: int, labels: Ints) -> Iterator[Clause]:
@@ -115,4 +116,7 @@ def _cuts(core: Core, values: Bools, cycles: int, labels: Ints) -> Iterator[Clau
     missed = dict(zip(labels[nodes[best_last]].tolist(), covered[best_last].tolist(), strict=True))
     best, second_best, *_ = sorted(missed, key=lambda cycle: missed[cycle] != FALSE)
     for cycle, links in enumerate(exits):
-        yield [*links, missed[cycle], missed[second_best if cycle == best else best]]
+        excuses = [missed[cycle], missed[second_best if cycle == best else best]]
+        # A tour that leaves must come back, so any one exit can be spared. That is cheap to say of a few.
+        spared = 0 < len(links) <= FEW_EXITS
+        yield from ([*others, *excuses] for others in combinations(links, len(links) - spared))

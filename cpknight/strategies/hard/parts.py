@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from cpknight.boards.adjacency import Adjacency, Ints
+from cpknight.strategies.hard.forcing import without_excluded_edges
 from cpknight.strategies.hard.joiner import Joiner
 from cpknight.strategies.hard.tables import MAX_ROWS, Seam, Table, TooWide
 from cpknight.strategies.patch.cycles import Edge
 
 MAX_EDGES = 500_000
-ROWS_PER_COLUMN = 5  # In a model, a boundary node weighs about as much as this many rows.
+ROWS_PER_COLUMN = 10  # In a model, a column's own rules weigh about as much as this many of its cells.
 
 
 class Impossible(Exception):
@@ -37,7 +38,7 @@ class Part:
 
     @property
     def own_weight(self) -> int:
-        return self.table.size + ROWS_PER_COLUMN * len(self.boundary) if self.boundary else 0
+        return (self.table.size + ROWS_PER_COLUMN) * len(self.boundary)
 
     def edges(self, row: int) -> Iterator[Edge]:
         """The edges of one set of paths that `row` stands for."""
@@ -68,10 +69,11 @@ class Parts:
 
     def __init__(self, graph: Adjacency, joiner: Joiner) -> None:
         self.size = len(graph)
-        if self.size < 3 or graph.degrees.min() < 2:
-            raise Impossible
         if len(graph.heads) > 2 * MAX_EDGES:
             raise TooWide(f"the graph has more than {MAX_EDGES:,} edges")
+        graph = without_excluded_edges(graph, joiner.options)
+        if self.size < 3 or graph.degrees.min() < 2:
+            raise Impossible
         self.joiner = joiner
         self.whole: Part | None = None  # The part that covers every node, once there is one.
         self.at: list[dict[Part, None]] = [{} for _ in range(self.size)]  # Sets, with a repeatable order.

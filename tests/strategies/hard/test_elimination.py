@@ -8,6 +8,7 @@ import pytest
 from cpknight.problems import Options
 from cpknight.strategies.hard import joiner, tables
 from cpknight.strategies.hard.elimination import Elimination, by_elimination, count_cycles
+from cpknight.strategies.hard.forcing import without_excluded_edges
 from cpknight.strategies.hard.tables import TooWide
 from tests.strategies.hard.graphs import (
     brute_force_count,
@@ -59,6 +60,13 @@ def test_long_narrow_graphs_are_refuted(graph):
 def test_a_long_narrow_cycle_is_recovered():
     graph = numbered(nx.ladder_graph(1500))
     assert is_cycle(graph, by_elimination(graph, Options(), {}))
+
+
+def test_forced_edges_unravel_a_dense_graph_without_tables():
+    """Sheehan's graph has as many edges as a graph with only one Hamiltonian cycle can."""
+    graph = nx.cycle_graph(60)
+    graph.add_edges_from((u, v) for u in range(0, 60, 2) for v in range(u + 2, 60) if u or v % 2 == 0)
+    assert without_excluded_edges(numbered(graph), Options()).degrees.tolist() == [2] * 60
 
 
 def test_a_repeated_gadget_is_worked_out_once():

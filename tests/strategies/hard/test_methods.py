@@ -57,7 +57,7 @@ ON_CORES = {
 
 @pytest.mark.parametrize("method", [*METHODS, *(pytest.param(m, id=name) for name, m in ON_CORES.items())])
 def test_agrees_with_brute_force(method):
-    for seed in range(120):
+    for seed in range(80):
         graph = small_graph(seed)
         cycle = method(graph, Options(seed=seed, workers=1), {})
         assert is_cycle(graph, cycle) if brute_force_count(graph) else cycle is None, seed

@@ -55,9 +55,9 @@ def test_cuts_names_the_missing_extra():
 
 @pytest.mark.parametrize("workers", [1, 2])
 def test_a_proof_by_counting_goes_to_cpsat(workers):
-    """Clauses are hopeless at seeing that 18 nodes cannot alternate with 19."""
+    """Clauses are hopeless at seeing that 16 nodes cannot alternate with 17."""
     threads = threading.active_count()
-    assert answer(numbered(nx.complete_bipartite_graph(18, 19)), workers=workers) == ("cpsat", False)
+    assert answer(numbered(nx.complete_bipartite_graph(16, 17)), workers=workers) == ("cpsat", False)
     assert threading.active_count() <= threads + 1  # CP-SAT's thread may be on its last line.
 
 

@@ -1,0 +1,35 @@
+"""A node of degree two needs both its edges, and a node with two such edges can use no other."""
+
+from collections import defaultdict
+from itertools import chain
+
+import numpy as np
+
+from cpknight.boards.adjacency import Adjacency
+from cpknight.problems import Options
+
+
+def without_excluded_edges(graph: Adjacency, options: Options) -> Adjacency:
+    """A graph with the same Hamiltonian cycles, less the edges that this rule drops as it spreads.
+
+    Tables would drop them too, but at many times the cost for each edge, which tells on dense graphs.
+    """
+    pending = np.flatnonzero(graph.degrees == 2).tolist()
+    if not pending:
+        return graph
+    neighbours = [set(graph.neighbours(node)) for node in options.paced(range(len(graph)))]
+    forced: dict[int, set[int]] = defaultdict(set)
+    while pending:
+        options.check_time()
+        node = pending.pop()
+        for other in list(neighbours[node]):
+            forced[other].add(node)
+            if len(forced[other]) == 2 < len(neighbours[other]):
+                for loser in neighbours[other] - forced[other]:
+                    neighbours[other].remove(loser)
+                    neighbours[loser].remove(other)
+                    if len(neighbours[loser]) == 2:
+                        pending.append(loser)
+                pending.append(other)
+    starts = np.cumsum([0, *map(len, neighbours)], dtype=np.int32)
+    return Adjacency(starts, np.fromiter(chain.from_iterable(map(sorted, neighbours)), dtype=np.int32))
