@@ -79,35 +79,33 @@ class CircuitModel(ProblemModel[TourProblem]):
     def _set_objective(self, options: Options) -> None:
         problem = self.problem
         if not problem.visits_all:
-            visits = list(self._visits.values())
-            self._optimise(visits, [1] * len(visits), problem.size, offset=0 if problem.closed else -1)
+            visits, offset = list(self._visits.values()), 0 if problem.closed else -1
+            self._optimise(visits, [1] * len(visits), options, terms_used=problem.size, offset=offset)
         elif problem.weight is not None:
             moves = [move for move in options.paced(self._arcs) if DEPOT not in move]
             weights = [self._graph[u][v][problem.weight] for u, v in options.paced(moves)]
-            self._optimise([self._arcs[move] for move in moves], weights, problem.size)
-            # Only the full linear relaxation has the cuts that prove a tour cheapest.
-            self._tuning = {"linearization_level": 2}
+            self._optimise([self._arcs[move] for move in moves], weights, options, terms_used=problem.size)
 
     def edge(self, u: Any, v: Any) -> IntVar:
         """True if the tour moves between `u` and `v`; in a directed graph, from `u` to `v`."""
         u, v = self._node(u), self._node(v)
         if self.problem.directed or (u, v) not in self._arcs:
-            return self._arc(u, v)
+            return self._shown(self._arc(u, v))
         if (pair := frozenset((u, v))) not in self._edges:
             with self._own_rules():
                 self._edges[pair] = self.cp.new_bool_var(f"edge {u} {v}")
                 self.cp.add(self._edges[pair] == self._times_used(u, v))
-        return self._edges[pair]
+        return self._shown(self._edges[pair])
 
     def arc(self, u: Any, v: Any) -> IntVar:
         """True if the tour moves from `u` to `v`. From now on its two directions are different solutions."""
         arc = self._arc(self._node(u), self._node(v))
         self._has_direction = True
-        return arc
+        return self._shown(arc)
 
     def visits(self, node: Any) -> IntVar:
         """True if the tour visits `node`, as all but a longest path or cycle must."""
-        return self._visits[self._node(node)]
+        return self._shown(self._visits[self._node(node)])
 
     def position(self, node: Any) -> IntVar:
         """How many moves come before `node`: 0 at the start, and -1 if it is not visited.
@@ -121,7 +119,7 @@ class CircuitModel(ProblemModel[TourProblem]):
             with self._own_rules():
                 self._number_the_steps(self.problem.start if self.problem.closed else DEPOT, Options())
         self._has_direction = True
-        return self._positions[node]
+        return self._shown(self._positions[node])
 
     def _number_the_steps(self, origin: Any, options: Options) -> None:
         cp, positions = self.cp, self._positions
@@ -165,8 +163,12 @@ class CircuitModel(ProblemModel[TourProblem]):
         return self.problem.tour_through(self.problem.network.indices([n for n in nodes if n is not DEPOT]))
 
     def _hints_from(self, solution: Tour) -> list[tuple[Any, int]]:
-        nodes = solution.nodes if self.problem.closed else (DEPOT, *solution.nodes)
-        is_whole = len(solution.nodes) == self.problem.size or not self.problem.visits_all
+        problem = self.problem
+        is_whole = len(solution.nodes) == problem.size or not problem.visits_all
+        if is_whole and solution.nodes:
+            # The same tour may have been written backwards, or from another of its nodes.
+            solution = problem.tour_through(problem.network.indices(solution.nodes))
+        nodes = solution.nodes if problem.closed else (DEPOT, *solution.nodes)
         moves = set(Tour(nodes, closed=is_whole).moves())
         if not is_whole:
             return [(arc, 1) for move, arc in self._arcs.items() if move in moves]
@@ -175,10 +177,6 @@ class CircuitModel(ProblemModel[TourProblem]):
         return [
             *((arc, move in moves) for move, arc in self._arcs.items()),
             *((edge, pair in pairs) for pair, edge in self._edges.items()),
-            *(
-                (visited, node in steps)
-                for node, visited in self._visits.items()
-                if not self.problem.visits_all
-            ),
+            *((visited, node in steps) for node, visited in self._visits.items() if not problem.visits_all),
             *((position, steps.get(node, -1)) for node, position in self._positions.items()),
         ]

@@ -36,11 +36,14 @@ class Expressions:
         return np.asarray(sums[1:] - sums[:-1] + self._offsets)
 
     def as_variables(self, cp: cp_model.CpModel) -> list[cp_model.IntVar]:
-        """A new variable of `cp` that equals each expression."""
+        """A variable of `cp` that equals each expression."""
         variables = []
         for (first, last), offset in zip(pairwise(self._ends.tolist()), self._offsets.tolist(), strict=True):
             terms = [cp.get_int_var_from_proto_index(index) for index in self._indices[first:last].tolist()]
             factors = self._factors[first:last].tolist()
+            if factors == [1] and not offset:
+                variables += terms
+                continue
             reach = sum(abs(factor) * largest(term) for term, factor in zip(terms, factors, strict=True))
             variables.append(cp.new_int_var(offset - reach, offset + reach, ""))
             cp.add(variables[-1] == cp_model.LinearExpr.weighted_sum(terms, factors) + offset)
@@ -68,6 +71,8 @@ def nested(variables: Any) -> Any:
     """A variable, or a copy of a collection of them as plain lists and dicts."""
     if isinstance(variables, Mapping) or hasattr(variables, "to_dict"):
         return {key: nested(part) for key, part in variables.items()}
+    if isinstance(variables, np.ndarray):
+        return nested(variables.tolist())
     if isinstance(variables, Iterable) and not isinstance(variables, str | bytes):
         return [nested(part) for part in variables]
     return variables
@@ -93,4 +98,8 @@ def matched(tree: Any, given: Any) -> list[tuple[cp_model.IntVar, int]]:
         return [pair for key in given for pair in matched(tree[key], given[key])]
     if isinstance(tree, list):
         return [pair for part, value in zip(tree, given, strict=True) for pair in matched(part, value)]
-    return [(tree, operator.index(given))] if isinstance(tree, cp_model.IntVar) else []
+    flat, value = _flatten(tree), operator.index(given)
+    # A value fixes the one variable of `~x` or `x + 1`, but not those of a longer sum.
+    if len(flat.vars) != 1 or (value - flat.offset) % flat.coeffs[0]:
+        return []
+    return [(flat.vars[0], int(np.int64((value - flat.offset) // flat.coeffs[0])))]

@@ -5,7 +5,6 @@ networkx gives each piece's distance to every node. The model picks one node tha
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
 import networkx as nx
@@ -36,8 +35,8 @@ class MeetingModel(ProblemModel[Meeting]):
         problem = self.problem
         self._check_size(problem.size)
         self._graphs = problem.graphs_in_time(options)
-        self._distances: list[dict[Node, float]] = [
-            nx.single_source_dijkstra_path_length(graph, start, weight=self._length(options))
+        self._distances = [
+            self._distances_from(start, graph, options)
             for graph, start in zip(self._graphs, problem.starts, strict=True)
         ]
 
@@ -51,18 +50,21 @@ class MeetingModel(ProblemModel[Meeting]):
 
         # That node has the least total distance, or the least longest one.
         costs = [problem.cost([to[node] for to in self._distances]) for node in options.paced(self._points)]
-        self._optimise(list(self._points.values()), costs, terms_used=1)
+        self._optimise(list(self._points.values()), costs, options, terms_used=1)
 
-    def _length(self, options: Options) -> Callable[[Node, Node, dict[str, Any]], float]:
-        def length(u: Node, v: Node, data: dict[str, Any]) -> float:
+    def _distances_from(self, start: Node, graph: nx.Graph, options: Options) -> dict[Node, float]:
+        def length(u: Node, v: Node, data: dict[str | None, float]) -> float:
             options.check_time()
-            return 1 if self.problem.weight is None else data[self.problem.weight]
+            return data[self.problem.weight]
 
-        return length
+        if self.problem.weight is not None:
+            return dict(nx.single_source_dijkstra_path_length(graph, start, weight=length))
+        layers = enumerate(nx.bfs_layers(graph, [start]))
+        return {node: moves for moves, layer in layers for node in options.paced(layer)}
 
     def meets_at(self, node: Any) -> IntVar:
         """True if the pieces meet at `node`."""
-        return self._points.get(own_node(self.problem.board_or_graph, node), self._false)
+        return self._shown(self._points.get(own_node(self.problem.board_or_graph, node), self._false))
 
     def distance(self, i: int, node: Any) -> float | None:
         """How far the piece on `starts[i]` is from `node`, or None if it cannot get there."""

@@ -13,10 +13,17 @@ from cpknight.builders import engine, expressions
 from cpknight.builders.expressions import Expressions
 from cpknight.builders.listing import distinct_solutions
 from cpknight.builders.objective import Objective
-from cpknight.builders.parameters import Parameters
+from cpknight.builders.parameters import Parameters, parse_parameters
 from cpknight.errors import InputError, quote
 from cpknight.problems import Options, Result, Status
 from cpknight.validation import at_most, flag
+
+# Only the full linear relaxation has the cuts that prove a tour or a cover best.
+_RELAXED_IN_FULL: Parameters = {"linearization_level": 2}
+# A few workers in parallel ignore that level, unless one of them is named for it.
+_ONE_WORKER_RELAXED: Parameters = {"extra_subsolvers": ["max_lp"]}
+# Breaking symmetry may rule a hint out, and so may a presolve that keeps only some solutions.
+_KEEPING_THE_HINT: Parameters = {"symmetry_level": 0, "keep_all_feasible_solutions_in_presolve": True}
 
 
 class Model:
@@ -33,7 +40,6 @@ class Model:
     def __init__(self) -> None:
         self.cp = cp_model.CpModel()
         self._tracked: dict[str, Any] = {}
-        self._tuning: Parameters = {}
 
     def track(self, name: str, variables: Any) -> None:
         """Report a variable, or a list or mapping of them, in `result.values[name]`.
@@ -53,21 +59,21 @@ class Model:
     def solve(self, options: Options | None = None, **keywords: Any) -> Result:
         """One solution, or the best if there is an objective. It takes `cpknight.solve`'s keywords."""
         options = Options.of(options, keywords)
-        return _Snapshot(self).best(options)
+        return _Snapshot(self, options).best()
 
     def solutions(
         self, options: Options | None = None, *, limit: int | None = None, **keywords: Any
     ) -> Iterator[Result]:
         """A result for each solution, or for each optimal one, as the model stands now."""
         options = Options.of(options, keywords)
-        return at_most(limit, _Snapshot(self).results(options))
+        return at_most(limit, _Snapshot(self, options).results())
 
     def count(self, options: Options | None = None, *, up_to_symmetry: bool = False, **keywords: Any) -> int:
         """The exact number of solutions, or of optimal ones."""
         options = Options.of(options, keywords)
         if flag(up_to_symmetry, "up_to_symmetry"):
             return self._count_up_to_symmetry(options)
-        return sum(1 for _ in _Snapshot(self).results(options))
+        return sum(1 for _ in _Snapshot(self, options).results())
 
     # What a builder for a problem adds.
 
@@ -97,7 +103,7 @@ class Model:
         for name, given in values.items():
             try:
                 pairs += expressions.matched(self._tracked[name], expressions.nested(given))
-            except (LookupError, TypeError, ValueError):
+            except (LookupError, OverflowError, TypeError, ValueError):
                 raise InputError(f"the hint {quote(given)} does not fit {quote(name)}") from None
         return pairs
 
@@ -105,63 +111,68 @@ class Model:
 class _Snapshot:
     """A copy of a model to search, so that the user's own stays as they wrote it, and is free to change."""
 
-    def __init__(self, model: Model) -> None:
-        self._model = model
+    def __init__(self, model: Model, options: Options) -> None:
+        parse_parameters(options.params)  # A lazy listing, too, refuses bad input at once.
+        self._model, self._options = model, options
         self._cp = model.cp.clone()
         self._objective = model._objective()
         self._blank = model._blank_result()
         self._tracked = dict(model._tracked)
         self._reported = Expressions(expressions.leaves(self._tracked))
+        self._tuning = {} if self._objective is None else _RELAXED_IN_FULL
         if self._objective is not None:
             self._cp.minimize(self._objective.cost)
+        if options.hint is not None:
+            self._start_from(model._hints(options.hint))
 
-    def best(self, options: Options) -> Result:
-        outcome = self._search(options)
+    def _start_from(self, hints: list[tuple[Any, int]]) -> None:
+        self._cp.clear_hints()  # type: ignore[no-untyped-call]
+        # A variable that is hinted twice makes the model invalid.
+        for variable, value in {hint[0].index: hint for hint in hints}.values():
+            self._cp.add_hint(variable, value)
+
+    def best(self) -> Result:
+        outcome = self._search()
         if outcome.values is None:
             proved = outcome.status is Status.INFEASIBLE
-            reason = self._why_none() if proved else str(outcome.why_stopped(options))
+            reason = self._why_none() if proved else str(outcome.why_stopped(self._options))
             result = replace(self._blank, status=outcome.status, reason=reason)
         elif self._objective is None or self._objective.is_best(outcome.values, outcome.bound):
             result = self._result(outcome.values)
         else:
             bound = self._objective.bound(outcome.bound)
             result = replace(self._result(outcome.values), status=Status.FEASIBLE, bound=bound)
-        return replace(result, seconds=options.elapsed(), stats=outcome.stats)
+        return replace(result, seconds=self._options.elapsed(), stats=outcome.stats)
 
-    def results(self, options: Options) -> Iterator[Result]:
+    def results(self) -> Iterator[Result]:
         identity = Expressions([*self._model._identity(), *expressions.leaves(self._tracked)])
         return (
-            replace(self._result(values), seconds=options.elapsed())
-            for values in self._assignments(identity, options)
+            replace(self._result(values), seconds=self._options.elapsed())
+            for values in self._assignments(identity)
         )
 
-    def _assignments(self, identity: Expressions, options: Options) -> Iterator[Ints]:
+    def _assignments(self, identity: Expressions) -> Iterator[Ints]:
         if self._objective is not None:
             # With an objective CP-SAT lists a single solution, so the optimum becomes a constraint.
-            outcome = self._search(options)
-            if (values := outcome.decided(options)) is None:
+            outcome = self._search()
+            if (values := outcome.decided(self._options)) is None:
                 return
-            if self._objective.cost_of(values) > outcome.bound:
-                raise outcome.why_stopped(options)
+            if not self._objective.reaches(values, outcome.bound):
+                raise outcome.why_stopped(self._options)
             if not self._objective.is_best(values, outcome.bound):
-                raise InputError("the weights differ too widely in size to tell which solutions are optimal")
+                raise InputError("the objective has too many digits to tell which solutions are optimal")
             self._cp.clear_objective()  # type: ignore[no-untyped-call]
             self._cp.add(self._objective.cost == self._objective.cost_of(values))
         self._cp.clear_hints()  # type: ignore[no-untyped-call]
-        yield from distinct_solutions(self._cp, identity, options, self._model._tuning)
+        yield from distinct_solutions(self._cp, identity, self._options, self._tuning)
 
-    def _search(self, options: Options) -> engine.Outcome:
-        tuning = dict(self._model._tuning)
-        if options.hint is not None:
-            self._cp.clear_hints()  # type: ignore[no-untyped-call]
-            hints = {
-                variable.index: (variable, value) for variable, value in self._model._hints(options.hint)
-            }
-            for variable, value in hints.values():
-                self._cp.add_hint(variable, value)
+    def _search(self) -> engine.Outcome:
+        tuning, chosen = dict(self._tuning), self._options.params or {}
+        if self._objective is not None and not chosen.keys() & {"linearization_level", "subsolvers"}:
+            tuning |= _ONE_WORKER_RELAXED
         if self._cp.proto.has_solution_hint():
-            tuning["symmetry_level"] = 0  # Breaking symmetry may rule the hint out.
-        return engine.run(self._cp, options, tuning)
+            tuning |= _KEEPING_THE_HINT
+        return engine.run(self._cp, self._options, tuning)
 
     def _result(self, values: Ints) -> Result:
         reported = expressions.with_leaves(self._tracked, self._reported.values(values).tolist())

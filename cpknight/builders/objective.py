@@ -4,20 +4,26 @@ from __future__ import annotations
 
 import heapq
 import math
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
 
 from ortools.sat.python import cp_model
 
 from cpknight.boards.adjacency import Ints
+from cpknight.boards.network import Pace
 from cpknight.builders.expressions import largest
-from cpknight.errors import InputError
+from cpknight.errors import InputError, quote
 
 # CP-SAT reports its bound as a float, which is exact up to here.
 _MAX_TOTAL = 2**53
+# CP-SAT refuses a sum that could reach this.
+_OVERFLOW = 2**62 - 1
+# If even the largest weight rounds to fewer units than this, little is left of the objective.
+_FEWEST_UNITS = 1_000
 # Weights too finely graded for whole numbers are rounded; "optimal" then holds to this relative error.
 TOLERANCE = Fraction(1, 10**9)
 
@@ -31,16 +37,23 @@ class Objective:
     maximise: bool = False
     offset: float = 0
     terms_used: int | None = None
+    pace: Pace = iter
 
     @classmethod
     def read(cls, cp: cp_model.CpModel) -> Objective | None:
         """The objective that is set on a native model."""
-        variable = cp.get_int_var_from_proto_index
+
+        def variable(index: int) -> cp_model.IntVar:
+            if index >= len(cp.proto.variables):
+                raise InputError(f"the objective has a variable, number {index}, of another model")
+            return cp.get_int_var_from_proto_index(index)
+
         # Reading a field that is absent would create it.
         if cp.proto.has_floating_point_objective():
             real = cp.proto.floating_point_objective
-            if not all(map(math.isfinite, [*real.coeffs, real.offset])):
-                raise InputError("the objective has a weight that is not a finite number")
+            for weight in (*real.coeffs, real.offset):
+                if not math.isfinite(weight):
+                    raise InputError(f"the objective has the weight {weight}, which is not a finite number")
             return cls(list(map(variable, real.vars)), list(real.coeffs), real.maximize, real.offset)
         if not cp.proto.has_objective():
             return None
@@ -52,26 +65,54 @@ class Objective:
     @cached_property
     def _scaled(self) -> tuple[list[int], Fraction, Fraction]:
         """Whole costs to minimise, what one unit of cost is worth, and the most that rounding can add."""
-        weights: list[Any] = [_exact(weight) for weight in self.weights]
-        reaches = [largest(variable) for variable in self.variables]
-        total = sum(abs(weight) * reach for weight, reach in zip(weights, reaches, strict=True))
-        scale = math.lcm(*{weight.denominator for weight in weights})
+        reaches = [largest(variable) for variable in self.pace(self.variables)]
+        ratios = [_ratio(weight) for weight in self.pace(self.weights)]
+        scale = math.lcm(*{denominator for _, denominator in ratios})
         sign = -1 if self.maximise else 1
-        if total * scale <= _MAX_TOTAL:
-            return [int(sign * scale * weight) for weight in weights], Fraction(sign, scale), Fraction(0)
-        common = Fraction(math.gcd(*(int(scale * weight) for weight in weights)), scale)
-        unit = sign * max(common, Fraction(total, _MAX_TOTAL))
-        costs = [round(weight / unit) for weight in weights]
-        errors = [
-            abs(cost * unit - weight) * reach
-            for cost, weight, reach in zip(costs, weights, reaches, strict=True)
+        exact = [
+            sign * numerator * (scale // denominator) if reach else 0
+            for (numerator, denominator), reach in self.pace(zip(ratios, reaches, strict=True))
         ]
-        return costs, unit, sum(heapq.nlargest(self.terms_used or len(errors), errors), Fraction(0))
+        total = sum(abs(cost) * reach for cost, reach in zip(exact, reaches, strict=True))
+        if Fraction(total, scale) + abs(_exact(self.offset)) > sys.float_info.max:
+            raise InputError(
+                f"the weight {max(self.weights, key=abs):g} makes the objective overflow a float"
+            )
+
+        step = math.gcd(*exact) or 1
+        # A domain that is wider than it need be is no reason to round.
+        if sum(map(abs, exact)) <= _MAX_TOTAL * step and total < _OVERFLOW * step:
+            return [cost // step for cost in exact], Fraction(sign * step, scale), Fraction(0)
+
+        step = max(step, total // _MAX_TOTAL + 1)
+        rounded = [(2 * cost + step) // (2 * step) for cost in self.pace(exact)]
+        self._check_detail(rounded)
+        errors = [
+            abs(units * step - cost) * reach
+            for units, cost, reach in self.pace(zip(rounded, exact, reaches, strict=True))
+        ]
+        error = sum(heapq.nlargest(self.terms_used or len(errors), errors))
+        return rounded, Fraction(sign * step, scale), Fraction(error, scale)
+
+    def _check_detail(self, rounded: list[int]) -> None:
+        if max(map(abs, rounded)) < _FEWEST_UNITS:
+            widest = max(self.variables, key=largest)
+            raise InputError(
+                f"{quote(widest.name)} can reach {largest(widest):,}, which is too much for the objective's "
+                "weights; narrow its domain"
+            )
 
     @property
     def cost(self) -> cp_model.LinearExpr:
         """What CP-SAT minimises."""
         return cp_model.LinearExpr.weighted_sum(self.variables, self._scaled[0])
+
+    def set_on(self, cp: cp_model.CpModel) -> None:
+        """Make this the native model's objective, in its true units."""
+        unit = self._scaled[1]
+        cp.minimize(self.cost)
+        cp.proto.objective.scaling_factor = float(unit)
+        cp.proto.objective.offset = float(_exact(self.offset) / unit)
 
     def cost_of(self, values: Ints) -> int:
         return sum(
@@ -85,27 +126,41 @@ class Objective:
         )
         return self._plain(sum(terms, _exact(self.offset)))
 
+    def reaches(self, values: Ints, least_cost: float) -> bool:
+        """Whether the search went on until its bound met the cost of `values`."""
+        return float(self.cost_of(values)) <= least_cost
+
     def is_best(self, values: Ints, least_cost: float) -> bool:
         """Whether the bound on the cost proves `values` best, in spite of any rounding."""
-        error = 2 * self._scaled[2]
+        error = 2 * self._error(least_cost)
         close_enough = error <= TOLERANCE * abs(self.value_of(values)) and not self._is_whole
-        return self.cost_of(values) <= least_cost and (error == 0 or close_enough)
+        return self.reaches(values, least_cost) and (error == 0 or close_enough)
 
     def bound(self, least_cost: float) -> float:
         """The best value that a solution could have, given a bound on its cost."""
-        _, unit, error = self._scaled
+        unit, error = self._scaled[1], self._error(least_cost)
         return self._plain(
             math.ceil(least_cost) * unit + (error if self.maximise else -error) + _exact(self.offset)
         )
+
+    def _error(self, least_cost: float) -> Fraction:
+        """How far the rounding of the weights, and of the bound itself, can mislead."""
+        _, unit, rounding = self._scaled
+        blur = 0 if abs(least_cost) < _MAX_TOTAL else int(math.ulp(least_cost))
+        return rounding + blur * abs(unit)
 
     @cached_property
     def _is_whole(self) -> bool:
         return all(isinstance(number, int) for number in (*self.weights, self.offset))
 
-    def _plain(self, number: Fraction | int) -> float:
+    def _plain(self, number: Fraction) -> float:
         return round(number) if self._is_whole else float(number)
 
 
-def _exact(number: float) -> Fraction | int:
+def _ratio(number: float) -> tuple[int, int]:
     """A float as the decimal that was typed, so that 0.1 and 0.2 cost the same as 0.3."""
-    return number if isinstance(number, int) else Fraction(repr(number))
+    return (number if isinstance(number, int) else Decimal(repr(number))).as_integer_ratio()
+
+
+def _exact(number: float) -> Fraction:
+    return Fraction(*_ratio(number))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, ClassVar, Generic, TypeVar
@@ -35,6 +35,7 @@ class ProblemModel(Model, ABC, Generic[P]):
         self.problem: P = problem
         self._own_constraints = 0
         self._own_objective: Objective | None = None
+        self._domains_shown: dict[int, list[int]] = {}
         self._true, self._false = self.cp.new_constant(1), self.cp.new_constant(0)
         with self._own_rules():
             self._build(Options.of(options, {}))
@@ -58,16 +59,30 @@ class ProblemModel(Model, ABC, Generic[P]):
         finally:
             self._own_constraints = len(self.cp.proto.constraints) - theirs
 
+    def _shown(self, variable: cp_model.IntVar) -> cp_model.IntVar:
+        """A variable on its way to the user, who may add a rule by narrowing its domain."""
+        if variable.index not in self._domains_shown:
+            self._domains_shown[variable.index] = list(variable.proto.domain)
+        return variable
+
     def _check_size(self, variables: int) -> None:
         check_limit(
             variables, MAX_MODEL_VARIABLES, "variables", f"the model for the {self.problem.description}"
         )
 
     def _optimise(
-        self, variables: Sequence[cp_model.IntVar], weights: Sequence[float], terms_used: int, offset: int = 0
+        self,
+        terms: Sequence[cp_model.IntVar],
+        weights: Sequence[float],
+        options: Options,
+        *,
+        terms_used: int,
+        offset: int = 0,
     ) -> None:
-        self._own_objective = Objective(variables, weights, self.problem.maximises, offset, terms_used)
-        self.cp.minimize(self._own_objective.cost)
+        self._own_objective = Objective(
+            terms, weights, self.problem.maximises, offset, terms_used, options.paced
+        )
+        self._own_objective.set_on(self.cp)
 
     def _objective_text(self) -> str:
         proto = self.cp.proto
@@ -82,8 +97,12 @@ class ProblemModel(Model, ABC, Generic[P]):
         return self._own_objective if self._has_own_objective() else super()._objective()
 
     def _blank_result(self) -> Result:
-        added_rules = len(self.cp.proto.constraints) - self._own_constraints + len(self.cp.proto.assumptions)
-        customised = added_rules > 0 or not self._has_own_objective()
+        proto = self.cp.proto
+        customised = (
+            len(proto.constraints) + len(proto.assumptions) > self._own_constraints
+            or any(list(proto.variables[i].domain) != domain for i, domain in self._domains_shown.items())
+            or not self._has_own_objective()
+        )
         return Result(
             status=Status.UNKNOWN, problem=self.problem, strategy=self._strategy, customised=customised
         )
@@ -95,7 +114,11 @@ class ProblemModel(Model, ABC, Generic[P]):
         return replace(result, solution=solution, objective=objective)
 
     def _hints(self, hint: Any) -> list[tuple[Any, int]]:
-        return self._hints_from(self.problem.as_hint(hint))
+        if isinstance(hint, Mapping):
+            return super()._hints(hint)
+        values = hint.values if isinstance(hint, Result) else {}
+        tracked = super()._hints({name: values[name] for name in values if name in self._tracked})
+        return tracked + self._hints_from(self.problem.as_hint(hint))
 
     def _identity_of(self, solution: Any, symmetry: Symmetry | None = None) -> Hashable:
         return self.problem.identity(solution, symmetry)

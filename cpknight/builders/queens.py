@@ -47,7 +47,7 @@ class QueensModel(ProblemModel[Queens]):
         else:
             self._choose_cells(options)
         for cell in options.paced(self.problem.placed):
-            self.cp.add(self.queen(cell) == 1)
+            self.cp.add(self._queen(cell) == 1)
 
     def _has_one_queen_per_row(self) -> bool:
         board = self.problem.board
@@ -111,7 +111,7 @@ class QueensModel(ProblemModel[Queens]):
         # There are as many queens as asked for, or as fit.
         queens = [queen for cell, queen in self._queens.items() if cell not in blocked]
         if problem.number == "max":
-            self._optimise(queens, [1] * len(queens), len(queens))
+            self._optimise(queens, [1] * len(queens), options, terms_used=len(queens))
         else:
             cp.add(LinearExpr.sum(queens) == problem.number)
 
@@ -122,7 +122,7 @@ class QueensModel(ProblemModel[Queens]):
 
     def queen(self, cell: Square) -> IntVar:
         """True if a queen stands on `cell`."""
-        return self._queen(self.problem.board.cell(cell))
+        return self._shown(self._queen(self.problem.board.cell(cell)))
 
     def _queen(self, cell: Cell) -> IntVar:
         if cell not in self._queens:
@@ -148,7 +148,7 @@ class QueensModel(ProblemModel[Queens]):
                 self._columns[row] = self.cp.new_int_var(left - 1, left + board.shape[1] - 1, f"column {row}")
                 beyond = sum((column - left + 1) * queen for column, queen in queens.items())
                 self.cp.add(self._columns[row] == left - 1 + beyond)
-        return self._columns[row]
+        return self._shown(self._columns[row])
 
     def _check_one_line(self, row: int) -> None:
         board = self.problem.board
