@@ -22,18 +22,21 @@ def list_tours(problem: TourProblem, options: Options) -> Iterator[Tour]:
 
 
 def _search(walk: Walk) -> Iterator[Tour]:
+    trail, visited, moves, last = walk.trail, walk.visited, walk.moves, walk.size - 1
     untried = [iter(walk.starts())]  # The moves still to try, at each depth.
     with walk.keeping_the_longest():
         while untried:
-            node = next(untried[-1], None)
-            if node is not None:
-                walk.advance(node)
-                if tour := walk.finished_tour():
-                    yield tour
-                untried.append(iter(walk.onward()))
-                continue
-            untried.pop()
-            if walk.trail:
-                walk.note_progress()
-                walk.retreat()
-                walk.backtracks += 1
+            for node in untried[-1]:
+                # A given end is kept for last.
+                if not visited[node] and (node != walk.end or len(trail) == last):
+                    walk.advance(node)
+                    untried.append(iter(moves[node]))
+                    if len(trail) > last and (tour := walk.finished_tour()):
+                        yield tour
+                    break
+            else:
+                untried.pop()
+                if trail:
+                    walk.note_progress()
+                    visited[trail.pop()] = False
+                    walk.backtracks += 1

@@ -12,7 +12,7 @@ class Walk(Work):
 
     def __init__(self, problem: TourProblem, options: Options) -> None:
         super().__init__(problem, options)
-        network = problem.network
+        network = problem.network_in_time(options)
         self.size = len(network)
         self.moves = [network.adjacency.neighbours(node) for node in options.paced(range(self.size))]
         self.visited = [False] * self.size

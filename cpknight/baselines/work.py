@@ -18,7 +18,7 @@ class Work:
         self.extra: dict[str, int] = {}
         self.partial: Solution | None = None
         # The numbers of the nodes that are occupied. Unless it is recorded, it is a plain list at full speed.
-        self.trail: list[int] = _RecordedTrail() if options.record else []
+        self.trail: list[int] = _RecordingTrail() if options.record else []
 
     def step(self) -> None:
         self.steps += 1
@@ -57,12 +57,14 @@ class Work:
 
 
 class _RecordedTrail(list[int]):
-    """A list that notes each change: a node's number when it is put on, and ~number when it comes off."""
+    """A list with a record of its changes: a node's number when it is put on, ~number when it comes off."""
 
     def __init__(self) -> None:
         self.events: list[int] = []
         self.capped = False
 
+
+class _RecordingTrail(_RecordedTrail):
     def append(self, node: int) -> None:
         super().append(node)
         self._note(node)
@@ -77,3 +79,4 @@ class _RecordedTrail(list[int]):
             self.events.append(event)
         else:
             self.capped = True
+            self.__class__ = _RecordedTrail  # type: ignore[assignment]  # The rest goes at full speed.

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -89,12 +90,15 @@ def check_size(board: Board, piece: Piece) -> None:
     check_limit(len(board) * moves, MAX_MOVES, "moves to consider", f"the {piece} on the {board.description}")
 
 
-def move_network(board: Board, piece: Piece) -> BoardNetwork:
+def move_network(board: Board, piece: Piece, tick: Callable[[], None] = lambda: None) -> BoardNetwork:
+    """`tick` is called as the work goes on, so that the caller can watch the clock."""
     check_size(board, piece)
     origins = board.region.coordinates()
-    columns = [leap(board, origins, offset).astype(np.int32) for offset in leap_offsets(board, piece)]
-    for offset in ride_offsets(board, piece):
-        columns += (targets.astype(np.int32) for targets in ride(board, origins, offset))
+    leaps = (leap(board, origins, offset) for offset in leap_offsets(board, piece))
+    columns = []
+    for targets in chain(leaps, *(ride(board, origins, offset) for offset in ride_offsets(board, piece))):
+        tick()
+        columns.append(targets.astype(np.int32))
     table = np.stack(columns, axis=1) if columns else np.empty((len(board), 0), dtype=np.int32)
     if not board.is_flat or ride_offsets(board, piece):
         _drop_repeats(table)

@@ -19,7 +19,10 @@ def choose_apart(
     `lines` has, for each direction, the line through each cell.
     """
     cp = cp_model.CpModel()
-    chosen = [cp.new_bool_var("") for _ in options.paced(range(size))]
+    # The search follows the order of the variables, so shuffling them lets the seed choose the answer.
+    variables = [cp.new_bool_var("") for _ in options.paced(range(size))]
+    shuffled = np.random.default_rng(options.seed).permutation(size)
+    chosen = [variables[index] for index in shuffled.tolist()]
     is_counted = False
     for numbers in lines:
         order = np.argsort(numbers, kind="stable")
@@ -36,4 +39,4 @@ def choose_apart(
     if not is_counted:
         cp.add(cp_model.LinearExpr.sum(chosen) == number)
     values = engine.run(cp, options, {**LEAN, "max_number_of_conflicts": EFFORT}).values
-    return None if values is None else np.flatnonzero(values[:size])
+    return None if values is None else np.flatnonzero(values[shuffled])

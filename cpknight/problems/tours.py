@@ -61,6 +61,11 @@ class TourProblem(Problem):
     def network(self) -> Network:
         return GraphNetwork(self.graph) if self.board is None else move_network(self.board, self.piece)
 
+    def network_in_time(self, options: Options) -> Network:
+        if "network" not in vars(self) and self.board is not None:
+            self._set(network=move_network(self.board, self.piece, options.check_time))
+        return self.network
+
     @property
     def place(self) -> Any:
         """The board, or else the graph."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -34,10 +35,26 @@ def cheapest(problem: TourProblem, options: Options) -> Result:
 
 
 def longest(problem: TourProblem, options: Options) -> Result:
-    first = quick_attempt(_through_every_node(problem, problem.closed), options)
-    if isinstance(first, Result) and first.solution is not None:
-        return replace(first, status=Status.OPTIMAL)
-    return _improve(problem, _greedy_tours(problem, options), problem.size - (not problem.closed), options)
+    spare = _spare_nodes(problem, options)
+    if problem.size - len(spare) > 1:
+        first = quick_attempt(_through_all_but(spare, problem, problem.closed), options)
+        if isinstance(first, Result) and first.solution is not None:
+            return replace(first, status=Status.OPTIMAL)
+    bound = problem.size - len(spare) - (not problem.closed)
+    return _improve(problem, _greedy_tours(problem, options), bound, options)
+
+
+def _spare_nodes(problem: TourProblem, options: Options) -> list[Any]:
+    """As many nodes as a tour that alternates colours must leave out, from among the hardest to reach."""
+    network, start = problem.network_in_time(options), problem.numbered_ends[0]
+    colours = None if problem.directed else network.adjacency.colours
+    if colours is None:
+        return []
+    commoner = colours == (2 * np.count_nonzero(colours) > problem.size)
+    may_take_one_more = not problem.closed and (start is None or commoner[start])
+    surplus = 2 * np.count_nonzero(commoner) - problem.size - may_take_one_more
+    candidates = np.flatnonzero(commoner & (np.arange(problem.size) != start))
+    return network.labels(candidates[np.argsort(network.adjacency.degrees[candidates])[: max(surplus, 0)]])
 
 
 def _improve(problem: TourProblem, tours: list[Tour], bound: float, options: Options) -> Result:
@@ -72,15 +89,19 @@ def _least_cost(problem: TourProblem) -> float:
     return exact_sum(exits[: problem.size - (not problem.closed)])
 
 
-def _through_every_node(problem: TourProblem, closed: bool) -> TourProblem:
+def _through_all_but(spare: list[Any], problem: TourProblem, closed: bool) -> TourProblem:
     if problem.board is not None:
-        return KnightTour(problem.board, closed=closed, start=problem.start, piece=problem.piece)
-    return (HamiltonianCycle if closed else HamiltonianPath)(problem.graph, start=problem.start)
+        return KnightTour(
+            problem.board.without(spare), closed=closed, start=problem.start, piece=problem.piece
+        )
+    graph = problem.graph.copy()
+    graph.remove_nodes_from(spare)
+    return (HamiltonianCycle if closed else HamiltonianPath)(graph, start=problem.start)
 
 
 def _greedy_tours(problem: TourProblem, options: Options) -> list[Tour]:
     """A greedy walk, cut back to its longest loop if it must close."""
-    walk = warnsdorff(_through_every_node(problem, closed=False), options)
+    walk = warnsdorff(_through_all_but([], problem, closed=False), options)
     nodes = (walk.solution or walk.partial).nodes
     if not problem.closed:
         return [Tour(nodes)]

@@ -1,7 +1,7 @@
 """What every strategy's input and answer go through, ours and users' alike."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -31,6 +31,8 @@ def checked_run(
     if not isinstance(result, Result):
         raise InputError(f"the strategy {quote(name)} returned {quote(result)}, but it must return a Result")
     if result.certificate is not None:
+        if not isinstance(result.certificate, Mapping):
+            raise InvalidSolution(f"a certificate must be a mapping, not {quote(result.certificate)}")
         problem.verify(result.certificate)
     if result.solution is not None:
         result = _with_checked_solution(result, problem)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import pkgutil
+import importlib
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -26,7 +27,7 @@ class Method:
     limit: Limit = lambda problem: None
 
     def function(self, name: str) -> Callable[..., Any]:
-        function: Callable[..., Any] = pkgutil.resolve_name(f"cpknight.{self.module}:{name}")
+        function: Callable[..., Any] = getattr(importlib.import_module(f"cpknight.{self.module}"), name)
         return function
 
 
@@ -143,5 +144,7 @@ def preload() -> None:
     for methods in _METHODS.values():
         for method in methods.values():
             method.function(method.solve)
-    for module in ("builders.cycle", "builders.packing", "strategies.best_tours"):
-        pkgutil.resolve_name(f"cpknight.{module}:")
+    for module in ("builders.cycle", "builders.packing", "strategies.best_tours", "strategies.hard.circuit"):
+        importlib.import_module(f"cpknight.{module}")
+    with suppress(ImportError):
+        importlib.import_module("pysat.solvers")

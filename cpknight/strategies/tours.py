@@ -36,7 +36,7 @@ def auto(problem: TourProblem, options: Options) -> Result:
 
 def quick_attempt(problem: TourProblem, options: Options) -> Result | CycleForm:
     """A tour or a proof by the cheap methods, whatever its weight; or else the form for the costly ones."""
-    if (result := _at_a_glance(problem)) is not None:
+    if (result := _at_a_glance(problem, options)) is not None:
         return result
     options.check_time()
     patcher = Patcher(CycleForm.of(problem), options)
@@ -52,7 +52,7 @@ def quick_attempt(problem: TourProblem, options: Options) -> Result | CycleForm:
 
 
 def by_patching(problem: TourProblem, options: Options) -> Result:
-    if (result := _at_a_glance(problem)) is not None:
+    if (result := _at_a_glance(problem, options)) is not None:
         return result
     patcher = Patcher(CycleForm.of(problem), options)
     if (result := patcher.attempt(largest_window=problem.size)) is not None:
@@ -64,7 +64,8 @@ def by_patching(problem: TourProblem, options: Options) -> Result:
     return replace(result, strategy="patch", stats={**patcher.stats, **result.stats})
 
 
-def _at_a_glance(problem: TourProblem) -> Result | None:
+def _at_a_glance(problem: TourProblem, options: Options) -> Result | None:
+    problem.network_in_time(options)
     return _by_trying_all(problem) if problem.size < 3 else refute_at_a_glance(problem)
 
 

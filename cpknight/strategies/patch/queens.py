@@ -15,10 +15,11 @@ from cpknight.limits import MAX_CELLS
 from cpknight.problems import Options, Placement, Queens
 
 FRUITLESS_ROUNDS = 3
-LEAST_PROPOSALS = 2_000
+MOST_PROPOSALS = 300_000
 FIRST_LIFT = 24
+LIFT_GROWTH = 1.25
 LARGEST_WINDOW = 100_000
-MOST_WINDOWS = 12
+MOST_FAILURES = 16
 
 
 def can_patch(problem: Queens) -> bool:
@@ -39,17 +40,23 @@ def patch_queens(problem: Queens, number: int, options: Options, stats: dict[str
     """`number` pieces, or None if small windows are not enough. The placed ones must be at peace."""
     position = _Position(problem, np.random.default_rng(options.seed))
     stats |= {"windows": 0}
-    lift = FIRST_LIFT
-    while position.fill_greedily(number, options) < number:
-        is_last = lift >= len(position.movable)
-        position.lift(lift)
+    failures = 0
+    while (count := position.fill_greedily(number, options)) < number:
+        lifted = position.lift(int(FIRST_LIFT * LIFT_GROWTH**failures))
         cells = position.safe_cells(LARGEST_WINDOW)
-        if cells is None or stats["windows"] == MOST_WINDOWS:
+        if cells is None or failures == MOST_FAILURES:
             return None
         stats["windows"] += 1
-        if not position.fill_by_model(cells, number, options) and is_last:
+        is_whole = not len(position.movable)
+        # Where each free row needs a queen, all are easier to place than one more.
+        target = number if is_whole or _is_by_rows(problem) else count + 1
+        if position.fill_by_model(cells, target, options):
+            failures = 0
+        elif is_whole:
             return None
-        lift += lift // 2
+        else:
+            position.put_down(lifted)
+            failures += 1
     return Placement(problem.board.region.cells(np.sort(position.pieces)))
 
 
@@ -91,14 +98,15 @@ class _Position:
         for way, lines in self._lines(cells):
             self._held[way][lines] = is_held
 
-    def _put_down(self, cells: Ints) -> None:
+    def put_down(self, cells: Ints) -> None:
         self._hold(cells, True)
         self.movable = np.concatenate([self.movable, cells])
 
-    def lift(self, count: int) -> None:
-        lifted = self._random.choice(len(self.movable), min(count, len(self.movable)), replace=False)
-        self._hold(self.movable[lifted], False)
-        self.movable = np.delete(self.movable, lifted)
+    def lift(self, count: int) -> Ints:
+        chosen = self._random.choice(len(self.movable), min(count, len(self.movable)), replace=False)
+        lifted, self.movable = self.movable[chosen], np.delete(self.movable, chosen)
+        self._hold(lifted, False)
+        return lifted
 
     def _leaps_from(self, cells: Ints) -> Iterator[Ints]:
         for offset in self._leaps:
@@ -135,13 +143,10 @@ class _Position:
         ) + left
 
     def _proposals(self, wanted: int) -> Ints:
+        count = min(max(wanted, min(20 * wanted, 2_000)), MOST_PROPOSALS)
         if not self._by_rows:
-            return self._random.integers(len(self._board), size=max(wanted, LEAST_PROPOSALS))
-        rows, columns = self._free_rows_and_columns()
-        if wanted < LEAST_PROPOSALS:
-            picks = [self._random.choice(axis, min(LEAST_PROPOSALS, wanted * 20)) for axis in (rows, columns)]
-        else:
-            picks = [self._random.permutation(axis)[:wanted] for axis in (rows, columns)]
+            return self._random.integers(len(self._board), size=count)
+        picks = [self._random.choice(axis, count) for axis in self._free_rows_and_columns()]
         return self._board.region.indices(picks)
 
     def fill_greedily(self, number: int, options: Options) -> int:
@@ -150,7 +155,7 @@ class _Position:
         while (wanted := number - len(self._placed) - len(self.movable)) and fruitless < FRUITLESS_ROUNDS:
             options.check_time()
             cells = self._at_peace(self._only_safe(self._proposals(wanted)))[:wanted]
-            self._put_down(cells)
+            self.put_down(cells)
             fruitless = 0 if len(cells) else fruitless + 1
         return number - wanted
 
@@ -177,5 +182,5 @@ class _Position:
         ]
         chosen = choose_apart(len(cells), groups, pairs, number - len(self.pieces), options)
         if chosen is not None:
-            self._put_down(cells[chosen])
+            self.put_down(cells[chosen])
         return chosen is not None

@@ -9,37 +9,41 @@ from dataclasses import replace
 
 import numpy as np
 
-from cpknight.boards.adjacency import Bools, Ints
+from cpknight.boards.adjacency import Adjacency, Bools, Ints
 from cpknight.problems import Options, Result, TourProblem
 from cpknight.problems.graphs import plural
 from cpknight.strategies.cycle_form import CycleForm, required_pairs
-from cpknight.strategies.patch.cover import short_nodes
+from cpknight.strategies.patch.cover import augment, short_nodes
+from cpknight.strategies.patch.cycles import VACANT
 from cpknight.strategies.patch.residual import Residual
 from cpknight.strategies.proofs.claims import first_that_holds, impossible, named, plain_nodes
 
-SHORT_NODES_TO_TRY = 4
+TRIES_PER_COLOUR = 2
 
 
 def refute_without_cover(form: CycleForm, mates: Ints, options: Options) -> Result | None:
     """Given a cover that cannot be completed: the nodes that a short one reaches ask for too much."""
-    residual, short = Residual(form.graph, mates), short_nodes(mates)
+    graph, colours, size = form.graph, form.graph.colours, len(form.graph)
+    if colours is None:
+        # Odd cycles can stall the search. A graph of two copies, with each edge crossing over, has none.
+        crossing = np.column_stack([graph.tails, graph.heads + size])
+        graph, colours = Adjacency.from_edges(2 * size, crossing), np.arange(2 * size) < size
+        mates = np.concatenate([np.where(mates == VACANT, VACANT, mates + size), mates])
+        augment(graph, mates, colours, options)
+    residual, short = Residual(graph, mates), short_nodes(mates)
+    sources = [node for side in (False, True) for node in short[colours[short] == side][:TRIES_PER_COLOUR]]
     guesses = []
-    for source in options.paced(_a_few(short, form.graph.colours)):
+    for source in sources:
+        options.check_time()
         adding, dropping = residual.reach(source)
-        if not dropping[short].any():
-            guesses.append(adding.astype(np.int64) - dropping)
+        guesses.append((adding.astype(np.int64) - dropping).reshape(-1, size).sum(axis=0))
+    # What one colour reaches is often tiny where what the other reaches is nearly all.
     guesses.sort(key=np.count_nonzero)
     words = f"{form.problem.node_word}s"
     reason = f"no choice of moves gives all the {words} the two neighbours that they need in a tour"
     if form.problem.directed:
         reason = f"no choice of arcs gives all the {words} the successors that they need in a tour"
     return _best_certificate(form, [prices < 0 for prices in guesses], guesses, reason, options)
-
-
-def _a_few(short: Ints, colours: Bools | None) -> list[int]:
-    """Of each colour, as what the one reaches is often tiny where what the other reaches is nearly all."""
-    groups = [short] if colours is None else [short[colours[short]], short[~colours[short]]]
-    return [node for group in groups for node in group[: SHORT_NODES_TO_TRY // len(groups)].tolist()]
 
 
 def without_unusable_edges(form: CycleForm, mates: Ints, options: Options) -> tuple[CycleForm, Result | None]:

@@ -1,0 +1,145 @@
+import pickle
+import re
+
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import cpknight as ck
+from cpknight import Board, Piece
+from tests.random_problems import Shifted
+
+CELLS = st.sets(st.tuples(st.integers(-4, 30), st.integers(-4, 30)), min_size=1, max_size=40)
+
+
+def test_names_count_from_the_bottom_left_of_the_frame():
+    board = Board.rectangle(3, 30).without(["a1"])
+    assert [board.cell(name) for name in ("b1", "A3", "z2", "aa2", "ab3")] == [
+        (2, 1),
+        (0, 0),
+        (1, 25),
+        (1, 26),
+        (0, 27),
+    ]
+    assert board.shape == (3, 30)
+
+
+@given(CELLS)
+def test_any_cells_make_a_board_and_are_never_renumbered(cells):
+    board = Board(cells)
+    assert list(board) == sorted(cells)
+    assert all(board.cell(board.name(cell)) == cell for cell in cells)
+    assert pickle.loads(pickle.dumps(board)) == board
+
+
+@given(CELLS)
+def test_knight_moves_match_their_definition(cells):
+    expected = {frozenset((u, v)) for u in cells for v in cells if abs((u[0] - v[0]) * (u[1] - v[1])) == 2}
+    graph = Board(cells).graph()
+    assert (set(graph), set(map(frozenset, graph.edges))) == (cells, expected)
+
+
+def test_drawings_and_masks_agree():
+    cells = [(0, 0), (0, 2), (1, 0), (1, 1), (1, 2)]
+    assert list(Board.from_text(".#.\n...")) == cells
+    assert list(Board.from_text("o-O\nooo", cell="oO", hole="-")) == cells
+    assert list(Board.from_mask(np.array([[1, 0, 1], [1, 1, 1]]))) == cells
+    assert {type(number) for cell in Board.from_mask(np.ones((2, 2))) for number in cell} == {int}
+
+
+def test_a_huge_rectangle_costs_nothing():
+    board = Board.rectangle(10**6).without([(5, 5)])
+    assert (len(board), (5, 5) in board, (999_999, 0) in board) == (10**12 - 1, False, True)
+
+
+@pytest.mark.parametrize(
+    ("board", "cell", "piece", "moves"),
+    [
+        (Board.rectangle(9), (4, 4), ck.KNIGHT, 8),
+        (Board.hexagon(5), (0, 0), ck.KNIGHT, 12),
+        (Board.box(5, 5, 5), (2, 2, 2), ck.KNIGHT, 24),
+        (Board.box(3, 3, 3), (1, 1, 1), ck.KING, 26),
+        (Board.box(3, 3, 3), (1, 1, 1), ck.ROOK, 6),
+        (Board.box(3, 3, 3), (1, 1, 1), ck.BISHOP, 20),
+        (Board.rectangle(8), (3, 3), ck.QUEEN | ck.KNIGHT, 35),
+        (Board.rectangle(8), (0, 0), Piece.rider(1, 2), 6),
+        (Board.torus(5), (0, 0), ck.QUEEN, 16),
+    ],
+)
+def test_number_of_moves(board, cell, piece, moves):
+    assert board.graph(piece).degree[cell] == moves
+
+
+def test_a_leap_passes_over_a_hole_and_a_line_stops_at_it():
+    board = Board.from_text("..#..")
+    assert set(board.graph(ck.ROOK)[0, 0]) == {(0, 1)}
+    assert set(board.graph(Piece.leaper(0, 2))[0, 1]) == {(0, 3)}
+
+
+@pytest.mark.parametrize(
+    ("surface", "sideways", "upwards"),
+    [
+        (Board.rectangle, None, None),
+        (Board.cylinder, (0, 0), None),
+        (Board.torus, (0, 0), (2, 4)),
+        (Board.mobius, (2, 0), None),
+        (Board.klein, (2, 0), (2, 4)),
+    ],
+)
+def test_steps_over_the_edge(surface, sideways, upwards):
+    board = surface(3, 5).without([(1, 1)])
+    assert (board.step((0, 4), (0, 1)), board.step((0, 4), (-1, 0))) == (sideways, upwards)
+
+
+@pytest.mark.parametrize("piece", [ck.KNIGHT, ck.QUEEN])
+def test_a_users_surface_gives_the_same_moves_as_ours(piece):
+    class Doughnut(Board):
+        def step(self, cell, offset):
+            return tuple((at + by) % side for at, by, side in zip(cell, offset, self.shape, strict=True))
+
+    theirs, ours = Doughnut.rectangle(4, 6).without(["b2"]), Board.torus(4, 6).without(["b2"])
+    assert type(theirs) is Doughnut
+    assert nx.utils.graphs_equal(theirs.graph(piece), ours.graph(piece))
+
+
+def test_a_users_surface_serves_a_large_tour():
+    assert len(ck.solve(ck.KnightTour(Shifted.rectangle(40, 41), closed=True)).solution.nodes) == 1640
+
+
+@pytest.mark.parametrize(
+    "make", [ck.KnightTour, ck.Queens, ck.LongestPath, lambda board: ck.Meeting(board, ["a1"])]
+)
+def test_a_move_without_a_reverse_is_refused(make):
+    class OneWay(Board):
+        def step(self, cell, offset):
+            return super().step(cell, offset) if offset[1] >= 0 else None
+
+    with pytest.raises(ck.InputError, match="no move leads back"):
+        make(OneWay.rectangle(4))
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: Board.rectangle(0), "not 0"),
+        (lambda: Board.rectangle(2.5), "2.5"),
+        (lambda: Board.rectangle(True), "True"),
+        (lambda: Board([]), "at least one cell"),
+        (lambda: Board([(0, 0), (1, 2, 3)]), "(1, 2, 3)"),
+        (
+            lambda: Board.rectangle(8).cell("j9"),
+            '"j9" is not on this 8x8 board, whose squares run from a1 to h8',
+        ),
+        (lambda: Board.rectangle(8).without(["a1"]).cell("a1"), "is a hole"),
+        (lambda: Board.rectangle(8).without([(8, 0)]), "(8, 0)"),
+        (lambda: Board.from_text("..\n.x"), 'line 2: "x"'),
+        (lambda: Board.from_text("..\n..."), "line 2"),
+        (lambda: Piece.leaper(0, 0), "(0, 0)"),
+        (lambda: ck.KnightTour(100_000), "10,000,000,000 cells"),
+    ],
+)
+def test_bad_input_is_named(call, message):
+    with pytest.raises(ck.InputError, match=re.escape(message)):
+        call()
