@@ -65,9 +65,8 @@ def main() -> None:
         runs = comparison.to_frame().groupby(["strategy", "problem"])
         print(f"### {title}\n\n| | {' | '.join(problems)} |\n|{' --- |' * (len(problems) + 1)}")
         for strategy in strategies:
-            print(
-                f"| `{strategy}` | {' | '.join(cell(runs.get_group((strategy, name))) for name in problems)} |"
-            )
+            cells = (cell(runs.get_group((strategy, name))) for name in problems)
+            print(f"| `{strategy}` | {' | '.join(cells)} |")
         print()
 
 

@@ -16,7 +16,7 @@ from cpknight.problems import Options, Placement, Queens
 
 FRUITLESS_ROUNDS = 3
 MOST_PROPOSALS = 300_000
-FIRST_LIFT = 24
+FIRST_LIFT = 12
 LIFT_GROWTH = 1.25
 LARGEST_WINDOW = 100_000
 MOST_FAILURES = 16
@@ -40,16 +40,16 @@ def patch_queens(problem: Queens, number: int, options: Options, stats: dict[str
     """`number` pieces, or None if small windows are not enough. The placed ones must be at peace."""
     position = _Position(problem, np.random.default_rng(options.seed))
     stats |= {"windows": 0}
-    failures = 0
+    failures, by_rows = 0, _is_by_rows(problem)
     while (count := position.fill_greedily(number, options)) < number:
-        lifted = position.lift(int(FIRST_LIFT * LIFT_GROWTH**failures))
+        lifted = position.lift(int(FIRST_LIFT * (2 if by_rows else 1) * LIFT_GROWTH**failures))
         cells = position.safe_cells(LARGEST_WINDOW)
         if cells is None or failures == MOST_FAILURES:
             return None
         stats["windows"] += 1
         is_whole = not len(position.movable)
-        # Where each free row needs a queen, all are easier to place than one more.
-        target = number if is_whole or _is_by_rows(problem) else count + 1
+        # Where each free row needs a queen, the model can take more, and all are easier than one more.
+        target = number if is_whole or by_rows else count + 1
         if position.fill_by_model(cells, target, options):
             failures = 0
         elif is_whole:

@@ -94,8 +94,8 @@ class Tracker:
 
     def _trace(self, previous: int, origin: int) -> list[Stretch]:
         """Go round the cycle that leads from `previous` into a stretch at `origin`, and give it a name."""
-        cycle, size, stretches, order = next(self._names), 0, [], self._order.data
-        node = origin
+        cycle, size, node, order = next(self._names), 0, origin, self._order.data
+        stretches: list[Stretch] = []
         while node != origin or not stretches:
             entry = self._positions[node]
             following = bisect(self._cuts, entry)
