@@ -24,8 +24,8 @@ def domination(board: ck.Board, piece: ck.Piece = ck.QUEEN) -> ck.Model:
 
 
 if __name__ == "__main__":
-    board = ck.Board.rectangle(6)
+    board = ck.Board.rectangle(7)
     for piece in (ck.QUEEN, ck.KNIGHT):
         result = domination(board, piece).solve()
         squares = [board.name(square) for square, taken in result.values["occupied"].items() if taken]
-        print(f"{result.status}: {result.objective} {piece}s dominate 6x6 from", *squares)
+        print(f"{result.status}: {result.objective} {piece}s dominate 7x7 from", *squares)

@@ -34,4 +34,4 @@ def fewest_turns(board: ck.Board | int) -> ck.CircuitModel:
 
 
 if __name__ == "__main__":
-    print(fewest_turns(8).solve(time_limit=10))
+    print(fewest_turns(8).solve(time_limit=20, workers=1))

@@ -10,13 +10,13 @@ import cpknight as ck
 
 # A letter for each square's colour.
 REGIONS = [
-    "AAABBBC",
-    "ADABBCC",
-    "ADDDBCC",
-    "EEDDFCC",
-    "EEEFFFC",
-    "EGGGFFC",
-    "EEGGGFF",
+    "BAAAAAA",
+    "BDDDDCA",
+    "DDDDDCF",
+    "DDDDECF",
+    "DDDEEEF",
+    "DDDGEEF",
+    "DDDGEEF",
 ]
 
 

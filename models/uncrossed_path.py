@@ -32,4 +32,5 @@ def separates(line: Move, move: Move) -> bool:
 
 
 if __name__ == "__main__":
-    print(uncrossed_path(5).solve())
+    # A linear relaxation knows little about crossings, so the proof is quicker without one.
+    print(uncrossed_path(5).solve(workers=1, params={"linearization_level": 0}))

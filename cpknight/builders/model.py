@@ -121,7 +121,7 @@ class _Snapshot:
         self._reported = Expressions(expressions.leaves(self._tracked))
         self._tuning = {} if self._objective is None else _RELAXED_IN_FULL
         if self._objective is not None:
-            self._cp.minimize(self._objective.cost)
+            self._objective.minimise_cost(self._cp)
         if options.hint is not None:
             self._start_from(model._hints(options.hint))
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
+from itertools import compress
 
 from ortools.sat.python import cp_model
 
@@ -107,10 +108,18 @@ class Objective:
         """What CP-SAT minimises."""
         return cp_model.LinearExpr.weighted_sum(self.variables, self._scaled[0])
 
+    def minimise_cost(self, cp: cp_model.CpModel) -> None:
+        """The same as `cp.minimize(self.cost)`, which takes seconds on a large graph."""
+        costs = self._scaled[0]
+        cp.clear_objective()  # type: ignore[no-untyped-call]
+        cp.proto.objective.vars.extend([variable.index for variable in compress(self.variables, costs)])
+        cp.proto.objective.coeffs.extend([cost for cost in costs if cost])
+        cp.proto.objective.scaling_factor = 1
+
     def set_on(self, cp: cp_model.CpModel) -> None:
         """Make this the native model's objective, in its true units."""
+        self.minimise_cost(cp)
         unit = self._scaled[1]
-        cp.minimize(self.cost)
         cp.proto.objective.scaling_factor = float(unit)
         cp.proto.objective.offset = float(_exact(self.offset) / unit)
 

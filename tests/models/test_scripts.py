@@ -1,0 +1,70 @@
+"""Each file of the catalogue runs as a script, uses only the public interface, and is in the index."""
+
+import re
+import runpy
+import sys
+from pathlib import Path
+
+import pytest
+
+import cpknight as ck
+
+MODELS = Path(__file__).parents[2] / "models"
+PRINTS = {
+    "camelot": ["10 moves"],
+    "domination": ["optimal: 4 queens", "optimal: 10 knights"],
+    "fewest_turns": ["closed knight's tour of the 8x8 board"],
+    "hamiltonian_cycle": ["30 cycles"],
+    "knights_tour": ["feasible: closed", "304 tours"],
+    "meeting": ["total 12", "longest 4"],
+    "numbered_tour": ["the answer is unique"],
+    "peaceable_armies": ["optimal: 4 queens"],
+    "queens": ["92 placements"],
+    "region_queens": ["answers: 1\n"],
+    "symmetric_tour": ["78 tours with a half turn", "10 tours with a quarter turn"],
+    "uncrossed_path": ["optimal", "objective 10"],
+}
+every_model = pytest.mark.parametrize("name", sorted(path.stem for path in MODELS.glob("[a-z]*.py")))
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    def run(name, *arguments):
+        script = str(MODELS / f"{name}.py")
+        monkeypatch.setattr(sys, "argv", [script, *map(str, arguments)])
+        runpy.run_path(script, run_name="__main__")
+        return capsys.readouterr().out
+
+    return run
+
+
+@every_model
+def test_it_runs(name, run):
+    printed = run(name)
+    assert [words for words in PRINTS[name] if words not in printed] == []
+
+
+@every_model
+def test_it_uses_only_public_names(name):
+    source = (MODELS / f"{name}.py").read_text()
+    assert re.findall(r"^.*\b(?:import|from) cpknight.*$", source, re.MULTILINE) == ["import cpknight as ck"]
+    assert set(re.findall(r"\bck\.(\w+)", source)) <= set(ck.__all__)
+    assert "._" not in source
+
+
+@every_model
+def test_it_is_in_the_index(name):
+    assert f"]({name}.py)" in (MODELS / "README.md").read_text()
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"), [("2 9\nA 1\nA 1 I 1\n", "4 moves"), ("3 3\nA 1\nB 2 C 3\n", "the knights cannot")]
+)
+def test_camelot_reads_a_file(run, tmp_path, text, answer):
+    (tmp_path / "camelot.in").write_text(text)
+    assert run("camelot", tmp_path / "camelot.in").startswith(answer)
+
+
+def test_camelot_names_a_missing_file(run, tmp_path):
+    with pytest.raises(SystemExit, match=r"absent\.in"):
+        run("camelot", tmp_path / "absent.in")
