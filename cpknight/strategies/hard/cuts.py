@@ -31,6 +31,7 @@ GROUP = 4  # A long sum is added up this many literals at a time.
 # CaDiCaL cannot be interrupted, so it runs in slices, which have fewer conflicts the larger the formula.
 MAX_SLICE = 2_000
 SLICE_TIMES_VARIABLES = 50_000_000
+LARGE_FORMULA = 30_000  # With more variables, one simplification of the formula can take over a second.
 WORK_PER_PROPAGATION = 2e-7
 WORK_PER_VARIABLE = 5e-7
 
@@ -54,7 +55,7 @@ def cut_steps(core: Core, options: Options, stats: dict[str, Any]) -> Steps:
 
     # On the main thread python-sat answers Ctrl-C by jumping out of the solver, which leaves it corrupt.
     with Cadical195() as solver, ThreadPoolExecutor(1, "cpknight-cuts") as thread:
-        solver.configure({"seed": options.seed % 2**30})
+        solver.configure({"seed": options.seed % 2**30, "inprocessing": core.variables <= LARGE_FORMULA})
         for clause in options.paced(_clauses(core)):
             solver.add_clause(clause)
         stats["rounds"] = propagations = 0

@@ -66,7 +66,11 @@ class Elimination:
         """Eliminate every node that takes only small joins."""
         queue = MinFill(self.parts.neighbours, self._roles)
         queue.update(self._options.paced(self.parts.nodes()))
-        for node in queue:
+        for node in self._options.paced(queue):
+            # Merging many bare edges that have little to do with each other only lists their pairs.
+            around = self.parts.at[node]
+            if all(part.halves is None for part in around) and queue.fill(node) > 2 * len(around):
+                continue
             with suppress(TooWide):
                 queue.update(self._options.paced(self._eliminate(node, SMALL_JOIN)))
 

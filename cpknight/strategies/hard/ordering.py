@@ -57,17 +57,20 @@ class MinFill:
         self._ranks: dict[int, tuple[int, int, int, int]] = {}
         self._heap: list[tuple[int, int, int, int]] = []
 
+    def fill(self, node: int) -> int:
+        neighbours = self._neighbours
+        around = neighbours[node].keys()
+        links = sum([len(around & neighbours[other].keys()) for other in around])
+        return (len(around) * (len(around) - 1) - links) // 2
+
     def update(self, nodes: Iterable[int]) -> None:
         """Queue these nodes anew. One with more neighbours than a table has columns must wait."""
-        neighbours = self._neighbours
         for node in nodes:
-            around = neighbours[node].keys()
-            width = len(around)
+            width = len(self._neighbours[node])
             if width > MAX_WIDTH:
                 self._ranks.pop(node, None)
                 continue
-            links = sum([len(around & neighbours[other].keys()) for other in around])
-            rank = (width * (width - 1) - links, width, self._roles[node], node)
+            rank = (self.fill(node), width, self._roles[node], node)
             if self._ranks.get(node) != rank:
                 self._ranks[node] = rank
                 heapq.heappush(self._heap, rank)

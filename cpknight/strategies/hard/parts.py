@@ -92,15 +92,16 @@ class Parts:
         """The nodes that are still on a boundary."""
         return [node for node, parts in enumerate(self.at) if parts]
 
-    def simplest(self) -> Iterator[Part]:
-        """The parts, with the mergers undone that only made a model of them larger."""
-        stack = list(self)
+    def simplest(self) -> list[Part]:
+        """The parts in the order of their nodes, with the mergers undone that only enlarge a model."""
+        stack, kept = list(self), []
         while stack:
             part = stack.pop()
             if part.halves is not None and part.weight < part.own_weight:
                 stack += part.halves
             elif part.boundary:
-                yield part
+                kept.append(part)
+        return sorted(kept, key=lambda part: min(part.boundary))
 
     def merged(self, parts: Iterable[Part], max_pairs: int) -> Part:
         """One part with the edges of them all. It is only a proposal until `replace` is called."""

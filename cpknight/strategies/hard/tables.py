@@ -39,7 +39,8 @@ class Table:
     def __init__(self, rows: Rows, ways: NDArray[Any] | None = None) -> None:
         self.rows = rows
         self.ways = ways
-        self.size, self.width = rows.shape
+        self.size: int = rows.shape[0]
+        self.width: int = rows.shape[1]
         self.degrees: Rows = (rows != np.arange(self.width)).astype(np.int8) + (rows == COVERED)
         self.least: list[int] = self.degrees.min(axis=0, initial=2).tolist()
         self.most: list[int] = self.degrees.max(axis=0, initial=0).tolist()
