@@ -19,7 +19,7 @@ from cpknight.boards.network import Pace
 from cpknight.builders.expressions import largest
 from cpknight.errors import InputError, quote
 
-# CP-SAT reports its bound as a float, which is exact up to here.
+# CP-SAT reports its bound as a float, which holds whole numbers up to here.
 _MAX_TOTAL = 2**53
 # CP-SAT refuses a sum that could reach this.
 _OVERFLOW = 2**62 - 1
@@ -137,26 +137,21 @@ class Objective:
 
     def reaches(self, values: Ints, least_cost: float) -> bool:
         """Whether the search went on until its bound met the cost of `values`."""
-        return float(self.cost_of(values)) <= least_cost
+        return self.cost_of(values) <= _whole_numbers_near(least_cost)[1]
 
     def is_best(self, values: Ints, least_cost: float) -> bool:
         """Whether the bound on the cost proves `values` best, in spite of any rounding."""
-        error = 2 * self._error(least_cost)
+        _, unit, rounding = self._scaled
+        low, high = _whole_numbers_near(least_cost)
+        error = 2 * rounding + (high - low) * abs(unit)
         close_enough = error <= TOLERANCE * abs(self.value_of(values)) and not self._is_whole
         return self.reaches(values, least_cost) and (error == 0 or close_enough)
 
     def bound(self, least_cost: float) -> float:
         """The best value that a solution could have, given a bound on its cost."""
-        unit, error = self._scaled[1], self._error(least_cost)
-        return self._plain(
-            math.ceil(least_cost) * unit + (error if self.maximise else -error) + _exact(self.offset)
-        )
-
-    def _error(self, least_cost: float) -> Fraction:
-        """How far the rounding of the weights, and of the bound itself, can mislead."""
-        _, unit, rounding = self._scaled
-        blur = 0 if abs(least_cost) < _MAX_TOTAL else int(math.ulp(least_cost))
-        return rounding + blur * abs(unit)
+        _, unit, error = self._scaled
+        low, _ = _whole_numbers_near(least_cost)
+        return self._plain(low * unit + (error if self.maximise else -error) + _exact(self.offset))
 
     @cached_property
     def _is_whole(self) -> bool:
@@ -164,6 +159,13 @@ class Objective:
 
     def _plain(self, number: Fraction) -> float:
         return round(number) if self._is_whole else float(number)
+
+
+def _whole_numbers_near(bound: float) -> tuple[int, int]:
+    """The least and the most that CP-SAT's bound can stand for: it may report 3 as 2.9999999999."""
+    noise = Fraction(max(0.25, 4 * math.ulp(bound)))
+    low = math.ceil(Fraction(bound) - noise)
+    return low, max(low, math.floor(Fraction(bound) + noise))
 
 
 def _ratio(number: float) -> tuple[int, int]:

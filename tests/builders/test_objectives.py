@@ -4,6 +4,7 @@ import random
 from fractions import Fraction
 
 import networkx as nx
+import numpy as np
 import pytest
 from ortools.sat.python import cp_model
 
@@ -159,6 +160,14 @@ def test_few_workers_still_have_the_relaxation_that_proves_a_cover_best(workers)
     model.cp.minimize(sum(knights.values()))
     result = model.solve(workers=workers, params={"max_deterministic_time": 5})
     assert (result.status, result.objective) == ("optimal", 12)
+
+
+@pytest.mark.parametrize("reported", [-800000003.0000001, -800000003.0, -800000002.9999999])
+def test_noise_in_the_solvers_bound_neither_hides_a_proof_nor_makes_one(reported):
+    objective = Objective([ck.Model().cp.new_int_var(-(10**9), 0, "x")], [1])
+    assert objective.bound(reported) == -800000003
+    assert objective.is_best(np.array([-800000003]), reported)
+    assert not objective.is_best(np.array([-800000002]), reported)
 
 
 def test_scaling_many_weights_watches_the_clock():
