@@ -8,6 +8,8 @@ from decimal import Decimal
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from cpknight.boards import Board, Node, Piece, as_board
 from cpknight.boards.moves import check_size
 from cpknight.errors import InputError, quote
@@ -49,6 +51,7 @@ def own_graph(graph: Any, weight: str | None = None, *, allow_negative: bool = T
 
 def _weight(u: Node, v: Node, data: dict[str, Any], name: str, allow_negative: bool) -> float:
     value: Any = data.get(name)
+    value = value.item() if isinstance(value, np.number) and value.itemsize <= 8 else value
     is_number: bool = isinstance(value, Real | Decimal) and value == value
     if value is None:
         fault = f"has no {quote(name)} attribute"

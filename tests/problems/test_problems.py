@@ -2,6 +2,8 @@ import dataclasses
 import pickle
 import random
 import re
+from decimal import Decimal
+from fractions import Fraction
 
 import networkx as nx
 import numpy as np
@@ -48,6 +50,14 @@ def test_loops_are_ignored_and_the_lightest_parallel_edge_counts():
     graph.add_weighted_edges_from([(0, 1, 1), (0, 1, 7), (1, 2, 5), (1, 2, 2), (2, 0, 3), (0, 0, -9)])
     problem = HamiltonianCycle(graph, weight="weight")
     assert (ck.solve(problem).objective, ck.count(problem)) == (6, 1)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("number", [np.float16, np.float32, np.uint8, np.int64, Fraction, Decimal])
+def test_weights_may_be_any_kind_of_number(number):
+    graph = nx.cycle_graph(3)
+    nx.set_edge_attributes(graph, number(200), "km")
+    assert ck.solve(HamiltonianCycle(graph, weight="km")).objective == 600
 
 
 def test_numpy_labels_may_sit_beside_tuples():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Iterator
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -12,28 +13,35 @@ from cpknight.problems import Options
 from cpknight.strategies.patch.cycles import VACANT, Cover, alternate
 from cpknight.strategies.patch.residual import Residual
 
+NODE_BITS = 27
 EDGES_AT_A_TIME = 500_000
 # How many steps a search may take without getting closer, before it leaves its node to the next round.
 DETOUR = 40
+PATHS_TO_TRY = 4
 FRUITLESS_ROUNDS = 6
 
 
-def sweep(graph: Adjacency, order: Ints, options: Options) -> Ints:
-    """Each node in turn takes the earliest neighbours that still have room.
+def sweep(graph: Adjacency, order: Ints, options: Options, *, at_random: bool = False) -> Ints:
+    """Each node in turn takes the earliest neighbours that still have room, or any that do.
 
-    In breadth-first order those are the ones with the fewest chances left, so few nodes end up short.
+    In breadth-first order few nodes end up short. Taking the earliest makes long cycles, which are few;
+    but they may run side by side so tightly that they leave no way to join the rest.
     """
     ranks = np.empty(len(graph), dtype=np.int32)
     ranks[order] = np.arange(len(graph))
     tails, heads = ranks.repeat(graph.degrees), ranks[graph.heads]
     forward = tails < heads
-    edges = np.sort(tails[forward].astype(np.int64) << 32 | heads[forward])
+    # An edge is packed into one number, which sorts by its tail, then a random byte, then its head.
+    edges = tails[forward].astype(np.int64) << NODE_BITS + 8 | heads[forward]
+    if at_random:
+        edges |= np.random.default_rng(options.seed).integers(256, size=len(edges)) << NODE_BITS
+    edges.sort()
     room, slots = [2] * len(graph), np.full(2 * len(graph), VACANT, dtype=np.int32)
     mate = slots.data
     for first in range(0, len(edges), EDGES_AT_A_TIME):
         options.check_time()
         batch = edges[first : first + EDGES_AT_A_TIME]
-        for u, v in zip((batch >> 32).data, (batch & 0xFFFFFFFF).data, strict=True):
+        for u, v in zip((batch >> NODE_BITS + 8).data, (batch & 2**NODE_BITS - 1).data, strict=True):
             if room[u] and room[v]:
                 room[u] -= 1
                 room[v] -= 1
@@ -63,24 +71,45 @@ def augment(graph: Adjacency, mates: Ints, colours: Bools | None, options: Optio
         adding, dropping = residual.ranks(short[is_source])
         sinks = short[(dropping[short] > 0) & (~is_source | (len(short) == 1))]
         changed: list[int] = []
+        vacancies = np.count_nonzero(mates[short] == VACANT)
         for sink in sinks[np.argsort(dropping[sinks])].tolist():
             while VACANT in cover.of(sink) and (path := _augment_from(sink, graph, cover, adding)):
                 changed += path
             options.check_time()
-        fruitless = 0 if changed else fruitless + 1
-        residual.refresh(np.unique(np.array(changed, dtype=np.int32)))
+        touched = np.unique(np.array(changed, dtype=np.int32))
+        residual.refresh(touched)
+        short = np.union1d(short, touched)
         short = short[short_nodes(mates[short])]
+        fruitless = 0 if np.count_nonzero(mates[short] == VACANT) < vacancies else fruitless + 1
 
 
 def _augment_from(origin: int, graph: Adjacency, cover: Cover, ranks: Ints) -> list[int]:
-    for path in _paths_to_short_nodes(origin, graph, cover, ranks):
+    """Fill a vacancy at `origin`, by a path that fills another or else hands it on. Returns the path."""
+    path: list[int] = []
+    for path in islice(_paths_to_short_nodes(origin, graph, cover, ranks), PATHS_TO_TRY):
         added, dropped = alternate(path)
         # Round an odd cycle a path can come back to its origin, or along one of its own edges.
-        has_room = path[0] != origin or cover.of(origin) == (VACANT, VACANT)
+        has_room = path[-1] != origin or cover.of(origin) == (VACANT, VACANT)
         if has_room and cover.allows(dropped, added):
             cover.swap(dropped, added)
             return path
-    return []
+    # Going as far as it can leaves the vacancy beyond that cycle, where the next round may do better.
+    path = _before_any_repeat(path)
+    if len(path) < 3 or path[-1] == origin:
+        return []
+    added, dropped = alternate(path)
+    cover.swap(dropped, added)
+    return path
+
+
+def _before_any_repeat(path: list[int]) -> list[int]:
+    """The longest start of the path that uses no edge twice, and ends by dropping one."""
+    edges: set[frozenset[int]] = set()
+    for edge in map(frozenset, pairwise(path)):
+        if edge in edges:
+            break
+        edges.add(edge)
+    return path[: len(edges) // 2 * 2 + 1]
 
 
 def _paths_to_short_nodes(origin: int, graph: Adjacency, cover: Cover, ranks: Ints) -> Iterator[list[int]]:
@@ -112,4 +141,4 @@ def _trace(node: int, came_from: dict[int, tuple[int, int]]) -> list[int]:
         adder, before = came_from[node]
         path += node, adder
         node = before
-    return path
+    return path[::-1]

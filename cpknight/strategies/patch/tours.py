@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import math
 from dataclasses import replace
 from typing import Any
 
@@ -18,7 +18,7 @@ from cpknight.strategies.patch.reroute import Rerouter
 from cpknight.strategies.patch.window import join_in_window, window_around
 from cpknight.strategies.proofs import from_covers
 
-SWEEPS = 3
+COVERS = 3
 FIRST_REACH = 60
 LAST_TRIES = 5
 FIRST_WINDOW = 100
@@ -29,56 +29,65 @@ class Patcher:
 
     def __init__(self, form: CycleForm, options: Options) -> None:
         self.form, self.problem, self.options = form, form.problem, options
-        self.stats: dict[str, Any] = {"cycles": 0, "reroutes": 0, "windows": 0}
+        self.stats: dict[str, Any] = {"cycles": 0, "covers": 0, "reroutes": 0, "windows": 0}
         self._random = np.random.default_rng(options.seed)
+        self._has_sought_proof = False
 
     def attempt(self, largest_window: int) -> Result | None:
         """A tour or a proof. None means that windows of this size were not enough."""
-        result = self._cover_and(lambda mates: self._join(mates, largest_window))
+        result = None
+        while result is None and self.stats["covers"] < COVERS:
+            mates = self._cover()
+            if len(short_nodes(mates)):
+                result = from_covers.refute_without_cover(self.form, mates, self.options)
+            else:
+                result = self._join(mates, largest_window if self.stats["covers"] == COVERS else 0)
+        if result is None:
+            result = from_covers.refute_by_cut_node(self.problem, self.options)
         return None if result is None else replace(result, strategy="patch", stats=self.stats)
 
     def explain(self) -> Result | None:
         """A proof with a certificate, for a problem that is known to have no tour."""
-        return self._cover_and(self._refute_by_unusable_edges)
+        if len(short_nodes(mates := self._cover())):
+            proof = from_covers.refute_without_cover(self.form, mates, self.options)
+        else:
+            proof = self._seek_proof(mates)
+        return from_covers.refute_by_cut_node(self.problem, self.options) if proof is None else proof
 
-    def _cover_and(self, finish: Callable[[Ints], Result | None]) -> Result | None:
-        result = None
-        for attempt in range(SWEEPS):
-            mates = self._cover(from_the_first_node=attempt == 0 and self.options.seed == 0)
-            if not len(short_nodes(mates)):
-                result = finish(mates)
-                break
-            if (result := from_covers.refute_without_cover(self.form, mates, self.options)) is not None:
-                break
-        return from_covers.refute_by_cut_node(self.problem, self.options) if result is None else result
-
-    def _refute_by_unusable_edges(self, mates: Ints) -> Result | None:
-        self.form, proof = from_covers.without_unusable_edges(self.form, mates, self.options)
-        return from_covers.refute_by_bottleneck(self.problem) if proof is None else proof
-
-    def _cover(self, from_the_first_node: bool) -> Ints:
+    def _cover(self) -> Ints:
+        self.stats["covers"] += 1
+        is_first = self.stats["covers"] == 1
         # Hubs are a shortcut between any two places, which would mislead the searches; so they come last.
         graph, ordinary = self.form.graph, self.form.without_hubs()
-        root = self._random.integers(self.problem.size)
-        tree = ordinary.tree if from_the_first_node else ordinary.search(int(root))
-        mates = sweep(ordinary, np.append(tree.order, np.flatnonzero(~tree.reached())), self.options)
+        root = int(self._random.integers(self.problem.size))
+        tree = ordinary.tree if is_first and self.options.seed == 0 else ordinary.search(root)
+        order = np.append(tree.order, np.flatnonzero(~tree.reached()))
+        mates = sweep(ordinary, order, self._reseeded(), at_random=not is_first)
         for stage in (ordinary, graph) if self.form.hubs else (graph,):
             augment(stage, mates, graph.colours, self._reseeded())
         return mates
 
     def _join(self, mates: Ints, largest_window: int) -> Result | None:
         count = self.stats["cycles"] = join_by_exchanges(self.form.graph, mates, self.options)
-        # The proof takes a pass over the whole graph, so it waits until searches of that cost have failed.
+        # A proof takes passes over the whole graph, so it waits until searches of that cost have failed.
         if count > 1 and not self._reroute(mates, largest_reach=len(mates) // 100):
-            if (proof := self._refute_by_unusable_edges(mates)) is not None:
+            if (proof := self._seek_proof(mates)) is not None:
                 return proof
             window = FIRST_WINDOW
-            while not self._reroute(mates, largest_reach=FIRST_REACH + 2 * len(mates)):
+            while not self._reroute(mates, largest_reach=FIRST_REACH + 10 * math.isqrt(len(mates))):
                 while window <= largest_window and not self._join_in_a_window(mates, window):
                     window *= 2
                 if window > largest_window:
                     return None
         return Result(status=Status.FEASIBLE, solution=self.form.tour(walk_cycle(mates)))
+
+    def _seek_proof(self, mates: Ints) -> Result | None:
+        """Only once, as any whole cover leads to the same."""
+        if self._has_sought_proof:
+            return None
+        self._has_sought_proof = True
+        self.form, proof = from_covers.without_unusable_edges(self.form, mates, self.options)
+        return from_covers.refute_by_bottleneck(self.problem) if proof is None else proof
 
     def _reroute(self, mates: Ints, largest_reach: int) -> bool:
         """Whether longer swaps leave one cycle. The search reaches further after each failure."""

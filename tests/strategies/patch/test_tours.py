@@ -63,6 +63,13 @@ def test_given_ends_and_required_edges():
     assert is_patched(ck.HamiltonianCycle(Board.rectangle(40).graph(), required=moves[::9]))
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_a_board_whose_only_odd_cycles_go_all_the_way_round(seed):
+    """Augmenting paths must cross the seam there, and tend to come back along their own edges."""
+    board = Board.cylinder(40, 41).without([(5, 5), (15, 15), (25, 25), (30, 12)])
+    assert is_patched(KnightTour(board, closed=True, piece=Piece.leaper(0, 1)), seed)
+
+
 def cover_of(side):
     graph, options = KnightTour(side).network.adjacency, ck.Options()
     mates = sweep(graph, graph.tree.order, options)
