@@ -11,7 +11,7 @@ from cpknight.problems import Options, Placement, Queens
 
 MOST_NODES = 50
 MOST_CELLS = 100
-STEPS = 600
+STEPS = 1_000
 
 
 class NotTiny(Exception):

@@ -12,10 +12,13 @@ SAMPLE_GROWTH = 6
 ARCS_AT_A_TIME = 200_000
 
 
-def join_by_exchanges(graph: Adjacency, mates: Ints, options: Options | None = None) -> int:
+def join_by_exchanges(
+    graph: Adjacency, mates: Ints, options: Options | None = None, labels: Ints | None = None
+) -> int:
     """Merge cycles in place for as long as any two allow it. Returns how many are left."""
     options = options or Options()
-    count, labels = label_cycles(mates)
+    labels = label_cycles(mates)[1] if labels is None else labels
+    count = int(labels.max()) + 1
     cover, random = Cover(mates), np.random.default_rng(options.seed)
     sample = FIRST_SAMPLE
     while count > 1:

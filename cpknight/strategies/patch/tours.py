@@ -12,7 +12,7 @@ from cpknight.boards.adjacency import Ints
 from cpknight.problems import Options, Result, Status
 from cpknight.strategies.cycle_form import CycleForm
 from cpknight.strategies.patch.cover import augment, short_nodes, sweep
-from cpknight.strategies.patch.cycles import Cycles, walk_cycle
+from cpknight.strategies.patch.cycles import Cycles, label_cycles, walk_cycle
 from cpknight.strategies.patch.exchange import join_by_exchanges
 from cpknight.strategies.patch.reroute import Rerouter
 from cpknight.strategies.patch.window import join_in_window, window_around
@@ -22,6 +22,8 @@ COVERS = 3
 FIRST_REACH = 60
 LAST_TRIES = 5
 FIRST_WINDOW = 100
+# In units of what a proof spends on each node.
+EXCHANGE_COST, PROOF_OVERHEAD = 15, 1_000
 
 
 class Patcher:
@@ -68,8 +70,14 @@ class Patcher:
         return mates
 
     def _join(self, mates: Ints, largest_window: int) -> Result | None:
-        count = self.stats["cycles"] = join_by_exchanges(self.form.graph, mates, self.options)
-        # A proof takes passes over the whole graph, so it waits until searches of that cost have failed.
+        self.stats["cycles"], labels = label_cycles(mates)
+        # A proof takes passes over the whole graph, so it comes before a step only if that costs as much.
+        if (
+            self.stats["cycles"] * EXCHANGE_COST > PROOF_OVERHEAD + len(mates)
+            and (proof := self._seek_proof(mates)) is not None
+        ):
+            return proof
+        count = join_by_exchanges(self.form.graph, mates, self.options, labels)
         if count > 1 and not self._reroute(mates, largest_reach=len(mates) // 100):
             if (proof := self._seek_proof(mates)) is not None:
                 return proof
