@@ -43,7 +43,7 @@ def has_sat_extra() -> bool:
 def by_cuts(graph: Adjacency, options: Options, stats: dict[str, Any]) -> list[int] | None:
     """A Hamiltonian cycle, or None if there is none."""
     if not has_sat_extra():
-        raise InputError('the strategy "cuts" needs a SAT solver: pip install "cpknight[sat]"')
+        raise InputError('the strategy "cuts" needs python-sat, from the extra cpknight[sat]')
     if len(graph) < 3 or graph.degrees.min() < 2:
         return None
     check_limit(len(graph.heads) // 2, MAX_EDGES, "edges", 'the graph given to "cuts"')
