@@ -8,7 +8,6 @@ DATA holds `boards/knight-holes.jsonl`: boards with `n`, `holes` and the right a
 
 import argparse
 import json
-import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -32,7 +31,7 @@ class Timing(NamedTuple):
 def runs(problems: list[Any], strategy: Any, repeats: int) -> pd.DataFrame:
     """Repeats, not seeds: every run has the default seed, as a user's call would."""
     labelled = {str(number): problem for number, problem in enumerate(problems * repeats)}
-    return ck.compare(labelled, [strategy], time_limit=TIME_LIMIT, workers=os.cpu_count()).to_frame()
+    return ck.compare(labelled, [strategy], time_limit=TIME_LIMIT, workers=None).to_frame()
 
 
 def timed(problem: Any, strategy: Any = "auto", expected: str = "feasible", repeats: int = 3) -> Timing:

@@ -10,6 +10,10 @@ class InputError(ValueError):
     """Bad input. The message quotes the bad value, and gives file and line where there is one."""
 
 
+class TooLarge(InputError):
+    """Input past one of the stated limits."""
+
+
 class NotApplicable(InputError):
     """A strategy refuses a problem that it cannot handle."""
 

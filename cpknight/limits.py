@@ -1,6 +1,6 @@
 """The sizes past which cpknight refuses at once, rather than exhaust the machine's memory."""
 
-from cpknight.errors import InputError
+from cpknight.errors import TooLarge
 
 MAX_CELLS = 20_000_000
 MAX_MOVES = 200_000_000
@@ -15,4 +15,4 @@ MAX_MODEL_VARIABLES = 10_000_000
 def check_limit(amount: int, limit: int, unit: str, subject: str) -> None:
     """Refuse `subject` if it has more than `limit` of `unit`."""
     if amount > limit:
-        raise InputError(f"{subject} has {amount:,} {unit}, and the limit is {limit:,}")
+        raise TooLarge(f"{subject} has {amount:,} {unit}, and the limit is {limit:,}")

@@ -35,7 +35,7 @@ def _search(network: Network, start: int, work: Work) -> tuple[dict[int, int], d
     """The distance to each node that can be reached, and the node before it on the way."""
     distances, came_from = {start: 0}, {}
     work.clear_trail()
-    queue = work.trail
+    queue = work.trail  # So that a record shows the order in which nodes are reached.
     queue.append(start)
     for node in queue:
         work.step()

@@ -66,7 +66,8 @@ def _greedy(
 def _attempts(walk: Walk, rank: Rank, shuffler: random.Random | None, attempts: int | None) -> Iterator[Tour]:
     scores, start = Scores(walk), walk.starts()[0]
     with walk.keeping_the_longest():
-        for walk.restarts in count() if attempts is None else range(attempts):
+        for attempt in count() if attempts is None else range(attempts):
+            walk.restarts = attempt
             _start_again(walk, scores)
             _walk_until_stuck(walk, start, scores, rank, shuffler)
             if tour := walk.finished_tour():

@@ -26,7 +26,8 @@ def _attempts(problem: Queens, work: Work) -> Iterator[Placement]:
     if needed > len(usable):
         return
     attempts = range(ATTEMPTS_WITHOUT_TIME_LIMIT) if work.options.time_limit is None else count()
-    for work.restarts in attempts:
+    for attempt in attempts:
+        work.restarts = attempt
         work.options.check_time()
         work.clear_trail()
         if _attempt(rows, np.sort(random.permutation(usable)[:needed]).tolist(), work, random):

@@ -28,7 +28,7 @@ class Rows:
         if is_plain and not board.region.hole_count:
             self._whole_row = self._plain_row
             self._firsts: Ints = np.arange(board.shape[0]) * board.shape[1]
-            self.line_count = 3 * sum(board.shape)
+            self.line_count = 4 * sum(board.shape)
         else:
             self._list_the_lines(problem, options)
         self.lines_per_cell = self._whole_row(0).lines.shape[1]
@@ -63,9 +63,10 @@ class Rows:
     def _plain_row(self, row: int) -> Row:
         """The lines are the columns, the two kinds of diagonal and the rows, numbered in that order."""
         rows, cols = self._board.shape
-        columns = np.arange(cols)
-        firsts = np.array([0, cols + row, 2 * (rows + cols) - row, 3 * (rows + cols) - 1 - row])
-        return Row(row * cols + columns, firsts + columns[:, None] * [1, 1, 1, 0])
+        columns, span = np.arange(cols), rows + cols
+        rising, falling = cols + row + columns, 2 * span - row + columns
+        lines = np.column_stack([columns, rising, falling, np.full(cols, 3 * span + row)])
+        return Row(row * cols + columns, lines)
 
     def _list_the_lines(self, problem: Queens, options: Options) -> None:
         """On any other board, a row is a run of cells that share a line."""

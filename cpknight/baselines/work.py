@@ -18,7 +18,7 @@ class Work:
         self.extra: dict[str, int] = {}
         self.partial: Solution | None = None
         # The numbers of the nodes that are occupied. Unless it is recorded, it is a plain list at full speed.
-        self.trail: list[int] = _RecordingTrail() if options.record else []
+        self.trail: list[int] = _Recorder() if options.record else []
 
     def step(self) -> None:
         self.steps += 1
@@ -51,12 +51,12 @@ class Work:
             "backtracks": self.backtracks,
             "restarts": self.restarts,
         }
-        if isinstance(self.trail, _RecordedTrail):
+        if isinstance(self.trail, _TrailWithRecord):
             stats |= {"search": self.trail.events, "search_capped": self.trail.capped}
         return stats | self.extra
 
 
-class _RecordedTrail(list[int]):
+class _TrailWithRecord(list[int]):
     """A list with a record of its changes: a node's number when it is put on, ~number when it comes off."""
 
     def __init__(self) -> None:
@@ -64,7 +64,7 @@ class _RecordedTrail(list[int]):
         self.capped = False
 
 
-class _RecordingTrail(_RecordedTrail):
+class _Recorder(_TrailWithRecord):
     def append(self, node: int) -> None:
         super().append(node)
         self._note(node)
@@ -79,4 +79,4 @@ class _RecordingTrail(_RecordedTrail):
             self.events.append(event)
         else:
             self.capped = True
-            self.__class__ = _RecordedTrail  # type: ignore[assignment]  # The rest goes at full speed.
+            self.__class__ = _TrailWithRecord  # type: ignore[assignment]  # The rest goes at full speed.

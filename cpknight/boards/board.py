@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import operator
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import is_dataclass
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import numpy as np
@@ -49,8 +50,18 @@ class Board:
 
     @classmethod
     def from_region(cls, region: Region, surface: Surface = surfaces.FLAT) -> Self:
-        board = cls.__new__(cls)
-        board._region, board._surface = region, surface
+        """What the constructors share. A subclass's own `__init__` is run, with the cells alone."""
+        if cls.__init__ is Board.__init__:
+            board = cls.__new__(cls)
+        else:
+            try:
+                board = cls() if is_dataclass(cls) else cls(list(region))
+            except TypeError as error:
+                raise InputError(
+                    f"{cls.__name__} cannot be made from its cells alone ({error}); "
+                    "give the other arguments of its __init__ defaults, or call it directly"
+                ) from error
+        vars(board).update(_region=region, _surface=surface)
         return board
 
     @classmethod
@@ -119,11 +130,15 @@ class Board:
         """The same frame and surface, with holes at `cells`."""
         holes = [self._locate(square) for square in collection(cells, "the cells to remove")]
         board = copy.copy(self)
-        board._region = self._region.without(np.array([self._region.place(hole) for hole in holes], int))
+        vars(board)["_region"] = self._region.without(np.array(list(map(self._region.place, holes)), int))
         return board
 
     def step(self, cell: Cell, offset: Offset) -> Cell | None:
         """Where `offset` leads from `cell`, or None if that is not a cell of this board."""
+        if type(cell) is not tuple or len(cell) != len(self.shape):
+            cell = self._locate(cell)
+        if len(offset) != len(cell):
+            raise InputError(f"the offset {quote(offset)} must have {len(cell)} numbers, as the cells do")
         target = tuple(map(operator.add, cell, offset))
         if self._surface.glue is not None:
             target = tuple(self._surface.glue(target, self.shape))
@@ -137,7 +152,10 @@ class Board:
         """The cell that a name such as "e4", or its coordinates, stand for."""
         cell = self._locate(name)
         if not self._region.holds(cell):
-            raise InputError(f"{quote(name)} is a hole in this {self.description}")
+            is_off = self._surface.hexagonal and abs(sum(cell)) > self.shape[0] // 2
+            raise InputError(
+                f"{quote(name)} is {'not on' if is_off else 'a hole in'} this {self.description}"
+            )
         return cell
 
     def name(self, cell: Square) -> str:
@@ -171,6 +189,12 @@ class Board:
     def shape(self) -> tuple[int, ...]:
         """The sides of the frame."""
         return self._region.shape
+
+    @property
+    def hole_count(self) -> int:
+        """A hexagon's frame has corners that are not holes."""
+        radius = self.shape[0] // 2 if self._surface.hexagonal else 0
+        return self._region.hole_count - radius * (radius + 1)
 
     @property
     def region(self) -> Region:
@@ -219,7 +243,13 @@ class Board:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Board) or type(self) is not type(other):
             return NotImplemented
-        return self._region.key == other._region.key and self._settings() == other._settings()
+        ours, theirs = self._settings(), other._settings()
+        if self._region.key != other._region.key or ours.keys() != theirs.keys():
+            return False
+        return all(
+            np.array_equal(value, theirs[name]) if isinstance(value, np.ndarray) else value == theirs[name]
+            for name, value in ours.items()
+        )
 
     def _settings(self) -> dict[str, Any]:
         """Everything but the cells, including whatever a subclass has added."""
@@ -240,6 +270,8 @@ class Board:
 def as_board(board: Board | int) -> Board:
     """Wherever a board is expected, a number means a square one."""
     if isinstance(board, Board):
+        if "_region" not in vars(board):
+            raise InputError(f"{type(board).__name__}.__init__ must call super().__init__(cells)")
         return board
     if not hasattr(board, "__index__"):
         raise InputError(f"{quote(board)} is not a board; give a Board, or a number for a square one")

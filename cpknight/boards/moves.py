@@ -11,7 +11,7 @@ import numpy as np
 from cpknight.boards.adjacency import Adjacency, Ints
 from cpknight.boards.network import BoardNetwork
 from cpknight.boards.pieces import Piece, offsets
-from cpknight.boards.region import Offset, as_cells
+from cpknight.boards.region import MAX_PLACES, Offset, as_cells
 from cpknight.errors import InputError, quote
 from cpknight.limits import MAX_CELLS, MAX_MOVES, check_limit
 
@@ -51,7 +51,7 @@ def _leap_one_by_one(board: Board, origins: Ints, offset: Offset) -> Ints:
                 f"{type(board).__name__}.step({cell}, {offset}) gave {quote(target)}, "
                 f"but it must give None or a tuple of {len(cell)} whole numbers"
             )
-        targets[:, number] = target
+        targets[:, number] = target if max(map(abs, target)) <= 2 * MAX_PLACES else outside
     return board.region.indices(targets)
 
 

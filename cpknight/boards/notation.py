@@ -73,9 +73,12 @@ def _rows(text: str, cell: str, hole: str) -> dict[int, str]:
     lines = {number: line for number, line in enumerate(text.splitlines(), 1) if line.strip()}
     if " " not in cell + hole:
         return {number: "".join(line.split()) for number, line in lines.items()}
+    # Spaces draw squares, so a blank line between others is a row.
+    numbered = list(enumerate(text.splitlines(), 1))
     if " " in cell:
-        return lines
-    # Spaces draw holes, so only shared indentation goes, and trailing holes may be left out.
-    indent = min((len(line) - len(line.lstrip()) for line in lines.values()), default=0)
-    width = max((len(line.rstrip()) for line in lines.values()), default=0)
+        return {number: line for number, line in numbered if line}
+    lines, drawn = dict(numbered[min(lines, default=1) - 1 : max(lines, default=0)]), lines.values()
+    # Only shared indentation goes, and trailing holes may be left out.
+    indent = min((len(line) - len(line.lstrip()) for line in drawn), default=0)
+    width = max((len(line.rstrip()) for line in drawn), default=0)
     return {number: line.rstrip().ljust(width)[indent:] for number, line in lines.items()}

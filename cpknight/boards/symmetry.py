@@ -1,26 +1,29 @@
 """The rotations and reflections of a board's frame."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from itertools import permutations, product
+from typing import TypeAlias
 
 import numpy as np
 
 from cpknight.boards.adjacency import Adjacency, Ints
 from cpknight.boards.board import Board
 from cpknight.boards.moves import move_network
+from cpknight.boards.network import cell_indices
 from cpknight.boards.pieces import Piece
 from cpknight.boards.region import Cell
-from cpknight.limits import check_limit
+from cpknight.limits import MAX_CELLS, check_limit
 
-Symmetry = dict[Cell, Cell]
+Symmetry: TypeAlias = Callable[[Cell], Cell]
 
 MAX_SYMMETRIES = 50_000
 
 
 def symmetries(board: Board, pieces: Iterable[Piece]) -> list[Symmetry]:
     """Those that keep the board's cells and the moves of each piece."""
-    cells = list(board)
+    check_limit(len(board), MAX_CELLS, "cells", f"the {board.description}")
     # On a flat board every symmetry of the lattice keeps the moves.
     moves = [] if board.is_flat else [move_network(board, piece).adjacency for piece in set(pieces)]
     images = {
@@ -28,7 +31,11 @@ def symmetries(board: Board, pieces: Iterable[Piece]) -> list[Symmetry]:
         for image in map(board.region.indices, _frame_images(board))
         if image.min() >= 0 and all(_keeps(adjacency, image) for adjacency in moves)
     }
-    return [dict(zip(cells, board.region.cells(image), strict=True)) for image in images.values()]
+    return [_as_function(board, image) for image in images.values()]
+
+
+def _as_function(board: Board, image: Ints) -> Symmetry:
+    return cache(lambda cell: board.region.cells(image[cell_indices(board, [cell])])[0])
 
 
 def _frame_images(board: Board) -> Iterator[Ints]:

@@ -150,7 +150,7 @@ class CircuitModel(ProblemModel[TourProblem]):
     def _identity_of(self, solution: Tour, symmetry: Symmetry | None = None) -> Hashable:
         if not self._has_direction:
             return super()._identity_of(solution, symmetry)
-        nodes = solution.nodes if symmetry is None else [symmetry[node] for node in solution.nodes]
+        nodes = solution.nodes if symmetry is None else [symmetry(node) for node in solution.nodes]
         return frozenset(Tour(nodes, solution.closed).moves()) or tuple(nodes)
 
     def _solution(self, values: Ints) -> Tour:

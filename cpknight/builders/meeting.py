@@ -5,6 +5,7 @@ networkx gives each piece's distance to every node. The model picks one node tha
 
 from __future__ import annotations
 
+from fractions import Fraction
 from typing import Any
 
 import networkx as nx
@@ -15,6 +16,7 @@ from cpknight.boards.adjacency import Ints
 from cpknight.builders.problem_model import ProblemModel
 from cpknight.errors import InputError
 from cpknight.problems import Meeting, Options, Rendezvous
+from cpknight.problems.distances import Roads
 from cpknight.problems.graphs import own_node
 from cpknight.validation import whole_number
 
@@ -35,6 +37,7 @@ class MeetingModel(ProblemModel[Meeting]):
         problem = self.problem
         self._check_size(problem.size)
         self._graphs = problem.graphs_in_time(options)
+        self._roads = None if problem.weight is None else Roads(self._graphs[0], problem.weight, options)
         self._distances = [
             self._distances_from(start, graph, options)
             for graph, start in zip(self._graphs, problem.starts, strict=True)
@@ -50,15 +53,12 @@ class MeetingModel(ProblemModel[Meeting]):
 
         # That node has the least total distance, or the least longest one.
         costs = [problem.cost([to[node] for to in self._distances]) for node in options.paced(self._points)]
-        self._optimise(list(self._points.values()), costs, options, terms_used=1)
+        lengths = costs if self._roads is None else list(map(self._roads.length, costs))
+        self._optimise(list(self._points.values()), lengths, options, terms_used=1)
 
-    def _distances_from(self, start: Node, graph: nx.Graph, options: Options) -> dict[Node, float]:
-        def length(u: Node, v: Node, data: dict[str | None, float]) -> float:
-            options.check_time()
-            return data[self.problem.weight]
-
-        if self.problem.weight is not None:
-            return dict(nx.single_source_dijkstra_path_length(graph, start, weight=length))
+    def _distances_from(self, start: Node, graph: nx.Graph, options: Options) -> dict[Node, int]:
+        if self._roads is not None:
+            return self._roads.units_from(start)
         layers = enumerate(nx.bfs_layers(graph, [start]))
         return {node: moves for moves, layer in layers for node in options.paced(layer)}
 
@@ -70,17 +70,19 @@ class MeetingModel(ProblemModel[Meeting]):
         """How far the piece on `starts[i]` is from `node`, or None if it cannot get there."""
         if not 0 <= whole_number(i, "a piece's number") < len(self._distances):
             raise InputError(f"there is no piece {i}; they run from 0 to {len(self._distances) - 1}")
-        return self._distances[i].get(own_node(self.problem.board_or_graph, node))
+        units = self._distances[i].get(own_node(self.problem.board_or_graph, node))
+        length = units if units is None or self._roads is None else self._roads.length(units)
+        return float(length) if isinstance(length, Fraction) else length
 
     def _identity(self) -> list[Any]:
         return list(self._points.values())
 
     def _solution(self, values: Ints) -> Rendezvous:
         point = next(node for node, chosen in self._points.items() if values[chosen.index])
+        if self._roads is not None:
+            return Rendezvous(point, [self._roads.route(start, point) for start in self.problem.starts])
         pieces = zip(self._graphs, self.problem.starts, strict=True)
-        return Rendezvous(
-            point, [nx.shortest_path(graph, start, point, self.problem.weight) for graph, start in pieces]
-        )
+        return Rendezvous(point, [nx.shortest_path(graph, start, point) for graph, start in pieces])
 
     def _hints_from(self, solution: Rendezvous) -> list[tuple[Any, int]]:
         return [(chosen, node == solution.point) for node, chosen in self._points.items()]

@@ -7,7 +7,6 @@ import math
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from itertools import compress
@@ -18,6 +17,7 @@ from cpknight.boards.adjacency import Ints
 from cpknight.boards.network import Pace
 from cpknight.builders.expressions import largest
 from cpknight.errors import InputError, quote
+from cpknight.problems.distances import as_ratio
 
 # CP-SAT reports its bound as a float, which holds whole numbers up to here.
 _MAX_TOTAL = 2**53
@@ -34,7 +34,7 @@ class Objective:
     """A weighted sum to minimise or maximise, in which at most `terms_used` variables are not zero."""
 
     variables: Sequence[cp_model.IntVar]
-    weights: Sequence[float]
+    weights: Sequence[float | Fraction]
     maximise: bool = False
     offset: float = 0
     terms_used: int | None = None
@@ -67,7 +67,7 @@ class Objective:
     def _scaled(self) -> tuple[list[int], Fraction, Fraction]:
         """Whole costs to minimise, what one unit of cost is worth, and the most that rounding can add."""
         reaches = [largest(variable) for variable in self.pace(self.variables)]
-        ratios = [_ratio(weight) for weight in self.pace(self.weights)]
+        ratios = [as_ratio(weight) for weight in self.pace(self.weights)]
         scale = math.lcm(*{denominator for _, denominator in ratios})
         sign = -1 if self.maximise else 1
         exact = [
@@ -77,7 +77,7 @@ class Objective:
         total = sum(abs(cost) * reach for cost, reach in zip(exact, reaches, strict=True))
         if Fraction(total, scale) + abs(_exact(self.offset)) > sys.float_info.max:
             raise InputError(
-                f"the weight {max(self.weights, key=abs):g} makes the objective overflow a float"
+                f"the weight {max(map(float, self.weights), key=math.fabs):g} makes the objective overflow a float"
             )
 
         step = math.gcd(*exact) or 1
@@ -168,10 +168,5 @@ def _whole_numbers_near(bound: float) -> tuple[int, int]:
     return low, max(low, math.floor(Fraction(bound) + noise))
 
 
-def _ratio(number: float) -> tuple[int, int]:
-    """A float as the decimal that was typed, so that 0.1 and 0.2 cost the same as 0.3."""
-    return (number if isinstance(number, int) else Decimal(repr(number))).as_integer_ratio()
-
-
-def _exact(number: float) -> Fraction:
-    return Fraction(*_ratio(number))
+def _exact(number: float | Fraction) -> Fraction:
+    return Fraction(*as_ratio(number))

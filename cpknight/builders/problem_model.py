@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from fractions import Fraction
 from typing import Any, ClassVar, Generic, TypeVar
 
 from ortools.sat.python import cp_model
@@ -73,7 +74,7 @@ class ProblemModel(Model, ABC, Generic[P]):
     def _optimise(
         self,
         terms: Sequence[cp_model.IntVar],
-        weights: Sequence[float],
+        weights: Sequence[float | Fraction],
         options: Options,
         *,
         terms_used: int,

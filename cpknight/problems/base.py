@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from cpknight.errors import InputError, InvalidSolution, quote
 
 if TYPE_CHECKING:
-    from cpknight.boards import Board, Node
+    from cpknight.boards import Board
     from cpknight.boards.symmetry import Symmetry
 
 
@@ -41,7 +41,7 @@ class Problem(ABC):
 
     def as_hint(self, hint: Any) -> Any:
         """A solution to start from, which may be unfinished, with its squares as cells."""
-        solution = getattr(hint, "solution", hint)
+        solution = (hint.solution or hint.partial) if hasattr(hint, "partial") else hint
         if not isinstance(solution, self.solution_type):
             raise InputError(f"the hint must be a {self.solution_type.__name__}, not {quote(hint)}")
         try:
@@ -103,9 +103,11 @@ class Problem(ABC):
     @abstractmethod
     def _symmetries(self, board: Board) -> list[Symmetry]: ...
 
-    def name(self, node: Node) -> str:
+    def name(self, node: Any) -> str:
         """A node as messages show it."""
-        return str(node) if self.board is None else self.board.name(node)  # type: ignore[arg-type]
+        if self.board is not None:
+            return self.board.name(node)
+        return str(node) if str(node).strip() else repr(node)
 
     @property
     def node_word(self) -> str:

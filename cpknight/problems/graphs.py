@@ -52,7 +52,9 @@ def own_graph(graph: Any, weight: str | None = None, *, allow_negative: bool = T
 def _weight(u: Node, v: Node, data: dict[str, Any], name: str, allow_negative: bool) -> float:
     value: Any = data.get(name)
     value = value.item() if isinstance(value, np.number) and value.itemsize <= 8 else value
-    is_number: bool = isinstance(value, Real | Decimal) and value == value
+    is_number: bool = (
+        value.is_finite() if isinstance(value, Decimal) else isinstance(value, Real) and value == value
+    )
     if value is None:
         fault = f"has no {quote(name)} attribute"
     elif not is_number or abs(value) > MAX_WEIGHT:
@@ -112,7 +114,7 @@ def comparable(value: Any, weight: str | None) -> Hashable:
 
 def place_description(place: Any) -> str:
     if isinstance(place, Board):
-        holes = 0 if place.surface.hexagonal else place.region.hole_count
+        holes = place.hole_count
         return f"the {place.description}" + (f" with {plural(holes, 'hole')}" if holes else "")
     return f"a {'directed ' if place.is_directed() else ''}graph of {plural(len(place), 'node')}"
 

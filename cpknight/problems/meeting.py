@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, Any, Literal
 
 from cpknight.boards import KNIGHT, Board, Piece
@@ -110,14 +110,15 @@ class Meeting(Problem):
         return True
 
     def length_of(self, route: Sequence[Any]) -> float:
+        """Waiting costs nothing."""
+        stops = [stop for stop, _ in groupby(graphs.own_node(self.board_or_graph, node) for node in route)]
         if self.weight is None:
-            return len(route) - 1
-        return graphs.total_weight(self.board_or_graph, self.weight, pairwise(route))
+            return len(stops) - 1
+        return graphs.total_weight(self.board_or_graph, self.weight, pairwise(stops))
 
-    def cost(self, distances: Sequence[float]) -> float:
-        """What a point at these distances costs. Floats lose their last digits, so that true ties tie."""
-        cost = graphs.exact_sum(distances) if self.objective == "total" else max(distances)
-        return cost if isinstance(cost, int) or cost.is_integer() else float(f"{cost:.13g}")
+    def cost(self, distances: Iterable[int]) -> int:
+        """What a point at these distances costs."""
+        return sum(distances) if self.objective == "total" else max(distances)
 
     def rendezvous(self, routes: Iterable[Sequence[int]]) -> Rendezvous:
         """The meeting with these routes through numbered nodes."""
@@ -129,7 +130,7 @@ class Meeting(Problem):
         return graphs.exact_sum(lengths) if self.objective == "total" else max(lengths)
 
     def identity(self, solution: Rendezvous, symmetry: Symmetry | None = None) -> Hashable:
-        point: Hashable = solution.point if symmetry is None else symmetry[solution.point]
+        point: Hashable = solution.point if symmetry is None else symmetry(solution.point)
         return point
 
     def _symmetries(self, board: Board) -> list[Symmetry]:
@@ -137,7 +138,7 @@ class Meeting(Problem):
         return [
             image
             for image in symmetries(board, self.pieces)
-            if Counter(zip(map(image.get, self.starts), self.pieces, strict=True)) == position
+            if Counter(zip(map(image, self.starts), self.pieces, strict=True)) == position
         ]
 
     def with_own_nodes(self, solution: Rendezvous) -> Rendezvous:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
@@ -38,9 +39,10 @@ class Options:
     def __post_init__(self) -> None:
         limit: Any = self.time_limit
         if limit is not None:
-            if isinstance(limit, bool) or not isinstance(limit, Real) or not float(limit) >= 0:
+            is_number: bool = isinstance(limit, Real) and not isinstance(limit, bool)
+            if not (is_number and limit >= 0):
                 raise InputError(f"the time limit must be 0 or more seconds, not {quote(limit)}")
-            object.__setattr__(self, "time_limit", None if math.isinf(limit) else float(limit))
+            object.__setattr__(self, "time_limit", None if limit > sys.float_info.max else float(limit))
         object.__setattr__(self, "seed", whole_number(self.seed, "the seed", least=0))
         if self.workers is not None:
             workers = whole_number(self.workers, "the number of workers", least=1)

@@ -84,13 +84,13 @@ class Queens(Problem):
         return len(solution.cells) if self.has_objective else None
 
     def identity(self, solution: Placement, symmetry: Symmetry | None = None) -> Hashable:
-        return frozenset(solution.cells if symmetry is None else map(symmetry.get, solution.cells))
+        return frozenset(solution.cells if symmetry is None else map(symmetry, solution.cells))
 
     def _symmetries(self, board: Board) -> list[Symmetry]:
         return [
             image
             for image in symmetries(board, [self.piece])
-            if all(set(map(image.get, cells)) == set(cells) for cells in (self.placed, self.blocked))
+            if all(set(map(image, cells)) == set(cells) for cells in (self.placed, self.blocked))
         ]
 
     def with_own_nodes(self, solution: Placement) -> Placement:

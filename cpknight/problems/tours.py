@@ -116,13 +116,13 @@ class TourProblem(Problem):
 
     def identity(self, solution: Tour, symmetry: Symmetry | None = None) -> Hashable:
         if symmetry is not None:
-            solution = Tour([symmetry[node] for node in solution.nodes], solution.closed)
+            solution = Tour(map(symmetry, solution.nodes), solution.closed)
         pair = tuple if self.directed else frozenset
         return frozenset(map(pair, solution.moves())) or solution.nodes
 
     def _symmetries(self, board: Board) -> list[Symmetry]:
         ends = [end for end in (self.start, self.end) if end is not None]
-        return [image for image in symmetries(board, [self.piece]) if all(image[end] == end for end in ends)]
+        return [image for image in symmetries(board, [self.piece]) if all(image(end) == end for end in ends)]
 
     def with_own_nodes(self, solution: Tour) -> Tour:
         return Tour(self.network.labels(self.network.indices(solution.nodes)), solution.closed)
@@ -282,6 +282,7 @@ class _Longest(TourProblem):
         return self._describe(f"longest {piece}{'cycle' if self.closed else 'path'}")
 
 
+@dataclass(frozen=True, init=False, eq=False, repr=False)
 class LongestPath(_Longest):
     """Make as many moves as possible without visiting a node twice.
 
@@ -290,6 +291,7 @@ class LongestPath(_Longest):
     """
 
 
+@dataclass(frozen=True, init=False, eq=False, repr=False)
 class LongestCycle(_Longest):
     """Make as many moves as possible and come back, without visiting a node twice.
 

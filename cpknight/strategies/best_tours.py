@@ -8,8 +8,6 @@ from typing import Any
 import numpy as np
 
 from cpknight.baselines.greedy import warnsdorff
-from cpknight.errors import TimeLimitExceeded
-from cpknight.limits import MAX_MODEL_VARIABLES
 from cpknight.problems import (
     HamiltonianCycle,
     HamiltonianPath,
@@ -31,7 +29,7 @@ def cheapest(problem: TourProblem, options: Options) -> Result:
     if isinstance(first, Result) and first.status is Status.INFEASIBLE:
         return first
     tours = [shortened(problem, first.solution, options)] if isinstance(first, Result) else []
-    return _improve(problem, tours, _least_cost(problem), options)
+    return models.improve(problem, tours, _least_cost(problem), options)
 
 
 def longest(problem: TourProblem, options: Options) -> Result:
@@ -41,7 +39,7 @@ def longest(problem: TourProblem, options: Options) -> Result:
         if isinstance(first, Result) and first.solution is not None:
             return replace(first, status=Status.OPTIMAL)
     bound = problem.size - len(spare) - (not problem.closed)
-    return _improve(problem, _greedy_tours(problem, options), bound, options)
+    return models.improve(problem, _greedy_tours(problem, options), bound, options)
 
 
 def _spare_nodes(problem: TourProblem, options: Options) -> list[Any]:
@@ -55,31 +53,6 @@ def _spare_nodes(problem: TourProblem, options: Options) -> list[Any]:
     surplus = 2 * np.count_nonzero(commoner) - problem.size - may_take_one_more
     candidates = np.flatnonzero(commoner & (np.arange(problem.size) != start))
     return network.labels(candidates[np.argsort(network.adjacency.degrees[candidates])[: max(surplus, 0)]])
-
-
-def _improve(problem: TourProblem, tours: list[Tour], bound: float, options: Options) -> Result:
-    """The model's answer, or the best of `tours` and the hint if time runs out before it has a better one."""
-    if options.hint is not None and problem.accepts(options.hint):
-        tours = [*tours, options.hint]
-    sign = -1 if problem.maximises else 1
-
-    def cost(tour: Tour) -> float:
-        return sign * (problem.objective_of(tour) or 0)
-
-    best = min(tours, key=cost, default=options.hint)
-    fallback = Result(status=Status.FEASIBLE, solution=best, bound=bound)
-    if tours and len(problem.network.adjacency.heads) + 2 * problem.size > MAX_MODEL_VARIABLES:
-        return fallback
-    try:
-        result = models.solve(problem, replace(options, hint=best))
-    except TimeLimitExceeded as error:
-        result = Result(status=Status.UNKNOWN, reason=str(error))
-    if not tours or result.status is Status.OPTIMAL:
-        return result
-    if result.bound is not None:
-        bound = sign * max(sign * bound, sign * result.bound)
-    is_better = result.solution is not None and cost(result.solution) <= cost(best)
-    return replace(result if is_better else fallback, bound=bound)
 
 
 def _least_cost(problem: TourProblem) -> float:

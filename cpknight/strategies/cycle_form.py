@@ -78,7 +78,8 @@ def _undirected(problem: TourProblem) -> CycleForm:
         chain = [size]
         links = [_spokes(size, firsts)]
     else:
-        chain = list(range(size, size + 4 - problem.size % 2))
+        length = 3 if problem.size % 2 else 4  # The whole cycle is then even.
+        chain = list(range(size, size + length))
         links = [_spokes(chain[0], firsts), np.array(list(pairwise(chain))), _spokes(chain[-1], lasts)]
     hubs = {hub for hub, ends in ((chain[0], firsts), (chain[-1], lasts)) if len(ends) > 1}
     graph = kept.with_edges(chain[-1] + 1, np.concatenate([*added, *links]))
@@ -93,7 +94,8 @@ def _possible_ends(problem: TourProblem, colours: Bools | None) -> tuple[Ints, I
         if problem.size % 2:
             first = last = colours == (2 * np.count_nonzero(colours) > problem.size)
         else:
-            first = colours == (colours[start or 0] if end is None else not colours[end])
+            # One end of each colour. If neither is given, either colour may as well come first.
+            first = colours == colours[start or 0] if end is None else colours != colours[end]
             last = ~first
     nodes = np.arange(problem.size)
     return (

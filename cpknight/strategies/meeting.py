@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from cpknight.problems import Meeting, Options, Rendezvous, Result, Status
+from cpknight.problems.distances import Roads
 from cpknight.strategies.proofs.claims import MOST_NAMED, impossible, in_words
 
 
@@ -14,13 +15,17 @@ def auto(problem: Meeting, options: Options) -> Result:
         return Result(status=Status.OPTIMAL, solution=meeting, strategy="bfs" if not problem.weight else None)
     apart = _pieces_kept_apart(problem, options)
     starts = [problem.name(problem.starts[piece]) for piece in apart]
+    if problem.board is not None and len(set(problem.pieces)) > 1:
+        starts = [f"{start} ({problem.pieces[piece]})" for start, piece in zip(starts, apart, strict=True)]
     origins = in_words(starts) if len(apart) <= MOST_NAMED else f"{len(apart)} of the starts"
     reason = f"no {problem.node_word} can be reached from {'both' if len(apart) == 2 else 'all of'} {origins}"
     return impossible(reason, "apart", pieces=apart)
 
 
 def best_meetings(problem: Meeting, options: Options) -> Iterator[Rendezvous]:
-    return _by_counting_moves(problem, options) if problem.weight is None else _by_weight(problem, options)
+    if problem.weight is None:
+        return _by_counting_moves(problem, options)
+    return _by_weight(problem, Roads(problem.board_or_graph, problem.weight, options), options)
 
 
 def _by_counting_moves(problem: Meeting, options: Options) -> Iterator[Rendezvous]:
@@ -40,30 +45,25 @@ def _by_counting_moves(problem: Meeting, options: Options) -> Iterator[Rendezvou
         yield problem.rendezvous(trees[piece].path_to(point) for piece in pieces)
 
 
-def _by_weight(problem: Meeting, options: Options) -> Iterator[Rendezvous]:
-    """networkx adds whole numbers of any size exactly, where SciPy would round them."""
-    import networkx as nx
-
-    graph, distances = problem.board_or_graph, []
-    for start in problem.starts:
-        options.check_time()
-        distances.append(nx.single_source_dijkstra_path_length(graph, start, weight=problem.weight))
-    common = (node for node in options.paced(graph) if all(node in to for to in distances))
-    costs = {node: problem.cost([to[node] for to in distances]) for node in common}
+def _by_weight(problem: Meeting, roads: Roads, options: Options) -> Iterator[Rendezvous]:
+    distances = [roads.units_from(start) for start in problem.starts]
+    common = (node for node in options.paced(problem.board_or_graph) if all(node in to for to in distances))
+    costs = {node: problem.cost(to[node] for to in distances) for node in common}
     least = min(costs.values(), default=None)
     for point in (node for node, cost in costs.items() if cost == least):
-        yield Rendezvous(
-            point, [nx.shortest_path(graph, start, point, problem.weight) for start in problem.starts]
-        )
+        yield Rendezvous(point, [roads.route(start, point) for start in problem.starts])
 
 
 def _pieces_kept_apart(problem: Meeting, options: Options) -> list[int]:
-    """A few pieces that alone have no point in common."""
-    common, pieces = np.ones(problem.size, dtype=bool), []
+    """Pieces that have no point in common, none of them named in vain."""
+    common, reaches = np.ones(problem.size, dtype=bool), {}
     for piece, (network, start) in enumerate(zip(problem.networks, problem.starts, strict=True)):
         options.check_time()
-        narrowed = common & network.adjacency.reachable(network.index(start))
-        if piece == 0 or not np.array_equal(narrowed, common):
-            pieces.append(piece)
-        common = narrowed
-    return pieces
+        reach = network.adjacency.reachable(network.index(start))
+        if (common & ~reach).any():
+            reaches[piece] = reach
+        common &= reach
+    for piece in list(reaches):
+        if not np.logical_and.reduce([reach for other, reach in reaches.items() if other != piece]).any():
+            del reaches[piece]
+    return list(reaches)

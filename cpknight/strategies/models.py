@@ -1,6 +1,7 @@
 """The strategies that hand the whole problem to a model."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from cpknight.builders.circuit import CircuitModel
@@ -9,6 +10,7 @@ from cpknight.builders.model import Model
 from cpknight.builders.parameters import LEAN
 from cpknight.builders.position import PositionModel
 from cpknight.builders.queens import QueensModel
+from cpknight.errors import TimeLimitExceeded, TooLarge
 from cpknight.problems import Meeting, Options, Problem, Queens, Result, Status, TourProblem
 
 QUICK_CONFLICTS = 1_000
@@ -38,6 +40,31 @@ def solve_quickly_or_fully(problem: Problem, options: Options) -> Result:
         if result.status is not Status.UNKNOWN:
             return result
     return model.solve(options)
+
+
+def improve(problem: Problem, found: list[Any], bound: float, options: Options) -> Result:
+    """The model's answer, or the best of `found` and the hint, if the model cannot better that in time."""
+    if options.hint is not None and problem.accepts(options.hint):
+        found = [*found, options.hint]
+    if not found:
+        return solve(problem, options)
+    sign = -1 if problem.maximises else 1
+
+    def cost(solution: Any) -> float:
+        return sign * (problem.objective_of(solution) or 0)
+
+    best = min(found, key=cost)
+    so_far = Result(status=Status.FEASIBLE, solution=best, bound=bound)
+    try:
+        result = solve(problem, replace(options, hint=best))
+    except (TimeLimitExceeded, TooLarge):
+        return so_far
+    if result.status is Status.OPTIMAL:
+        return result
+    if result.bound is not None:
+        bound = sign * max(sign * bound, sign * result.bound)
+    is_better = result.solution is not None and cost(result.solution) <= cost(best)
+    return replace(result if is_better else so_far, bound=bound)
 
 
 def solutions(problem: Problem, options: Options) -> Iterator[Any]:

@@ -44,12 +44,14 @@ def _by_the_quickest(problem: Queens, options: Options) -> Result:
 def _by_patching(problem: Queens, options: Options) -> Result:
     from cpknight.strategies import models
 
-    number = _most_that_could_fit(problem) if problem.number == "max" else problem.number
-    if number is not None and can_patch(problem):
-        stats: dict[str, int] = {}
-        if (placement := patch_queens(problem, number, options, stats)) is not None:
-            status = Status.OPTIMAL if problem.has_objective else Status.FEASIBLE
-            return Result(status=status, solution=placement, strategy="patch", stats=stats)
+    stats: dict[str, int] = {}
+    found = [patch_queens(problem, options, stats)] if can_patch(problem) else []
+    wanted = _most_that_could_fit(problem) if problem.number == "max" else problem.number
+    if found and len(found[0].cells) == wanted:
+        status = Status.OPTIMAL if problem.has_objective else Status.FEASIBLE
+        return Result(status=status, solution=found[0], strategy="patch", stats=stats)
+    if problem.has_objective:
+        return models.improve(problem, found, wanted, options)
     # The last window is the whole problem, which makes the method complete.
     return models.solve_quickly_or_fully(problem, options)
 
@@ -62,7 +64,7 @@ def _is_soon_refuted(problem: Queens, options: Options) -> bool:
     return models.solve_briefly(models.model_of(problem, options), options).status is Status.INFEASIBLE
 
 
-def _most_that_could_fit(problem: Queens) -> int | None:
+def _most_that_could_fit(problem: Queens) -> int:
     board = problem.board
     ways = directions(board, problem.piece) if board.is_flat else ()
-    return min((straight_lines(board, way) for way in ways), default=None)
+    return min((straight_lines(board, way) for way in ways), default=problem.size)

@@ -119,12 +119,13 @@ def _listing(problem: Problem, named: NamedStrategy, options: Options) -> Iterat
 
 
 def _count_classes(problem: Problem, found: Iterator[Any]) -> int:
-    symmetries = problem.symmetries()
+    symmetries = problem.symmetries() if problem.board is None else None  # A plain graph is refused at once.
     expected: set[Hashable] = set()
     classes = 0
     for solution in found:
         if (identity := problem.identity(solution)) not in expected:
             classes += 1
+            symmetries = symmetries or problem.symmetries()
             expected.update(problem.identity(solution, symmetry) for symmetry in symmetries)
         expected.remove(identity)
     return classes

@@ -40,18 +40,20 @@ def find_cycle(graph: Adjacency, options: Options) -> list[int] | None:
         if not unvisited or not near[home] & unvisited:
             return [node] if not unvisited and near[node] >> home & 1 else None
         _spend(steps)
-        # A neighbour with one other way out must come next, and one with none is lost.
-        exits = sorted(
-            ((near[other] & (unvisited | (node != home) << home)).bit_count(), other)
-            for other in _members(near[node] & unvisited)
-        )
-        urgent = [other for ways, other in exits if ways < 2 and node != home]
-        for other in urgent if len(urgent) == 1 else [] if urgent else [other for _, other in exits]:
-            if (rest := onward(other, unvisited & ~(1 << other))) is not None:
+        # At home, the first move leaves the way back open. Later, a neighbour that is passed over needs
+        # two ways out: so one that has fewer must come next, and two such are a dead end.
+        open_nodes = unvisited if node == home else unvisited | (1 << home)
+        exits = {other: (near[other] & open_nodes).bit_count() for other in _members(near[node] & unvisited)}
+        urgent = [other for other in exits if exits[other] < 2 and node != home]
+        if len(urgent) > 1:
+            return None
+        for other in urgent or sorted(exits, key=exits.__getitem__):
+            if (rest := onward(other, unvisited - (1 << other))) is not None:
                 return [node, *rest]
         return None
 
-    return onward(home, (1 << len(graph)) - 1 & ~(1 << home))
+    everything = (1 << len(graph)) - 1
+    return onward(home, everything - (1 << home))
 
 
 def find_placement(problem: Queens, options: Options) -> Placement | None:

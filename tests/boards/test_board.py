@@ -1,3 +1,4 @@
+import dataclasses
 import pickle
 import re
 
@@ -143,3 +144,47 @@ def test_a_move_without_a_reverse_is_refused(make):
 def test_bad_input_is_named(call, message):
     with pytest.raises(ck.InputError, match=re.escape(message)):
         call()
+
+
+def test_a_subclass_may_have_settings_of_its_own():
+    class WithInit(Board):
+        def __init__(self, cells, flips=(1, 0)):
+            super().__init__(cells)
+            self.flips = np.array(flips)
+
+    @dataclasses.dataclass(frozen=True)
+    class WithFields(Board):
+        flips: tuple = (1, 0)
+
+    for surface in (WithInit, WithFields):
+        board = surface.from_text("##\n..").without(["a1"])
+        assert (board.flips[0], board.shape, list(board)) == (1, (2, 2), [(1, 1)])
+    assert WithInit.rectangle(1) == WithInit([(0, 0)]) != WithInit([(0, 0)], flips=(0, 0))
+
+
+def test_a_subclass_that_cannot_be_built_is_told_why():
+    class Forgetful(Board):
+        def __init__(self, cells, twist):
+            self.twist = twist
+
+    with pytest.raises(ck.InputError, match="from its cells alone"):
+        Forgetful.rectangle(3)
+    with pytest.raises(ck.InputError, match="must call super"):
+        ck.KnightTour(Forgetful([(0, 0)], 1))
+
+
+def test_a_step_may_start_from_a_name():
+    assert Board.rectangle(3).step("a1", (-1, 2)) == (1, 2)
+    with pytest.raises(ck.InputError, match=re.escape("(1, 2, 3)")):
+        Board.rectangle(3).step((0, 0), (1, 2, 3))
+
+
+def test_a_row_of_spaces_is_a_row_where_spaces_draw_squares():
+    assert list(Board.from_text("\n. .\n\n. .\n", hole=" ")) == [(0, 0), (0, 2), (2, 0), (2, 2)]
+    assert len(Board.from_text("# \n  ", cell=" ")) == 3
+
+
+def test_a_hexagons_corners_are_not_holes():
+    assert "hexagon of side 3 with 1 hole" in repr(ck.KnightTour(Board.hexagon(3).without([(0, 0)])))
+    with pytest.raises(ck.InputError, match="is not on this hexagon"):
+        Board.hexagon(3).cell((2, 2))

@@ -30,7 +30,7 @@ def reloaded(result):
         ("labels", "cheapest Hamiltonian cycle of a directed graph of 8 nodes from 1"),
         ("certificate", "Hamiltonian path of a graph of 4 nodes"),
         ("own-surface", "1 rook on the 2x4 Helix"),
-        ("meeting", "meeting of 2 pieces on the hexagon of side 2"),
+        ("meeting", "meeting of 2 pieces on the hexagon of side 2 with 1 hole"),
         ("longest", "longest knight's path of the 2x3 board with 4 holes"),
     ],
 )

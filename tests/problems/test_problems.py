@@ -33,7 +33,7 @@ def test_problems_are_immutable_values(make):
         copy = pickle.loads(pickle.dumps(problem))
         assert (copy, hash(copy)) == (problem, hash(problem))
         with pytest.raises(dataclasses.FrozenInstanceError):
-            problem.piece = ck.KING
+            problem.closed = True
 
 
 def test_a_problem_keeps_its_own_read_only_graph():
@@ -105,7 +105,7 @@ def test_bad_input_is_named(call, message):
         (HamiltonianPath(nx.path_graph(3, nx.DiGraph)), Tour([2, 1, 0]), "2 to 1 is not a move"),
         (HamiltonianPath(SQUARE, required=[(3, 0)]), Tour([0, 1, 2, 3]), "required edge"),
         (HamiltonianPath(SQUARE), [0, 1, 2, 3], "neither a Tour"),
-        (Queens(4), Placement(["b4", "d3", "a2"]), "3 pieces"),
+        (Queens(4), Placement(["b4", "d3", "a2"]), "has 3 pieces, not 4"),
         (Queens(4, blocked=["b4"]), Placement(["b4", "d3", "a2", "c1"]), "b4 is blocked"),
         (Queens(4, placed=["c4"]), Placement(["b4", "d3", "a2", "c1"]), "c4 is missing"),
         (Queens(3, number=2, blocked=["b2"]), Placement(["a1", "c3"]), "attack each other"),
@@ -132,3 +132,9 @@ def test_placements_are_accepted_exactly_when_brute_force_lists_them():
 def test_a_result_is_neither_true_nor_false():
     with pytest.raises(TypeError, match=r"result\.status"):
         bool(ck.Result(status="unknown"))
+
+
+def test_a_piece_may_wait_at_no_cost():
+    problem, meeting = Meeting(8, ["a1", "b3"]), Rendezvous("b3", [["a1", "b3"], ["b3", "b3"]])
+    problem.verify(meeting)
+    assert problem.objective_of(meeting) == 1

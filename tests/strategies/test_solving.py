@@ -171,3 +171,24 @@ def test_ctrl_c_stops_a_search(call):
             assert (process.communicate(timeout=PATIENCE)[0], process.returncode) == ("stopped\n", 0)
         finally:
             process.kill()
+
+
+@pytest.mark.parametrize("strategy", ["auto", "cpsat"])
+def test_a_meeting_tells_near_ties_from_ties(strategy):
+    roads = nx.Graph([(0, 1, {"km": 0.25}), (1, 2, {"km": 10**13})])
+    problem = ck.Meeting(roads, [1, 1, 2], weight="km")
+    assert [meeting.point for meeting in ck.solutions(problem, strategy)] == [1]
+
+
+def test_a_meeting_adds_huge_and_small_weights_exactly():
+    roads = nx.Graph([(0, 1, {"km": 2**60}), (1, 2, {"km": 1.0}), (2, 3, {"km": 2**60 + 1})])
+    assert [meeting.point for meeting in ck.solutions(ck.Meeting(roads, [0, 3, 2], weight="km"))] == [2]
+
+
+def test_a_stuck_walk_serves_as_a_hint():
+    problem = KnightTour(8, start=(3, 2))
+    assert ck.solve(problem, "cpsat", hint=ck.solve(problem, "warnsdorff")).status == "feasible"
+
+
+def test_no_symmetry_is_sought_where_there_is_no_solution():
+    assert ck.count(Queens(10**5, placed=["a1", "a2"]), up_to_symmetry=True, time_limit=10**400) == 0

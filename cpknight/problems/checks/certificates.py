@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
+import numpy as np
+
 from cpknight.errors import InvalidSolution, quote
 
 Certificate: TypeAlias = Mapping[str, Any]
@@ -10,7 +12,9 @@ Certificate: TypeAlias = Mapping[str, Any]
 
 def to_plain(node: Any) -> Any:
     """A node as JSON would give it back: a list in place of each tuple."""
-    return [to_plain(part) for part in node] if isinstance(node, tuple) else node
+    if isinstance(node, tuple):
+        return [to_plain(part) for part in node]
+    return node.item() if isinstance(node, np.number | np.bool_) else node
 
 
 def from_plain(node: Any) -> Any:

@@ -24,7 +24,7 @@ def check_rendezvous(problem: Meeting, rendezvous: Rendezvous) -> None:
             ends = f"{problem.name(start)} to {problem.name(rendezvous.point)}"
             raise InvalidSolution(f"the route {quote(route)} must lead from {ends}")
         for step, (here, there) in enumerate(pairwise(stops)):
-            if there not in network.adjacency.neighbours(here):
+            if there != here and there not in network.adjacency.neighbours(here):
                 raise InvalidSolution(
                     f"{problem.name(route[step])} to {problem.name(route[step + 1])} is not a move"
                 )

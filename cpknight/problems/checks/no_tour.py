@@ -39,7 +39,7 @@ def _pair(problem: TourProblem, certificate: Certificate) -> tuple[int, int]:
 
 
 def _is_cycle(problem: TourProblem) -> bool:
-    """A closed tour with both ends given is a path between them, of which more is known."""
+    """Whether to argue as for a cycle. With both ends given, the argument for a path is stronger."""
     return problem.closed and (problem.start is None or problem.end is None or problem.size == 1)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ from cpknight.boards.network import cell_indices
 from cpknight.boards.region import Offset
 from cpknight.errors import InvalidSolution, quote
 from cpknight.problems.checks.certificates import Certificate, check_by_kind, entry, from_plain
+from cpknight.problems.graphs import plural
 from cpknight.problems.solutions import Placement
 
 if TYPE_CHECKING:
@@ -30,7 +32,7 @@ def check_placement(problem: Queens, placement: Placement) -> None:
     if len(repeats := pieces[1:][pieces[1:] == pieces[:-1]]):
         raise InvalidSolution(f"{name(repeats[0])} is listed twice")
     if problem.number not in ("max", len(pieces)):
-        raise InvalidSolution(f"there are {len(pieces)} pieces, but {problem.number} are asked for")
+        raise InvalidSolution(f"the placement has {plural(len(pieces), 'piece')}, not {problem.number}")
     if problem.placed and len(gone := np.setdiff1d(cell_indices(board, problem.placed), pieces, True)):
         raise InvalidSolution(f"the piece placed on {name(gone[0])} is missing")
     if problem.blocked and len(barred := np.intersect1d(cell_indices(board, problem.blocked), pieces, True)):
@@ -121,7 +123,12 @@ def _check_crowded(problem: Queens, certificate: Certificate) -> None:
 
 def straight_lines(board: Board, direction: Offset) -> int:
     """How many lines in `direction` a flat board has: one for each cell that is the last on its line."""
-    if board.region.hole_count:
-        return int((leap(board, board.region.coordinates(), direction) == NOWHERE).sum())
-    not_last = np.maximum(np.array(board.shape) - np.abs(direction), 0)
-    return len(board) - int(np.prod(not_last))
+    listed = board.region.coordinates_of(board.region.listed)
+    if not board.region.lists_holes:
+        return int((leap(board, listed, direction) == NOWHERE).sum())
+    # Of the frame's steps, take away those from a hole, and those from a cell into a hole.
+    steps = math.prod(max(side - abs(by), 0) for side, by in zip(board.shape, direction, strict=True))
+    offset = np.array(direction)[:, None]
+    steps -= int((board.region.places(listed + offset) != NOWHERE).sum())
+    steps -= int((board.region.indices(listed - offset) != NOWHERE).sum())
+    return len(board) - steps

@@ -28,36 +28,42 @@ def can_patch(problem: Queens) -> bool:
 
 
 def _is_by_rows(problem: Queens) -> bool:
-    """Whether a flat frame's rows and columns hold one piece each. Lines are taken to run through holes."""
+    """Whether a piece for each row or column will do, so that no line need be listed.
+
+    Lines are then taken to run through holes, which is safe, and loses little where holes are few.
+    """
     board = problem.board
     ways = set(directions(board, problem.piece))
-    is_plain = board.is_flat and ways >= {(0, 1), (1, 0)} and all(max(map(abs, way)) == 1 for way in ways)
-    is_mostly_cells = 2 * len(board) > board.region.volume
-    return is_plain and is_mostly_cells and (problem.number == "max" or problem.number <= min(board.shape))
+    rides_like_a_queen = {(0, 1), (1, 0)} <= ways <= {(0, 1), (1, 0), (1, 1), (1, -1)}
+    has_rows_enough = problem.number == "max" or problem.number <= min(board.shape)
+    return board.is_flat and rides_like_a_queen and has_rows_enough and board.region.lists_holes
 
 
-def patch_queens(problem: Queens, number: int, options: Options, stats: dict[str, int]) -> Placement | None:
-    """`number` pieces, or None if small windows are not enough. The placed ones must be at peace."""
-    position = _Position(problem, np.random.default_rng(options.seed))
-    stats |= {"windows": 0}
-    failures, by_rows = 0, _is_by_rows(problem)
-    while (count := position.fill_greedily(number, options)) < number:
+def patch_queens(problem: Queens, options: Options, stats: dict[str, int]) -> Placement:
+    """As many of the pieces as greed and small windows can place. The placed ones must be at peace."""
+    position, by_rows = _Position(problem, np.random.default_rng(options.seed)), _is_by_rows(problem)
+    if problem.number != "max":
+        _fill(position, problem.number, by_rows, options, stats)
+    elif by_rows:
+        _fill(position, max(min(problem.board.shape), len(problem.placed)), by_rows, options, stats)
+    else:
+        position.fill_greedily(problem.size, options)
+    return Placement(problem.board.region.cells(np.sort(position.pieces)))
+
+
+def _fill(position: _Position, number: int, by_rows: bool, options: Options, stats: dict[str, int]) -> None:
+    stats["windows"] = failures = 0
+    while (count := position.fill_greedily(number, options)) < number and failures < MOST_FAILURES:
         lifted = position.lift(int(FIRST_LIFT * (2 if by_rows else 1) * LIFT_GROWTH**failures))
-        cells = position.safe_cells(LARGEST_WINDOW)
-        if cells is None or failures == MOST_FAILURES:
-            return None
-        stats["windows"] += 1
-        is_whole = not len(position.movable)
+        cells, is_whole = position.safe_cells(LARGEST_WINDOW), not len(position.movable)
         # Where each free row needs a queen, the model can take more, and all are easier than one more.
         target = number if is_whole or by_rows else count + 1
-        if position.fill_by_model(cells, target, options):
+        stats["windows"] += 1
+        if cells is not None and position.fill_by_model(cells, target, options):
             failures = 0
-        elif is_whole:
-            return None
         else:
             position.put_down(lifted)
-            failures += 1
-    return Placement(problem.board.region.cells(np.sort(position.pieces)))
+            failures = MOST_FAILURES if cells is None or is_whole else failures + 1
 
 
 class _Position:
@@ -88,11 +94,9 @@ class _Position:
             return
         region = self._board.region
         rows, columns = region.coordinates(cells) - np.array(region.corner)[:, None]
-        for down, across in self._ways:
-            yield (
-                (down, across),
-                (down * columns - across * rows) * (-1 if down == 0 else 1) % sum(region.shape),
-            )
+        lines: dict[Offset, Ints] = {(0, 1): rows, (1, 0): columns}
+        lines[1, 1], lines[1, -1] = columns - rows + region.shape[0], columns + rows
+        yield from ((way, lines[way]) for way in self._ways)
 
     def _hold(self, cells: Ints, is_held: bool) -> None:
         for way, lines in self._lines(cells):
@@ -119,7 +123,7 @@ class _Position:
         for way, lines in self._lines(cells):
             unsafe |= self._held[way][lines]
         cells = cells[~unsafe]
-        if self._leaps:
+        if self._leaps or not self._ways:  # With no line to hold, a piece's own cell looks safe.
             near = np.stack([cells, *self._leaps_from(cells)])
             cells = cells[~np.isin(near, self.pieces).any(axis=0)]
         return cells
@@ -146,7 +150,8 @@ class _Position:
         count = min(max(wanted, min(20 * wanted, 2_000)), MOST_PROPOSALS)
         if not self._by_rows:
             return self._random.integers(len(self._board), size=count)
-        picks = [self._random.choice(axis, count) for axis in self._free_rows_and_columns()]
+        free = self._free_rows_and_columns()
+        picks = [self._random.choice(axis, count * all(map(len, free))) for axis in free]
         return self._board.region.indices(picks)
 
     def fill_greedily(self, number: int, options: Options) -> int:

@@ -7,13 +7,15 @@ import numpy as np
 
 from cpknight.boards.adjacency import Bools, Ints
 from cpknight.problems import Result, TourProblem
+from cpknight.problems.graphs import plural
+from cpknight.strategies.cycle_form import required_pairs
 from cpknight.strategies.proofs.claims import first_that_holds, impossible, named, plain_nodes
 
 
 def refute_at_a_glance(problem: TourProblem) -> Result | None:
     if problem.directed:
         return first_that_holds(problem, _one_way_obstacles(problem))
-    for proof in (_ends_apart, _disconnected, _too_few_neighbours, _unequal_colours):
+    for proof in (_ends_apart, _disconnected, _too_few_neighbours, _too_many_required, _unequal_colours):
         if (result := proof(problem)) is not None:
             return result
     return None
@@ -72,6 +74,15 @@ def _too_few_neighbours(problem: TourProblem) -> Result | None:
     return _claim(problem, reason, "degree", extra)
 
 
+def _too_many_required(problem: TourProblem) -> Result | None:
+    demands = np.bincount(required_pairs(problem).ravel(), minlength=1)
+    if demands.max() <= 2:
+        return None
+    node = [int(demands.argmax())]
+    reason = f"{named(problem, node)} has {demands.max()} required edges, and a tour uses two at most"
+    return impossible(reason, "prices", nodes=plain_nodes(problem, node), leaving=[-1], entering=[-1])
+
+
 def _unequal_colours(problem: TourProblem) -> Result | None:
     """Between the nodes of one colour, and beyond them at free ends, a tour has room for the rest."""
     colours = problem.network.adjacency.colours
@@ -91,23 +102,20 @@ def _unequal_colours(problem: TourProblem) -> Result | None:
 def _colours_reason(problem: TourProblem, own: Bools, taken: list[str]) -> str:
     count, word = int(np.count_nonzero(own)), problem.node_word
     others = problem.size - count
+    verb = " and ".join(taken) if len(taken) < 2 else "both start and end"
     if shade := _shade(problem, own):
         other = "light" if shade == "dark" else "dark"
-        fact = (
-            f"a tour alternates colours, but there are {others:,} {other} {word}s and {count:,} {shade} ones"
-        )
-        place = f"a {shade} one"
+        ours, theirs = plural(count, f"{shade} one"), plural(others, f"{other} {word}")
+        fact = f"a tour alternates colours, but there are {theirs} and {ours}"
+        consequence = f"so it cannot {verb} on a {shade} one"
     else:
-        fact = f"every move crosses between two groups, of {others:,} and {count:,} {word}s"
-        place = (
-            "the same group" if count == others else "the smaller group" if count < others else "the larger"
-        )
+        fact = f"every move crosses between two groups, of {others:,} and {plural(count, word)}"
+        consequence = f"so a tour cannot {verb} in the {'smaller' if count < others else 'same'} group"
     if problem.closed and count != others:
-        return f"{fact}, and a closed tour needs as many of each"
-    if others > count + 1:
-        return f"{fact}, and a tour needs them to differ by one at most"
-    verbs = f"{taken[0]}" if others > count else "both start and end"
-    return f"{fact}, so {'it' if shade else 'a tour'} cannot {verbs} {'on' if shade else 'in'} {place}"
+        consequence = "and a closed tour needs as many of each"
+    elif others > count + 1:
+        consequence = "and a tour needs them to differ by one at most"
+    return f"{fact}, {consequence}"
 
 
 def _shade(problem: TourProblem, own: Bools) -> str | None:

@@ -39,11 +39,21 @@ def refute_without_cover(form: CycleForm, mates: Ints, options: Options) -> Resu
         guesses.append((adding.astype(np.int64) - dropping).reshape(-1, size).sum(axis=0))
     # What one colour reaches is often tiny where what the other reaches is nearly all.
     guesses.sort(key=np.count_nonzero)
-    words = f"{form.problem.node_word}s"
-    reason = f"no choice of moves gives all the {words} the two neighbours that they need in a tour"
-    if form.problem.directed:
-        reason = f"no choice of arcs gives all the {words} the successors that they need in a tour"
+    moves = "arcs" if form.problem.directed else "moves"
+    reason = f"no choice of {moves} leads into and out of each {form.problem.node_word} as a tour must"
+    reason += _rules(form.problem)
     return _best_certificate(form, [prices < 0 for prices in guesses], guesses, reason, options)
+
+
+def _rules(problem: TourProblem) -> str:
+    """What a reason must mention in order to be true."""
+    is_given = [end is not None for end in problem.numbered_ends]
+    rules = ["the required edges"] * bool(problem.required)
+    if all(is_given) or (any(is_given) and not problem.closed):
+        rules.append(
+            "the given ends" if all(is_given) else "the given start" if is_given[0] else "the given end"
+        )
+    return f" with {' and '.join(rules)}" if rules else ""
 
 
 def without_unusable_edges(form: CycleForm, mates: Ints, options: Options) -> tuple[CycleForm, Result | None]:
@@ -57,7 +67,7 @@ def without_unusable_edges(form: CycleForm, mates: Ints, options: Options) -> tu
     smallest = parts == np.bincount(parts).argmin()
     cut_off = np.flatnonzero(smallest[: form.problem.size])
     outcome = f"{named(form.problem, cut_off)} are cut off" if len(cut_off) else "the rest fall apart"
-    reason = f"some moves fit into no tour, and without them {outcome}"
+    reason = f"some moves fit into no tour{_rules(form.problem)}, and without them {outcome}"
     separators = [] if graph.colours is None else [smallest & graph.colours, smallest & ~graph.colours]
     return form, _best_certificate(form, separators, [prices], reason, options)
 
@@ -118,6 +128,12 @@ def _separator(problem: TourProblem, removed: Bools) -> Result:
         f"removing {subject} leaves {plural(parts, 'separate part')}, "
         f"more than a tour could join by passing through {'it' if len(nodes) == 1 else 'them'}"
     )
+    if not problem.closed or None not in problem.numbered_ends:
+        ends = zip(("start", "end"), problem.numbered_ends, strict=True)
+        if duties := [
+            f"{verb} at {named(problem, [end])}" for verb, end in ends if end is not None and removed[end]
+        ]:
+            reason += f", as it must {' and '.join(duties)}"
     return impossible(reason, "separator", nodes=plain_nodes(problem, nodes))
 
 

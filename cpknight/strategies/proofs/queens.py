@@ -26,14 +26,15 @@ def refute_at_a_glance(problem: Queens) -> Result | None:
         return impossible(reason, "attack", nodes=[list(cell) for cell in pair])
     if problem.number == "max":
         return None
+    pieces = plural(problem.number, str(piece))
     for direction in directions(board, piece) if board.is_flat else ():
         if (lines := straight_lines(board, direction)) < problem.number:
             name = None if board.region.hole_count else _LINE_NAMES.get(direction)
             kind = plural(lines, name) if name else f"{plural(lines, 'line')} in the direction {direction}"
-            reason = f"the board has only {kind}, and each can hold one of the {problem.number:,} {piece}s"
+            reason = f"the board has only {kind} for {pieces}, and no two can share one"
             return impossible(reason, "crowded", direction=list(direction))
     if (room := problem.size - len(problem.blocked)) < problem.number:
-        reason = f"there are only {plural(room, 'free cell')} for {problem.number:,} {piece}s"
+        reason = f"the board has {plural(room, f'free {problem.node_word}')} for {pieces}"
         return impossible(reason, "full")
     return None
 

@@ -4,6 +4,7 @@ import pytest
 
 import cpknight as ck
 from cpknight import Board, Queens
+from cpknight.problems.checks.queens import straight_lines
 from tests import brute_force, random_problems
 
 
@@ -44,3 +45,35 @@ def test_patch_agrees_with_brute_force():
         problem = random_problems.queens(random.Random(f"patch {seed}"))
         expected = "feasible" if brute_force.placements(problem) else "infeasible"
         assert ck.solve(problem, "patch", seed=seed).status == expected
+
+
+@pytest.mark.parametrize("piece", [ck.QUEEN, ck.ROOK])
+@pytest.mark.parametrize("shape", [(3, 6), (5, 5), (6, 12), (8, 8)])
+def test_the_most_pieces_where_a_hole_splits_a_row(shape, piece):
+    problem = Queens(Board.rectangle(*shape).without([(1, 3)]), number="max", piece=piece)
+    results = [ck.solve(problem, strategy, seed=8) for strategy in ("auto", "cpsat")]
+    assert [(result.status, result.objective) for result in results] == [
+        ("optimal", results[1].objective)
+    ] * 2
+
+
+def test_a_hole_in_a_huge_board_costs_nothing():
+    board = Board.rectangle(100_000).without([(5, 5)])
+    assert len(ck.solve(Queens(board)).solution.cells) == 100_000
+    assert ck.solve(Queens(board, number=100_002)).certificate["kind"] == "crowded"
+    most = ck.solve(Queens(board, number="max"))
+    assert (most.status, most.objective, most.bound) == ("feasible", 100_000, 100_001)
+
+
+def test_lines_are_counted_right_from_the_holes_alone():
+    for seed in range(100):
+        chance = random.Random(seed)
+        whole = Board.rectangle(chance.randint(1, 6), chance.randint(2, 6))
+        board = whole.without(chance.sample(list(whole), chance.randrange(len(whole))))
+        for way in [(0, 1), (1, -1), (2, 1)]:
+            assert straight_lines(board, way) == sum(board.step(cell, way) is None for cell in board)
+
+
+def test_pieces_with_no_moves_still_need_a_cell_each():
+    problem = Queens(Board.box(200), piece=ck.KNIGHT, placed=[(0,)])
+    assert len(set(ck.solve(problem).solution.cells)) == 200

@@ -1,4 +1,7 @@
+import json
+
 import networkx as nx
+import numpy as np
 import pytest
 
 import cpknight as ck
@@ -6,6 +9,19 @@ from cpknight import Board, HamiltonianCycle, HamiltonianPath, KnightTour, Queen
 
 THREE_LEAD_TO_TWO = nx.DiGraph([(a, b) for a in "abc" for b in "xy"] + [(b, a) for a in "abc" for b in "xy"])
 CASES = [
+    (HamiltonianPath(nx.windmill_graph(2, 3), start=0), "separator", "as it must start at 0"),
+    (
+        HamiltonianPath(nx.complete_graph(4), start=1, required=[(0, 1), (1, 2)]),
+        "prices",
+        "edges and the given start",
+    ),
+    (HamiltonianPath(nx.from_edgelist(np.array([[0, 1], [0, 2], [0, 3]]))), "degree", "1, 2 and 3 have"),
+    (Queens(1, blocked=["a1"]), "full", "has 0 free squares for 1 queen"),
+    (
+        ck.Meeting(8, ["a1", "a1", "a2"], piece=[ck.KNIGHT, ck.BISHOP, ck.BISHOP]),
+        "apart",
+        "both a1 (bishop) and a2",
+    ),
     (
         KnightTour(5, start="b1"),
         "colours",
@@ -26,9 +42,13 @@ CASES = [
     (
         HamiltonianCycle(nx.complete_graph(6), required=[(0, 1), (0, 2), (0, 3)]),
         "prices",
-        "no choice of moves",
+        "0 has 3 required edges",
     ),
-    (HamiltonianCycle(nx.complete_graph(6), required=[(0, 1), (1, 2), (2, 0)]), "prices", "are cut off"),
+    (
+        HamiltonianCycle(nx.complete_graph(6), required=[(0, 1), (1, 2), (2, 0)]),
+        "prices",
+        "no tour with the required edges",
+    ),
     (HamiltonianCycle(THREE_LEAD_TO_TWO), "prices", "no choice of arcs"),
     (HamiltonianPath(nx.DiGraph([(0, 1), (1, 2), (2, 3), (4, 3)])), "unreachable", "can reach the other"),
     (Queens(8, placed=["a1", "e2", "c3"]), "attack", "the queens placed on c3 and a1 attack each other"),
@@ -42,6 +62,7 @@ def test_a_reason_in_the_users_terms_and_a_certificate(problem, kind, words):
     result = ck.solve(problem)
     assert (result.status, result.certificate["kind"]) == ("infeasible", kind)
     assert words in result.reason
+    problem.verify(json.loads(json.dumps(result.certificate)))
 
 
 def test_where_only_search_proves_it_the_reason_says_so():
