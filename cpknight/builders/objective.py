@@ -76,9 +76,8 @@ class Objective:
         ]
         total = sum(abs(cost) * reach for cost, reach in zip(exact, reaches, strict=True))
         if Fraction(total, scale) + abs(_exact(self.offset)) > sys.float_info.max:
-            raise InputError(
-                f"the weight {max(map(float, self.weights), key=math.fabs):g} makes the objective overflow a float"
-            )
+            heaviest = max(map(float, self.weights), key=math.fabs)
+            raise InputError(f"the weight {heaviest:g} makes the objective overflow a float")
 
         step = math.gcd(*exact) or 1
         # A domain that is wider than it need be is no reason to round.
