@@ -58,7 +58,7 @@ def _by_patching(problem: Queens, options: Options) -> Result:
 
 def _is_soon_refuted(problem: Queens, options: Options) -> bool:
     with suppress(tiny.NotTiny):
-        return tiny.find_placement(problem, replace(options, seed=0)) is None
+        return tiny.find_placement(problem, options) is None
     from cpknight.strategies import models
 
     return models.solve_briefly(models.model_of(problem, options), options).status is Status.INFEASIBLE

@@ -1,8 +1,6 @@
-"""Brief searches on sets of bits, which settle a tiny problem before any larger method could get going.
+"""Brief searches on sets of bits, which settle a tiny problem before any larger method could get going."""
 
-They make no random choices, so they leave any seed but 0 to the methods that do.
-"""
-
+import random
 from collections.abc import Iterator
 
 from cpknight.baselines.rows import Rows
@@ -29,11 +27,17 @@ def _spend(steps: Iterator[int]) -> None:
         raise NotTiny
 
 
+def _tie_breaks(count: int, options: Options) -> list[float]:
+    chance = random.Random(options.seed)
+    return [chance.random() for _ in range(count)]
+
+
 def find_cycle(graph: Adjacency, options: Options) -> list[int] | None:
     """A Hamiltonian cycle of an undirected graph, or None if there is none."""
-    if len(graph) > MOST_NODES or options.seed:
+    if len(graph) > MOST_NODES:
         raise NotTiny
     near = [sum(1 << other for other in others) for others in graph.lists()]
+    tie_breaks = _tie_breaks(len(graph), options)
     home, steps = int(graph.degrees.argmin()), iter(range(STEPS))
 
     def onward(node: int, unvisited: int) -> list[int] | None:
@@ -47,7 +51,7 @@ def find_cycle(graph: Adjacency, options: Options) -> list[int] | None:
         urgent = [other for other in exits if exits[other] < 2 and node != home]
         if len(urgent) > 1:
             return None
-        for other in urgent or sorted(exits, key=exits.__getitem__):
+        for other in urgent or sorted(exits, key=lambda other: exits[other] + tie_breaks[other]):
             if (rest := onward(other, unvisited - (1 << other))) is not None:
                 return [node, *rest]
         return None
@@ -58,9 +62,10 @@ def find_cycle(graph: Adjacency, options: Options) -> list[int] | None:
 
 def find_placement(problem: Queens, options: Options) -> Placement | None:
     """A placement, or None if there is none. The placed pieces must be at peace."""
-    if problem.size > MOST_CELLS or problem.number == "max" or options.seed:
+    if problem.size > MOST_CELLS or problem.number == "max":
         raise NotTiny
     rows, steps = Rows(problem, options), iter(range(STEPS))
+    tie_breaks = _tie_breaks(problem.size, options)
     free_rows = [rows[row] for row in rows.free]
     lines_of = {cell: rows.lines_through(cell).tolist() for cell in rows.placed}
     for row in free_rows:
@@ -80,7 +85,7 @@ def find_placement(problem: Queens, options: Options) -> Placement | None:
     def place(needed: int, choices: list[int]) -> list[int] | None:
         choices = sorted(choices, key=int.bit_count, reverse=True)
         while 0 < needed <= len(choices):
-            for cell in _members(choices.pop()):
+            for cell in sorted(_members(choices.pop()), key=tie_breaks.__getitem__):
                 _spend(steps)
                 if (rest := place(needed - 1, beside(cell, choices))) is not None:
                     return [cell, *rest]

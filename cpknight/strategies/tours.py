@@ -14,7 +14,7 @@ from cpknight.strategies import tiny
 from cpknight.strategies.cycle_form import CycleForm
 from cpknight.strategies.hard import cuts, elimination, portfolio
 from cpknight.strategies.hard.tables import TooWide
-from cpknight.strategies.patch.tours import Patcher
+from cpknight.strategies.patch.tours import COVERS, Patcher
 from cpknight.strategies.proofs.at_a_glance import refute_at_a_glance
 
 CycleFinder: TypeAlias = Callable[[Adjacency, Options, dict[str, Any]], list[int] | None]
@@ -22,6 +22,7 @@ CycleFinder: TypeAlias = Callable[[Adjacency, Options, dict[str, Any]], list[int
 NONE_FOUND = "a complete search found no tour"
 # `auto` soon leaves a graph to the methods for hard ones; but the larger it is, the less those could do.
 NODES_PER_WINDOW_NODE = 50
+QUICK_TO_ELIMINATE = 60
 
 
 def auto(problem: TourProblem, options: Options) -> Result:
@@ -43,7 +44,8 @@ def quick_attempt(problem: TourProblem, options: Options) -> Result | CycleForm:
     try:
         cycle = tiny.find_cycle(patcher.form.graph, options)
     except tiny.NotTiny:
-        result = patcher.attempt(largest_window=problem.size // NODES_PER_WINDOW_NODE)
+        covers = 1 if problem.size <= QUICK_TO_ELIMINATE else COVERS
+        result = patcher.attempt(problem.size // NODES_PER_WINDOW_NODE, covers)
         return patcher.form if result is None else result
     if cycle is not None:
         return Result(status=Status.FEASIBLE, solution=patcher.form.tour(cycle))

@@ -35,15 +35,15 @@ class Patcher:
         self._random = np.random.default_rng(options.seed)
         self._has_sought_proof = False
 
-    def attempt(self, largest_window: int) -> Result | None:
+    def attempt(self, largest_window: int, covers: int = COVERS) -> Result | None:
         """A tour or a proof. None means that windows of this size were not enough."""
         result = None
-        while result is None and self.stats["covers"] < COVERS:
+        while result is None and self.stats["covers"] < covers:
             mates = self._cover()
             if len(short_nodes(mates)):
                 result = from_covers.refute_without_cover(self.form, mates, self.options)
             else:
-                result = self._join(mates, largest_window if self.stats["covers"] == COVERS else 0)
+                result = self._join(mates, largest_window if self.stats["covers"] == covers else 0)
         if result is None:
             result = from_covers.refute_by_cut_node(self.problem, self.options)
         return None if result is None else replace(result, strategy="patch", stats=self.stats)
