@@ -1,6 +1,6 @@
 """`auto`: the best that we know for each kind of problem."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -8,6 +8,7 @@ from cpknight.errors import NotApplicable, TimeLimitExceeded
 from cpknight.problems import Meeting, Options, Problem, Queens, Result, Status, TourProblem
 from cpknight.strategies import meeting, queens
 from cpknight.strategies.proofs.at_a_glance import refute_at_a_glance
+from cpknight.strategies.tiny import NotTiny
 
 
 def solve(problem: Any, options: Options) -> Result:
@@ -30,8 +31,15 @@ def solutions(problem: Problem, options: Options) -> Iterator[Any]:
     if isinstance(problem, Meeting):
         yield from meeting.best_meetings(problem, options)
         return
-    # The first comes by the quickest method, which may also prove that there is none.
-    first = None
+    seen: set[Hashable] = set()
+    for solution in _some_twice(problem, options):
+        if (identity := problem.identity(solution)) not in seen:
+            seen.add(identity)
+            yield solution
+
+
+def _some_twice(problem: Problem, options: Options) -> Iterator[Any]:
+    """Every solution. The quick methods go first, as they may prove that there are no more."""
     if not problem.has_objective:
         result = solve(problem, options)
         if result.status is Status.INFEASIBLE:
@@ -39,10 +47,15 @@ def solutions(problem: Problem, options: Options) -> Iterator[Any]:
         if result.status is Status.UNKNOWN:
             raise TimeLimitExceeded(result.reason)
         yield result.solution
-        first = problem.identity(result.solution)
+        if isinstance(problem, TourProblem):
+            from cpknight.strategies import tours
+
+            with suppress(NotTiny):
+                yield from tours.list_if_tiny(problem, options)
+                return
     from cpknight.strategies import models
 
-    yield from (found for found in models.solutions(problem, options) if problem.identity(found) != first)
+    yield from models.solutions(problem, options)
 
 
 def count(problem: Problem, options: Options) -> int:

@@ -34,30 +34,40 @@ def _tie_breaks(count: int, options: Options) -> list[float]:
 
 def find_cycle(graph: Adjacency, options: Options) -> list[int] | None:
     """A Hamiltonian cycle of an undirected graph, or None if there is none."""
+    return next(list_cycles(graph, options, STEPS), None)
+
+
+def list_cycles(graph: Adjacency, options: Options, patience: int) -> Iterator[list[int]]:
+    """Each cycle once, for as long as each takes no more than `patience` steps to find."""
     if len(graph) > MOST_NODES:
         raise NotTiny
     near = [sum(1 << other for other in others) for others in graph.lists()]
     tie_breaks = _tie_breaks(len(graph), options)
-    home, steps = int(graph.degrees.argmin()), iter(range(STEPS))
+    home, steps = int(graph.degrees.argmin()), iter(range(patience))
 
-    def onward(node: int, unvisited: int) -> list[int] | None:
-        if not unvisited or not near[home] & unvisited:
-            return [node] if not unvisited and near[node] >> home & 1 else None
+    def onward(node: int, unvisited: int) -> Iterator[list[int]]:
+        if not unvisited and near[home] >> node & 1:
+            yield [node]
+        if not near[home] & unvisited:
+            return
         _spend(steps)
-        # At home, the first move leaves the way back open. Later, a neighbour that is passed over needs
-        # two ways out: so one that has fewer must come next, and two such are a dead end.
-        open_nodes = unvisited if node == home else unvisited | (1 << home)
-        exits = {other: (near[other] & open_nodes).bit_count() for other in _members(near[node] & unvisited)}
-        urgent = [other for other in exits if exits[other] < 2 and node != home]
-        if len(urgent) > 1:
-            return None
-        for other in urgent or sorted(exits, key=lambda other: exits[other] + tie_breaks[other]):
-            if (rest := onward(other, unvisited - (1 << other))) is not None:
-                return [node, *rest]
-        return None
+        # A neighbour that is passed over needs two other ways out. So one that has fewer must come next,
+        # and two such are a dead end.
+        exits = {
+            other: (near[other] & unvisited).bit_count() + (near[home] >> other & 1)
+            for other in _members(near[node] & unvisited)
+        }
+        urgent = [other for other in exits if exits[other] < 2]
+        if len(urgent) < 2:
+            for other in urgent or sorted(exits, key=lambda other: exits[other] + tie_breaks[other]):
+                yield from ([node, *rest] for rest in onward(other, unvisited - (1 << other)))
 
-    everything = (1 << len(graph)) - 1
-    return onward(home, everything - (1 << home))
+    away = (1 << len(graph)) - 1 - (1 << home)
+    for first in sorted(_members(near[home]), key=tie_breaks.__getitem__):
+        near[home] -= 1 << first  # No later cycle may end by this edge: it would be one of these, reversed.
+        for rest in onward(first, away - (1 << first)):
+            yield [home, *rest]
+            steps = iter(range(patience))
 
 
 def find_placement(problem: Queens, options: Options) -> Placement | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import permutations
 from typing import Any, TypeAlias
@@ -23,6 +23,7 @@ NONE_FOUND = "a complete search found no tour"
 # `auto` soon leaves a graph to the methods for hard ones; but the larger it is, the less those could do.
 NODES_PER_WINDOW_NODE = 50
 QUICK_TO_ELIMINATE = 60
+STEPS_BETWEEN_TOURS = 50_000
 
 
 def auto(problem: TourProblem, options: Options) -> Result:
@@ -79,6 +80,14 @@ def by_elimination(problem: TourProblem, options: Options) -> Result:
     if problem.size < 3:
         return _by_trying_all(problem)
     return _by(elimination.by_elimination, CycleForm.of(problem), options)
+
+
+def list_if_tiny(problem: TourProblem, options: Options) -> Iterator[Tour]:
+    """Every tour, or some and then `NotTiny`."""
+    if not 3 <= problem.size <= tiny.MOST_NODES:
+        raise tiny.NotTiny
+    form = CycleForm.of(problem)
+    return map(form.tour, tiny.list_cycles(form.graph, options, STEPS_BETWEEN_TOURS))
 
 
 def count_by_elimination(problem: TourProblem, options: Options) -> int:

@@ -156,3 +156,8 @@ def test_meetings(strategy):
     assert [cost(["a1", "b2"]), cost(["d4", "e5"])] == [4, 2]
     assert [cost(corners), cost(corners, objective="longest")] == [12, 4]
     assert ck.solve(ck.Meeting(3, ["a1", "b2"]), strategy).status == "infeasible"
+
+
+def test_6x6_closed_tours_up_to_symmetry():
+    """Jelliss."""
+    assert ck.count(KnightTour(6, closed=True), up_to_symmetry=True) == 1_245

@@ -192,3 +192,9 @@ def test_a_stuck_walk_serves_as_a_hint():
 
 def test_no_symmetry_is_sought_where_there_is_no_solution():
     assert ck.count(Queens(10**5, placed=["a1", "a2"]), up_to_symmetry=True, time_limit=10**400) == 0
+
+
+def test_the_model_finishes_a_listing_that_the_brief_search_gives_up(monkeypatch):
+    monkeypatch.setattr("cpknight.strategies.tours.STEPS_BETWEEN_TOURS", 60)
+    tours = list(ck.solutions(KnightTour(5, start="c3")))
+    assert len(tours) == len(set(tours)) == 64
