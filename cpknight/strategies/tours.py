@@ -23,17 +23,21 @@ NONE_FOUND = "a complete search found no tour"
 # `auto` soon leaves a graph to the methods for hard ones; but the larger it is, the less those could do.
 NODES_PER_WINDOW_NODE = 50
 QUICK_TO_ELIMINATE = 60
+WITHIN_REACH_OF_CUTS = 100_000
 STEPS_BETWEEN_TOURS = 50_000
 
 
 def auto(problem: TourProblem, options: Options) -> Result:
-    outcome = quick_attempt(problem, options)
-    if isinstance(outcome, Result):
-        return outcome
-    result = _by(portfolio.by_portfolio, outcome, options)
-    if result.status is Status.UNKNOWN and not cuts.has_sat_extra():
-        result = replace(result, reason=f"{result.reason}; the extra cpknight[sat] solves more hard graphs")
-    return replace(result, strategy=result.stats.get("method"))
+    try:
+        result = quick_attempt(problem, options)
+    except TimeLimitExceeded as error:
+        result = Result(status=Status.UNKNOWN, reason=str(error))
+    if isinstance(result, CycleForm):
+        result = _by(portfolio.by_portfolio, result, options)
+        result = replace(result, strategy=result.stats.get("method"))
+    if result.status is Status.UNKNOWN and problem.size <= WITHIN_REACH_OF_CUTS and not cuts.has_sat_extra():
+        return replace(result, reason=f"{result.reason}; the extra cpknight[sat] solves more hard graphs")
+    return result
 
 
 def quick_attempt(problem: TourProblem, options: Options) -> Result | CycleForm:
