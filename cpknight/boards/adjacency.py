@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -37,6 +38,12 @@ class Adjacency:
         """An undirected graph from distinct pairs of nodes."""
         pairs = np.asarray(edges, dtype=np.int32).reshape(-1, 2)
         return cls.from_arcs(size, pairs.ravel(), pairs[:, ::-1].ravel())
+
+    @classmethod
+    def from_lists(cls, neighbours: Sequence[Collection[int]]) -> Adjacency:
+        """Each node's arcs are put in the order of their heads."""
+        starts = np.cumsum([0, *map(len, neighbours)], dtype=np.int32)
+        return cls(starts, np.fromiter(chain.from_iterable(map(sorted, neighbours)), dtype=np.int32))
 
     @classmethod
     def from_table(cls, table: Ints) -> Adjacency:
@@ -94,9 +101,6 @@ class Adjacency:
         kept_before = np.zeros(len(arcs) + 1, dtype=np.int32)
         np.cumsum(arcs, out=kept_before[1:])
         return Adjacency(kept_before[self.starts], self.heads[arcs])
-
-    def reversed(self) -> Adjacency:
-        return Adjacency.from_arcs(len(self), self.heads, self.tails)
 
     def matrix(self) -> Any:
         """The graph as SciPy's graph routines take it. They may reorder it, so they get a copy."""

@@ -79,9 +79,8 @@ class GraphNetwork(Network):
         self.directed = graph.is_directed()
         self._labels = list(graph)
         self._numbers = {node: number for number, node in enumerate(self._labels)}
-        rows = [sorted(map(self._numbers.__getitem__, others)) for _, others in graph.adjacency()]
-        starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
-        self.adjacency = Adjacency(starts, np.fromiter(chain.from_iterable(rows), dtype=np.int32))
+        rows = [list(map(self._numbers.__getitem__, others)) for _, others in graph.adjacency()]
+        self.adjacency = Adjacency.from_lists(rows)
 
     def indices(self, nodes: Sequence[Any]) -> Ints:
         numbers = []

@@ -18,6 +18,7 @@ from cpknight.builders.objective import Objective
 from cpknight.errors import InputError, quote
 from cpknight.limits import MAX_MODEL_VARIABLES, check_limit
 from cpknight.problems import Options, Problem, Result, Solution, Status
+from cpknight.problems.classes import count_classes
 
 P = TypeVar("P", bound=Problem)
 
@@ -125,10 +126,10 @@ class ProblemModel(Model, ABC, Generic[P]):
         return self.problem.identity(solution, symmetry)
 
     def _count_up_to_symmetry(self, options: Options) -> int:
-        symmetries = self.problem.symmetries()
+        return count_classes(self.problem, self._solutions_that_differ(options), self._identity_of)
+
+    def _solutions_that_differ(self, options: Options) -> Iterator[Any]:
         listed: set[Hashable] = set()
-        images: set[Hashable] = set()
-        classes = 0
         for result in self.solutions(options):
             if (identity := self._identity_of(result.solution)) in listed:
                 raise InputError(
@@ -136,7 +137,4 @@ class ProblemModel(Model, ABC, Generic[P]):
                     "so this model has no count up to symmetry"
                 )
             listed.add(identity)
-            if identity not in images:
-                classes += 1
-                images.update(self._identity_of(result.solution, symmetry) for symmetry in symmetries)
-        return classes
+            yield result.solution

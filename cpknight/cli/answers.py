@@ -16,8 +16,8 @@ from cpknight.drawing.wording import number_text, printable
 from cpknight.errors import TimeLimitExceeded
 from cpknight.formats.results import FORMAT, result_to_json
 from cpknight.problems import Problem, Result, Status
-from cpknight.problems.graphs import plural
 from cpknight.strategies import count, solutions, solve
+from cpknight.words import plural
 
 _EXIT_STATUSES = {Status.INFEASIBLE: ExitStatus.IMPOSSIBLE, Status.UNKNOWN: ExitStatus.UNDECIDED}
 

@@ -8,6 +8,7 @@ from enum import IntEnum
 from typing import TextIO
 
 from cpknight.errors import InputError
+from cpknight.words import one_line
 
 
 class ExitStatus(IntEnum):
@@ -39,10 +40,9 @@ def say(text: str) -> bool:
 
 def complain(message: str) -> None:
     """Print one line on standard error."""
-    line = "".join(character if character.isprintable() else " " for character in message)
     try:
         if sys.stderr is not None:
-            print(f"cpknight: {line}", file=sys.stderr, flush=True)
+            print(f"cpknight: {one_line(message)}", file=sys.stderr, flush=True)
     except OSError:
         _abandon(sys.stderr)
 

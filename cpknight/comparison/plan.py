@@ -12,8 +12,9 @@ from cpknight.comparison.fingerprints import problem_fingerprint, strategy_finge
 from cpknight.comparison.run import Run
 from cpknight.errors import InputError, quote
 from cpknight.limits import check_limit
-from cpknight.problems import Options, Problem
+from cpknight.problems import Options
 from cpknight.strategies import STRATEGY_NAMES, NamedStrategy, strategy, strategy_names
+from cpknight.strategies.registry import check_problem
 from cpknight.validation import collection
 
 MAX_RUNS = 1_000_000
@@ -37,7 +38,7 @@ class _Entry(NamedTuple):
 
 def plan(problems: Any, strategies: Any, seeds: Any, options: Options) -> list[Task]:
     """The tasks, in the order of the table."""
-    problems = _labelled(problems, "problems", _as_problem, lambda problem: problem.description)
+    problems = _labelled(problems, "problems", check_problem, lambda problem: problem.description)
     if strategies is None:
         apply = {name for problem in problems.values() for name in strategy_names(problem)}
         strategies = [name for name in STRATEGY_NAMES if name in apply]
@@ -93,12 +94,6 @@ def _labelled(
         raise InputError(f"there is nothing to compare, as {name} is empty")
     labels = map(str, items) if isinstance(items, Mapping) else map(label_of, values)
     return dict(zip(distinct(labels), values, strict=True))
-
-
-def _as_problem(item: Any) -> Problem:
-    if not isinstance(item, Problem):
-        raise InputError(f"{quote(item)} is not a problem, such as KnightTour(8) or Queens(8)")
-    return item
 
 
 def _as_strategy(item: Any) -> Any:

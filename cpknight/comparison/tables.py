@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from cpknight.comparison.summary import HEADINGS, Row
+from cpknight.words import one_line
 
 Blocks = Sequence[Sequence[Row]]
 
@@ -20,7 +21,7 @@ _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@]")
 def as_text(blocks: Blocks, notes: Sequence[str]) -> str:
     from rich.cells import cell_len
 
-    blocks = [[Row(*map(_one_line, row)) for row in _named_once(block)] for block in [[HEADINGS], *blocks]]
+    blocks = [[Row(*map(one_line, row)) for row in _named_once(block)] for block in [[HEADINGS], *blocks]]
     columns = zip(*(row for block in blocks for row in block), strict=True)
     widths = [max(map(cell_len, column)) for column in columns]
 
@@ -32,7 +33,7 @@ def as_text(blocks: Blocks, notes: Sequence[str]) -> str:
     heading, *bodies = ("\n".join(map(line, block)) for block in blocks)
     rule = "  ".join("-" * width for width in widths)
     table = "\n".join([heading, rule, "\n\n".join(bodies)]).rstrip()
-    return "\n\n".join([table, "\n".join(map(_one_line, notes))]).rstrip()
+    return "\n\n".join([table, "\n".join(map(one_line, notes))]).rstrip()
 
 
 def as_markdown(blocks: Blocks, notes: Sequence[str]) -> str:
@@ -66,17 +67,12 @@ def _named_once(block: Sequence[Row]) -> list[Row]:
     return [block[0], *(row._replace(problem="") for row in block[1:])]
 
 
-def _one_line(text: str) -> str:
-    """Without line breaks, or codes that a terminal would obey."""
-    return "".join(character if character.isprintable() else " " for character in text)
-
-
 def _markdown_text(text: str) -> str:
-    return _MARKDOWN_SIGNS.sub(r"\\\g<0>", _one_line(text).replace("&", "&amp;").replace("<", "&lt;"))
+    return _MARKDOWN_SIGNS.sub(r"\\\g<0>", one_line(text).replace("&", "&amp;").replace("<", "&lt;"))
 
 
 def _html_text(text: str) -> str:
-    return html.escape(_one_line(text))
+    return html.escape(one_line(text))
 
 
 def _csv_cell(value: Any) -> Any:

@@ -16,7 +16,7 @@ from cpknight.errors import InvalidSolution
 from cpknight.problems import Meeting, Problem, Queens, TourProblem
 from cpknight.problems.checks.certificates import Certificate, from_plain
 from cpknight.problems.checks.queens import attacking_pair
-from cpknight.problems.graphs import plural
+from cpknight.words import plural
 
 # More moves than this would be a smear, and a large file.
 MAX_MOVES = 20_000

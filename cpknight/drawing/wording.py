@@ -10,7 +10,7 @@ from cpknight.boards import Board
 from cpknight.boards.network import cell_indices
 from cpknight.boards.notation import column_name
 from cpknight.problems import Meeting, Result, Status, Tour, TourProblem
-from cpknight.problems.graphs import plural
+from cpknight.words import plural
 
 
 def printable(text: object) -> str:

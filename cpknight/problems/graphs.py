@@ -14,6 +14,7 @@ from cpknight.boards import Board, Node, Piece, as_board
 from cpknight.boards.moves import check_size
 from cpknight.errors import InputError, quote
 from cpknight.limits import MAX_EDGES, MAX_NODES, check_limit
+from cpknight.words import plural
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -117,7 +118,3 @@ def place_description(place: Any) -> str:
         holes = place.hole_count
         return f"the {place.description}" + (f" with {plural(holes, 'hole')}" if holes else "")
     return f"a {'directed ' if place.is_directed() else ''}graph of {plural(len(place), 'node')}"
-
-
-def plural(number: float, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -21,6 +21,7 @@ from cpknight.problems.checks.meeting import check_no_meeting, check_rendezvous
 from cpknight.problems.options import Options
 from cpknight.problems.solutions import Rendezvous
 from cpknight.validation import collection
+from cpknight.words import plural
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -61,7 +62,7 @@ class Meeting(Problem):
             raise InputError(f'the objective must be "total" or "longest", not {quote(objective)}')
         piece = tuple(map(as_piece, piece)) if isinstance(piece, list | tuple) else as_piece(piece)
         if isinstance(piece, tuple) and len(piece) != len(starts):
-            raise InputError(f"there are {graphs.plural(len(piece), 'piece')} for {len(starts)} starts")
+            raise InputError(f"there are {plural(len(piece), 'piece')} for {len(starts)} starts")
         place = graphs.own_board_or_graph(
             board_or_graph, piece if isinstance(piece, tuple) else [piece], weight
         )
@@ -99,7 +100,7 @@ class Meeting(Problem):
             "walker" if self.board is None else "piece" if len(set(self.pieces)) > 1 else str(self.pieces[0])
         )
         place = graphs.place_description(self.board_or_graph)
-        return f"meeting of {graphs.plural(len(self.starts), kind)} on {place}"
+        return f"meeting of {plural(len(self.starts), kind)} on {place}"
 
     @property
     def size(self) -> int:

@@ -88,7 +88,3 @@ class Options:
             if number % 256 == 0:
                 self.check_time()
             yield item
-
-    def within(self, seconds: float) -> Options:
-        """These options for a step that may take at most `seconds` from now."""
-        return replace(self, time_limit=min(seconds, self.remaining()), _started=time.perf_counter())

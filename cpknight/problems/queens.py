@@ -18,6 +18,7 @@ from cpknight.problems.base import Problem
 from cpknight.problems.checks.queens import check_no_placement, check_placement
 from cpknight.problems.solutions import Placement
 from cpknight.validation import collection, whole_number
+from cpknight.words import plural
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
@@ -63,9 +64,7 @@ class Queens(Problem):
 
     @property
     def description(self) -> str:
-        pieces = (
-            f"most {self.piece}s" if self.number == "max" else graphs.plural(self.number, str(self.piece))
-        )
+        pieces = f"most {self.piece}s" if self.number == "max" else plural(self.number, str(self.piece))
         return f"{pieces} on {graphs.place_description(self.board)}"
 
     @property

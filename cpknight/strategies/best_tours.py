@@ -20,6 +20,7 @@ from cpknight.problems import (
 )
 from cpknight.problems.graphs import exact_sum
 from cpknight.strategies import models
+from cpknight.strategies.cycle_form import commoner_colour
 from cpknight.strategies.tours import quick_attempt
 from cpknight.strategies.two_opt import shortened
 
@@ -48,7 +49,7 @@ def _spare_nodes(problem: TourProblem, options: Options) -> list[Any]:
     colours = None if problem.directed else network.adjacency.colours
     if colours is None:
         return []
-    commoner = colours == (2 * np.count_nonzero(colours) > problem.size)
+    commoner = commoner_colour(colours)
     may_take_one_more = not problem.closed and (start is None or commoner[start])
     surplus = 2 * np.count_nonzero(commoner) - problem.size - may_take_one_more
     candidates = np.flatnonzero(commoner & (np.arange(problem.size) != start))

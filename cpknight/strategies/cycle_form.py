@@ -52,6 +52,10 @@ def required_pairs(problem: TourProblem) -> Ints:
     return problem.network.indices([node for edge in problem.required for node in edge]).reshape(-1, 2)
 
 
+def commoner_colour(colours: Bools) -> Bools:
+    return np.asarray(colours == (2 * np.count_nonzero(colours) > len(colours)))
+
+
 def _undirected(problem: TourProblem) -> CycleForm:
     moves, size = problem.network.adjacency, problem.size
     start, end = problem.numbered_ends
@@ -92,7 +96,7 @@ def _possible_ends(problem: TourProblem, colours: Bools | None) -> tuple[Ints, I
     first, last = np.ones((2, problem.size), dtype=bool)
     if colours is not None:
         if problem.size % 2:
-            first = last = colours == (2 * np.count_nonzero(colours) > problem.size)
+            first = last = commoner_colour(colours)
         else:
             # One end of each colour. If neither is given, either colour may as well come first.
             first = colours == colours[start or 0] if end is None else colours != colours[end]

@@ -35,7 +35,7 @@ def solve_briefly(model: Model, options: Options) -> Result:
 def solve_quickly_or_fully(problem: Problem, options: Options) -> Result:
     """A brief search without preparation settles most small problems before the full one would begin."""
     model = model_of(problem, options)
-    if not options.params and not problem.has_objective:
+    if not options.params:
         result = solve_briefly(model, options)
         if result.status is not Status.UNKNOWN:
             return result

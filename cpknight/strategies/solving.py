@@ -1,11 +1,12 @@
 """Solve, list and count."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 from cpknight.errors import InputError, NotApplicable, quote
 from cpknight.problems import Options, Problem, Result
+from cpknight.problems.classes import count_classes
 from cpknight.strategies.checking import checked_options, checked_run
 from cpknight.strategies.named import NamedStrategy, Strategy
 from cpknight.strategies.registry import check_name, check_problem, method_for, strategy_names
@@ -85,7 +86,7 @@ def count(
     named, options = _named(strategy), Options(time_limit=time_limit, seed=seed, workers=workers).running()
     method = method_for(named.name, check_problem(problem))
     if flag(up_to_symmetry, "up_to_symmetry"):
-        return _count_classes(problem, _listing(problem, named, options))
+        return count_classes(problem, _listing(problem, named, options), problem.identity)
     if method.count is None:
         return sum(1 for _ in _listing(problem, named, options))
     options.check_time()
@@ -116,16 +117,3 @@ def _listing(problem: Problem, named: NamedStrategy, options: Options) -> Iterat
             options.check_time()
 
     return verified()
-
-
-def _count_classes(problem: Problem, found: Iterator[Any]) -> int:
-    symmetries = problem.symmetries() if problem.board is None else None  # A plain graph is refused at once.
-    expected: set[Hashable] = set()
-    classes = 0
-    for solution in found:
-        if (identity := problem.identity(solution)) not in expected:
-            classes += 1
-            symmetries = symmetries or problem.symmetries()
-            expected.update(problem.identity(solution, symmetry) for symmetry in symmetries)
-        expected.remove(identity)
-    return classes

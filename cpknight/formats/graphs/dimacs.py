@@ -14,8 +14,9 @@ import networkx as nx
 from cpknight.errors import quote
 from cpknight.formats.graphs.building import Edge, build_graph, check_size
 from cpknight.formats.graphs.table import Row
-from cpknight.formats.graphs.values import as_count, counted, is_number, number, numbered_node
+from cpknight.formats.graphs.values import as_count, is_number, number, numbered_node
 from cpknight.formats.source import Line, Source, has_words
+from cpknight.words import plural
 
 SIGNATURE = re.compile(
     r"^[ \t]*+(?:p[ \t,;]++(?:edges?|col|sp|tw|td|ds|cep|cnf|clq|graph)[ \t,;]++\d+[ \t,;]++\d"
@@ -150,5 +151,5 @@ def _check_edge_count(source: Source, block: _Block, edges: list[Edge]) -> None:
         return
     if len(edges) != 2 * block.edges or len({frozenset(edge[:2]) for edge in edges}) != block.edges:
         raise source.error(
-            f"this promises {counted(block.edges, 'edge')}, but the file has {len(edges):,}", block.line
+            f"this promises {plural(block.edges, 'edge')}, but the file has {len(edges):,}", block.line
         )

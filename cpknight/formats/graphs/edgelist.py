@@ -12,8 +12,9 @@ from cpknight.errors import quote
 from cpknight.formats.graphs import dimacs
 from cpknight.formats.graphs.building import Edge, build_graph, check_size
 from cpknight.formats.graphs.table import TOP_ROWS, Row, is_numbering, split_rows, usual_width
-from cpknight.formats.graphs.values import Label, Number, as_count, counted, is_number, labels, number
+from cpknight.formats.graphs.values import Label, Number, as_count, is_number, labels, number
 from cpknight.formats.source import Source, has_words
+from cpknight.words import plural
 
 _NODE = "(?:node|vertex|city|point|id|name)"
 _SOURCE_COLUMN = re.compile(rf"{_NODE}?(?:source|src|from|start|origin|tail|u){_NODE}*|{_NODE}[1a]")
@@ -230,7 +231,7 @@ def _edge(source: Source, row: Row, columns: Columns, *, has_header: bool) -> tu
     width = len(row.fields)
     if width > columns.width or (width < columns.width and not has_header):
         expected = "the header has" if has_header else "an edge here has"
-        found = f"{quote(row.text)} has {counted(width, 'field')}"
+        found = f"{quote(row.text)} has {plural(width, 'field')}"
         raise source.error(f"{found}, but {expected} {columns.width}", row.line)
     ends = _field(row, columns.source), _field(row, columns.target)
     for name in ends:
@@ -258,7 +259,7 @@ def _check_count(source: Source, edge_list: EdgeList) -> None:
     nodes, edges = len(edge_list.nodes), len(edge_list.edges)
     if as_count(row.text) not in (nodes, edges):
         raise source.error(
-            f"the count is {row.text}, but {counted(edges, 'edge')} on {counted(nodes, 'node')} follow; "
+            f"the count is {row.text}, but {plural(edges, 'edge')} on {plural(nodes, 'node')} follow; "
             "--format dimacs takes it as the number of nodes, some of them without edges",
             row.line,
         )

@@ -8,8 +8,8 @@ import networkx as nx
 
 from cpknight.errors import quote
 from cpknight.formats.graphs.building import check_size
-from cpknight.formats.graphs.values import counted
 from cpknight.formats.source import Line, Source, has_words
+from cpknight.words import plural
 
 _MARKER = re.compile(">>(?:graph|sparse)6<<")
 _STRAY_CHARACTER = re.compile("[^?-~]")
@@ -80,9 +80,9 @@ def _graph(source: Source, line: Line) -> nx.Graph:
     check_size(source, size, line=line.number)
     if len(bits) != _graph6_length(size):
         needed = (
-            f"a graph6 graph of {counted(size, 'node')} has {len(code) - len(bits) + _graph6_length(size):,}"
+            f"a graph6 graph of {plural(size, 'node')} has {len(code) - len(bits) + _graph6_length(size):,}"
         )
-        raise source.error(f"{quote(code)} has {counted(len(code), 'character')}, but {needed}", line.number)
+        raise source.error(f"{quote(code)} has {plural(len(code), 'character')}, but {needed}", line.number)
     edges = sum(bits.count(character) * (ord(character) - _ZERO).bit_count() for character in set(bits))
     check_size(source, edges=edges, line=line.number)
     return nx.from_graph6_bytes(code.encode())

@@ -10,8 +10,9 @@ import networkx as nx
 from cpknight.errors import quote
 from cpknight.formats.graphs.building import check_size
 from cpknight.formats.graphs.table import TOP_ROWS, Row, is_numbering, split_rows, usual_width
-from cpknight.formats.graphs.values import Label, Number, as_count, counted, is_number, labels, number
+from cpknight.formats.graphs.values import Label, Number, as_count, is_number, labels, number
 from cpknight.formats.source import Source
+from cpknight.words import plural
 
 _SPELLED_ENTRIES = {"": 0, "-": 0, "inf": 0, "infinity": 0, "\N{INFINITY}": 0, "false": 0, "true": 1}
 
@@ -63,11 +64,11 @@ def is_entry(text: str) -> bool:
 
 def _parse_one(source: Source, rows: list[Row]) -> Matrix:
     count_row, header, body = _parts(source, rows)
-    size, promise = len(body), f"the matrix has {counted(len(body), 'row')}"
+    size, promise = len(body), f"the matrix has {plural(len(body), 'row')}"
     if count_row:
         size = as_count(count_row.fields[0]) or 0
         check_size(source, size, line=count_row.line)
-        promise = f"line {count_row.line} promises {counted(size, 'node')}"
+        promise = f"line {count_row.line} promises {plural(size, 'node')}"
         body = _rewrapped(body, size)
     row_names = _row_names(body, size, header)
     if row_names:
@@ -166,10 +167,10 @@ def _check_square(source: Source, body: list[Row], size: int, promise: str) -> N
     for row in body:
         ends_in_blanks = len(row.fields) < size <= row.cells == cells
         if len(row.fields) != size and not ends_in_blanks:
-            raise source.error(f"{counted(len(row.fields), 'entry', 'entries')}, but {promise}", row.line)
+            raise source.error(f"{plural(len(row.fields), 'entry', 'entries')}, but {promise}", row.line)
     if len(body) != size:
         line = body[min(size, len(body) - 1)].line if body else None
-        raise source.error(f"the matrix has {counted(len(body), 'row')}, but {promise}", line)
+        raise source.error(f"the matrix has {plural(len(body), 'row')}, but {promise}", line)
 
 
 def _entries(source: Source, body: list[Row]) -> list[list[Number]]:
@@ -194,7 +195,7 @@ def _column_names(source: Source, header: Row, size: int) -> list[str]:
     names = header.fields[1:] if len(header.fields) > size or not header.fields[0] else header.fields
     if len(names) != size:
         raise source.error(
-            f"{counted(len(names), 'name')} for {counted(size, 'column')}; put # before a title",
+            f"{plural(len(names), 'name')} for {plural(size, 'column')}; put # before a title",
             header.line,
         )
     return names

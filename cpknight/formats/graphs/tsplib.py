@@ -10,8 +10,9 @@ from cpknight.errors import quote
 from cpknight.formats.graphs.building import build_graph, check_size
 from cpknight.formats.graphs.distances import LAYOUTS, METRICS, Floats, Metric
 from cpknight.formats.graphs.tsplib_sections import Instance, Record, Section, instances
-from cpknight.formats.graphs.values import Number, as_count, counted, number, numbered_node
+from cpknight.formats.graphs.values import Number, as_count, number, numbered_node
 from cpknight.formats.source import Source
+from cpknight.words import plural
 
 SIGNATURE = re.compile(
     r"^[ \t]*+(?:DIMEN[ST]ION[ \t]*+:|TYPE[ \t]*+:[ \t]*+(?:A?TSP|HCP|TOUR)\b)"
@@ -117,7 +118,7 @@ def _groups(source: Source, records: list[Record], size: int, rule: str) -> Iter
     for line, fields in records:
         if len(fields) % size:
             raise source.error(
-                f"{quote(' '.join(fields))} has {counted(len(fields), 'field')}, but {rule}", line
+                f"{quote(' '.join(fields))} has {plural(len(fields), 'field')}, but {rule}", line
             )
         for start in range(0, len(fields), size):
             yield line, fields[start : start + size]
@@ -147,9 +148,7 @@ def _explicit_edges(instance: Instance, nodes: range, *, directed: bool) -> Iter
     weights = [number(source, text, line, "a weight") for line, text in _fields(section.records)]
     if len(weights) != layout.entries(size):
         needed = f"{layout_name} of DIMENSION {size} has {layout.entries(size):,}"
-        raise source.error(
-            f"{section.name} has {counted(len(weights), 'weight')}, but {needed}", section.line
-        )
+        raise source.error(f"{section.name} has {plural(len(weights), 'weight')}, but {needed}", section.line)
     places = ((row, column) for row in range(size) for column in layout.columns(row, size))
     is_mirrored = layout.below and layout.above and not directed
     for (row, column), weight in zip(places, weights, strict=True):
@@ -188,6 +187,6 @@ def _points(instance: Instance, nodes: range, dimensions: int) -> Floats:
         if (largest := max(points[node], key=abs)) and abs(largest) > _LARGEST_COORDINATE:
             raise source.error(f"the coordinate {quote(largest)} is too large for exact distances", line)
     if len(points) != len(nodes):
-        found = f"{section.name} has {counted(len(points), 'node')}"
+        found = f"{section.name} has {plural(len(points), 'node')}"
         raise source.error(f"{found}, but DIMENSION is {len(nodes)}", section.line)
     return np.array([points[node] for node in nodes], dtype=np.float64)

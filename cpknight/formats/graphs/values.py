@@ -94,11 +94,3 @@ def labels(names: Iterable[str]) -> dict[str, Label]:
         name: value if isinstance(value, int) and (all_whole or str(value) == name) else name
         for name, value in values.items()
     }
-
-
-def counted(amount: int, noun: str, plural: str | None = None) -> str:
-    """
-    >>> counted(1, "row"), counted(2000, "entry", "entries")
-    ('1 row', '2,000 entries')
-    """
-    return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"

@@ -15,8 +15,8 @@ from cpknight.boards.network import cell_indices
 from cpknight.boards.region import Offset
 from cpknight.errors import InvalidSolution, quote
 from cpknight.problems.checks.certificates import Certificate, check_by_kind, entry, from_plain
-from cpknight.problems.graphs import plural
 from cpknight.problems.solutions import Placement
+from cpknight.words import plural
 
 if TYPE_CHECKING:
     from cpknight.problems.queens import Queens

@@ -69,7 +69,7 @@ def cut_steps(core: Core, options: Options, stats: dict[str, Any]) -> Steps:
                 values = np.array(solver.get_model()) > 0
                 mates = core.cover(values)
                 cycles = label_cycles(mates)
-                left = join_by_exchanges(core.graph, mates, options)
+                left = join_by_exchanges(core.graph, mates, cycles[1], options)
                 if left == 1:
                     return list(walk_cycle(mates).tolist())
                 solver.append_formula(_cuts(core, values, *cycles))

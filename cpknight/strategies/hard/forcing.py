@@ -1,7 +1,6 @@
 """A node of degree two needs both its edges, and a node with two such edges can use no other."""
 
 from collections import defaultdict
-from itertools import chain
 
 import numpy as np
 
@@ -31,5 +30,4 @@ def without_excluded_edges(graph: Adjacency, options: Options) -> Adjacency:
                     if len(neighbours[loser]) == 2:
                         pending.append(loser)
                 pending.append(other)
-    starts = np.cumsum([0, *map(len, neighbours)], dtype=np.int32)
-    return Adjacency(starts, np.fromiter(chain.from_iterable(map(sorted, neighbours)), dtype=np.int32))
+    return Adjacency.from_lists(neighbours)

@@ -10,7 +10,7 @@ import numpy as np
 
 from cpknight.boards.adjacency import Adjacency, Bools, Ints
 from cpknight.problems import Options
-from cpknight.strategies.patch.cycles import VACANT, Cover, alternate
+from cpknight.strategies.patch.cycles import VACANT, Cover, Tree, alternate, walk_back
 from cpknight.strategies.patch.residual import Residual
 
 NODE_BITS = 27
@@ -115,13 +115,13 @@ def _before_any_repeat(path: list[int]) -> list[int]:
 def _paths_to_short_nodes(origin: int, graph: Adjacency, cover: Cover, ranks: Ints) -> Iterator[list[int]]:
     """A best-first search that heads for low ranks, as those are near to short nodes."""
     starts, heads, rank_of, slots = graph.starts.data, graph.heads.data, ranks.data, cover.slots
-    came_from: dict[int, tuple[int, int]] = {}
+    came_from: Tree = {}
     heap: list[tuple[int, int]] = []
     node, adders, best, patience = VACANT, (origin, origin), len(ranks) * 2, DETOUR
     while patience:
         for adder in adders:
             if adder == VACANT:
-                yield _trace(node, came_from)
+                yield walk_back(came_from, node)[::-1]
                 continue
             mates = slots[2 * adder], slots[2 * adder + 1]
             for other in heads[starts[adder] : starts[adder + 1]]:
@@ -133,12 +133,3 @@ def _paths_to_short_nodes(origin: int, graph: Adjacency, cover: Cover, ranks: In
         rank, node = heapq.heappop(heap)
         best, patience = (rank, DETOUR) if rank < best else (best, patience - 1)
         adders = cover.of(node)
-
-
-def _trace(node: int, came_from: dict[int, tuple[int, int]]) -> list[int]:
-    path: list[int] = []
-    while node != VACANT:
-        adder, before = came_from[node]
-        path += node, adder
-        node = before
-    return path[::-1]

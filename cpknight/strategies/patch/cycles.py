@@ -13,6 +13,7 @@ from scipy.sparse.csgraph import depth_first_order
 from cpknight.boards.adjacency import Adjacency, Ints
 
 Edge: TypeAlias = tuple[int, int]
+Tree: TypeAlias = dict[int, tuple[int, int]]  # Of alternating walks: the two nodes before each node.
 
 VACANT = -1
 
@@ -69,6 +70,16 @@ def alternate(walk: Sequence[int]) -> tuple[list[Edge], list[Edge]]:
     """A walk's first, third, ... edges, and its second, fourth, ... edges."""
     edges = list(pairwise(walk))
     return edges[0::2], edges[1::2]
+
+
+def walk_back(tree: Tree, node: int) -> list[int]:
+    """The alternating walk from `node` back to the tree's root."""
+    walk: list[int] = []
+    while node != VACANT:
+        before, earlier = tree[node]
+        walk += node, before
+        node = earlier
+    return walk
 
 
 class Cycles:

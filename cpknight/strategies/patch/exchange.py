@@ -4,7 +4,7 @@ import numpy as np
 
 from cpknight.boards.adjacency import Adjacency, Ints
 from cpknight.problems import Options
-from cpknight.strategies.patch.cycles import Cover, DisjointSets, label_cycles
+from cpknight.strategies.patch.cycles import Cover, DisjointSets
 
 # A cycle seldom needs more than a few of its nodes tried, so the first passes try only a sample.
 FIRST_SAMPLE = 8
@@ -12,12 +12,8 @@ SAMPLE_GROWTH = 6
 ARCS_AT_A_TIME = 200_000
 
 
-def join_by_exchanges(
-    graph: Adjacency, mates: Ints, options: Options | None = None, labels: Ints | None = None
-) -> int:
-    """Merge cycles in place for as long as any two allow it. Returns how many are left."""
-    options = options or Options()
-    labels = label_cycles(mates)[1] if labels is None else labels
+def join_by_exchanges(graph: Adjacency, mates: Ints, labels: Ints, options: Options) -> int:
+    """Merge the labelled cycles in place for as long as any two allow it. Returns how many are left."""
     count = int(labels.max()) + 1
     cover, random = Cover(mates), np.random.default_rng(options.seed)
     sample = FIRST_SAMPLE

@@ -41,23 +41,23 @@ def _is_by_rows(problem: Queens) -> bool:
 
 def patch_queens(problem: Queens, options: Options, stats: dict[str, int]) -> Placement:
     """As many of the pieces as greed and small windows can place. The placed ones must be at peace."""
-    position, by_rows = _Position(problem, np.random.default_rng(options.seed)), _is_by_rows(problem)
+    position = _Position(problem, np.random.default_rng(options.seed))
     if problem.number != "max":
-        _fill(position, problem.number, by_rows, options, stats)
-    elif by_rows:
-        _fill(position, max(min(problem.board.shape), len(problem.placed)), by_rows, options, stats)
+        _fill(position, problem.number, options, stats)
+    elif position.by_rows:
+        _fill(position, max(min(problem.board.shape), len(problem.placed)), options, stats)
     else:
         position.fill_greedily(problem.size, options)
     return Placement(problem.board.region.cells(np.sort(position.pieces)))
 
 
-def _fill(position: _Position, number: int, by_rows: bool, options: Options, stats: dict[str, int]) -> None:
+def _fill(position: _Position, number: int, options: Options, stats: dict[str, int]) -> None:
     stats["windows"] = failures = 0
     while (count := position.fill_greedily(number, options)) < number and failures < MOST_FAILURES:
-        lifted = position.lift(int(FIRST_LIFT * (2 if by_rows else 1) * LIFT_GROWTH**failures))
+        lifted = position.lift(int(FIRST_LIFT * (2 if position.by_rows else 1) * LIFT_GROWTH**failures))
         cells, is_whole = position.safe_cells(LARGEST_WINDOW), not len(position.movable)
         # Where each free row needs a queen, the model can take more, and all are easier than one more.
-        target = number if is_whole or by_rows else count + 1
+        target = number if is_whole or position.by_rows else count + 1
         stats["windows"] += 1
         if cells is not None and position.fill_by_model(cells, target, options):
             failures = 0
@@ -71,9 +71,9 @@ class _Position:
 
     def __init__(self, problem: Queens, random: np.random.Generator) -> None:
         self._board = board = problem.board
-        self._random, self._by_rows = random, _is_by_rows(problem)
+        self._random, self.by_rows = random, _is_by_rows(problem)
         self._leaps, self._ways = leap_offsets(board, problem.piece), directions(board, problem.piece)
-        self._numbers = {} if self._by_rows else {way: line_numbers(board, way) for way in self._ways}
+        self._numbers = {} if self.by_rows else {way: line_numbers(board, way) for way in self._ways}
         self._held = {way: np.zeros(self._line_count(way), dtype=bool) for way in self._ways}
         self._blocked = cell_indices(board, problem.blocked)
         self._placed = cell_indices(board, problem.placed)
@@ -85,11 +85,11 @@ class _Position:
         return np.concatenate([self._placed, self.movable])
 
     def _line_count(self, way: Offset) -> int:
-        return sum(self._board.shape) if self._by_rows else int(self._numbers[way].max()) + 1
+        return sum(self._board.shape) if self.by_rows else int(self._numbers[way].max()) + 1
 
     def _lines(self, cells: Ints) -> Iterator[tuple[Offset, Ints]]:
         """For each direction, the line through each cell."""
-        if not self._by_rows:
+        if not self.by_rows:
             yield from ((way, numbers[cells]) for way, numbers in self._numbers.items())
             return
         region = self._board.region
@@ -148,7 +148,7 @@ class _Position:
 
     def _proposals(self, wanted: int) -> Ints:
         count = min(max(wanted, min(20 * wanted, 2_000)), MOST_PROPOSALS)
-        if not self._by_rows:
+        if not self.by_rows:
             return self._random.integers(len(self._board), size=count)
         free = self._free_rows_and_columns()
         picks = [self._random.choice(axis, count * all(map(len, free))) for axis in free]
@@ -166,7 +166,7 @@ class _Position:
 
     def safe_cells(self, most: int) -> Ints | None:
         """Every cell that no piece attacks, unless there are too many to consider."""
-        if self._by_rows:
+        if self.by_rows:
             rows, columns = self._free_rows_and_columns()
             if len(rows) * len(columns) > 10 * most:
                 return None

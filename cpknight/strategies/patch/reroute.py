@@ -11,10 +11,8 @@ import numpy as np
 
 from cpknight.boards.adjacency import Adjacency, Ints
 from cpknight.problems import Options
-from cpknight.strategies.patch.cycles import VACANT, Cover, alternate
+from cpknight.strategies.patch.cycles import VACANT, Cover, Tree, alternate, walk_back
 from cpknight.strategies.patch.tracker import Tracker
-
-Tree = dict[int, tuple[int, int]]  # For each node about to add an edge: the two nodes before it.
 
 MOST_NEIGHBOURS = 12
 # A swap that leaves as many cycles as before is still progress if the shortest grows this many times over.
@@ -80,7 +78,7 @@ class Rerouter:
                     continue
                 if other in opposite:
                     tips = (other, adder) if side else (adder, other)
-                    yield [node, *_branch(trees[0], tips[0])[::-1], *_branch(trees[1], tips[1])]
+                    yield [node, *walk_back(trees[0], tips[0])[::-1], *walk_back(trees[1], tips[1])]
                 for onward in cover.of(other):
                     if onward not in tree:
                         tree[onward] = other, adder
@@ -93,13 +91,3 @@ class Rerouter:
             return self._random.sample(neighbours, MOST_NEIGHBOURS)
         first = int(self._random.random() * len(neighbours))
         return [*neighbours[first:], *neighbours[:first]]
-
-
-def _branch(tree: Tree, node: int) -> list[int]:
-    """The walk from `node` back to the tree's root."""
-    branch: list[int] = []
-    while node != VACANT:
-        before, earlier = tree[node]
-        branch += node, before
-        node = earlier
-    return branch

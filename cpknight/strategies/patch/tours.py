@@ -77,7 +77,7 @@ class Patcher:
             and (proof := self._seek_proof(mates)) is not None
         ):
             return proof
-        count = join_by_exchanges(self.form.graph, mates, self.options, labels)
+        count = join_by_exchanges(self.form.graph, mates, labels, self.options)
         if count > 1 and not self._reroute(mates, largest_reach=len(mates) // 100):
             if (proof := self._seek_proof(mates)) is not None:
                 return proof

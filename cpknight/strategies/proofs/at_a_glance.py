@@ -7,9 +7,9 @@ import numpy as np
 
 from cpknight.boards.adjacency import Bools, Ints
 from cpknight.problems import Result, TourProblem
-from cpknight.problems.graphs import plural
 from cpknight.strategies.cycle_form import required_pairs
 from cpknight.strategies.proofs.claims import first_that_holds, impossible, named, plain_nodes
+from cpknight.words import plural
 
 
 def refute_at_a_glance(problem: TourProblem) -> Result | None:

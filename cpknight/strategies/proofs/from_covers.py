@@ -11,12 +11,12 @@ import numpy as np
 
 from cpknight.boards.adjacency import Adjacency, Bools, Ints
 from cpknight.problems import Options, Result, TourProblem
-from cpknight.problems.graphs import plural
 from cpknight.strategies.cycle_form import CycleForm, required_pairs
 from cpknight.strategies.patch.cover import augment, short_nodes
 from cpknight.strategies.patch.cycles import VACANT
 from cpknight.strategies.patch.residual import Residual
 from cpknight.strategies.proofs.claims import first_that_holds, impossible, named, plain_nodes
+from cpknight.words import plural
 
 TRIES_PER_COLOUR = 2
 

@@ -10,8 +10,8 @@ from cpknight.boards.network import cell_indices
 from cpknight.errors import TimeLimitExceeded
 from cpknight.problems import Queens, Result
 from cpknight.problems.checks.queens import attacking_pair, straight_lines
-from cpknight.problems.graphs import plural
 from cpknight.strategies.proofs.claims import impossible, in_words
+from cpknight.words import plural
 
 _LINE_NAMES: dict[tuple[int, ...], str] = {(0, 1): "row", (1, 0): "column"}
 # The search for the queens to blame is a courtesy, so it is kept short.
