@@ -1,1 +1,1 @@
-"""The checks on solutions and certificates. They share no code with any solver."""
+"""The checks on solutions and certificates. They use no solver."""
