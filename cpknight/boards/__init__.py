@@ -1,9 +1,9 @@
 """Boards, pieces, and the graph of moves that a board and a piece give."""
 
 from cpknight.boards.board import Board, Square, as_board
-from cpknight.boards.network import Node
 from cpknight.boards.pieces import BISHOP, KING, KNIGHT, PIECES, QUEEN, ROOK, Piece
 from cpknight.boards.region import Cell
+from cpknight.graphs.network import Node
 
 __all__ = [
     "BISHOP",

@@ -16,9 +16,9 @@ from cpknight.boards.moves import move_network
 from cpknight.boards.pieces import KNIGHT, Piece, as_piece
 from cpknight.boards.region import Cell, Offset, Region
 from cpknight.boards.surfaces import Surface
-from cpknight.errors import InputError, quote
-from cpknight.limits import MAX_CELLS, check_limit
-from cpknight.validation import collection, whole_number
+from cpknight.core.errors import InputError, quote
+from cpknight.core.limits import MAX_CELLS, check_limit
+from cpknight.core.validation import collection, whole_number
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from cpknight.boards.adjacency import Adjacency, Ints
 from cpknight.boards.board import Board
 from cpknight.boards.moves import NOWHERE, leap, leap_offsets, move_network, ride, ride_offsets
-from cpknight.boards.network import Pace
 from cpknight.boards.pieces import Piece
 from cpknight.boards.region import Offset
-from cpknight.limits import MAX_CELLS, check_limit
+from cpknight.core.clock import paced
+from cpknight.core.limits import MAX_CELLS, check_limit
+from cpknight.graphs.adjacency import Adjacency, Ints
 
 Line = tuple[int, ...]
 
@@ -38,25 +38,25 @@ def line_numbers(board: Board, direction: Offset) -> Ints:
     return Adjacency.from_arcs(len(board), cells, following[cells]).components()[1]
 
 
-def lines_of_attack(board: Board, piece: Piece, pace: Pace = iter) -> list[Line]:
+def lines_of_attack(board: Board, piece: Piece) -> list[Line]:
     """Lines of cell indices that between them hold every attack. A leap is a line of two."""
     check_limit(len(board), MAX_CELLS, "cells", f"the {board.description}")
-    return sorted({*_ride_lines(board, piece, pace), *leap_lines(board, piece, pace)})
+    return sorted({*_ride_lines(board, piece), *leap_lines(board, piece)})
 
 
-def _ride_lines(board: Board, piece: Piece, pace: Pace) -> set[Line]:
-    lines = {line for direction in directions(board, piece) for line in pace(_lines_along(board, direction))}
+def _ride_lines(board: Board, piece: Piece) -> set[Line]:
+    lines = {line for direction in directions(board, piece) for line in paced(_lines_along(board, direction))}
     if board.has_own_step:
         lines = _made_safe(lines, move_network(board, piece).adjacency)
     return {line for line in lines if len(line) > 1}
 
 
-def leap_lines(board: Board, piece: Piece, pace: Pace = iter) -> set[Line]:
+def leap_lines(board: Board, piece: Piece) -> set[Line]:
     origins = board.region.coordinates()
     return {
         (min(cell, target), max(cell, target))
         for offset in leap_offsets(board, piece)
-        for cell, target in pace(enumerate(leap(board, origins, offset).tolist()))
+        for cell, target in paced(enumerate(leap(board, origins, offset).tolist()))
         if target not in (NOWHERE, cell)
     }
 

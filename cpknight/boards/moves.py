@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from cpknight.boards.adjacency import Adjacency, Ints
 from cpknight.boards.network import BoardNetwork
 from cpknight.boards.pieces import Piece, offsets
 from cpknight.boards.region import MAX_PLACES, Offset, as_cells
-from cpknight.errors import InputError, quote
-from cpknight.limits import MAX_CELLS, MAX_MOVES, check_limit
+from cpknight.core.clock import check_time
+from cpknight.core.errors import InputError, quote
+from cpknight.core.limits import MAX_CELLS, MAX_MOVES, check_limit
+from cpknight.graphs.adjacency import Adjacency, Ints
 
 if TYPE_CHECKING:
     from cpknight.boards.board import Board
@@ -90,14 +91,13 @@ def check_size(board: Board, piece: Piece) -> None:
     check_limit(len(board) * moves, MAX_MOVES, "moves to consider", f"the {piece} on the {board.description}")
 
 
-def move_network(board: Board, piece: Piece, tick: Callable[[], None] = lambda: None) -> BoardNetwork:
-    """`tick` is called as the work goes on, so that the caller can watch the clock."""
+def move_network(board: Board, piece: Piece) -> BoardNetwork:
     check_size(board, piece)
     origins = board.region.coordinates()
     leaps = (leap(board, origins, offset) for offset in leap_offsets(board, piece))
     columns = []
     for targets in chain(leaps, *(ride(board, origins, offset) for offset in ride_offsets(board, piece))):
-        tick()
+        check_time()
         columns.append(targets.astype(np.int32))
     table = np.stack(columns, axis=1) if columns else np.empty((len(board), 0), dtype=np.int32)
     if not board.is_flat or ride_offsets(board, piece):

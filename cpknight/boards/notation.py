@@ -5,9 +5,9 @@ from string import ascii_lowercase
 
 import numpy as np
 
-from cpknight.boards.adjacency import Bools
 from cpknight.boards.region import Cell, Region
-from cpknight.errors import InputError, quote
+from cpknight.core.errors import InputError, quote
+from cpknight.graphs.adjacency import Bools
 
 _NAME = re.compile(r"([a-z]{1,14})\s*([0-9]{1,19})")
 _COORDINATES = re.compile(r"[(\[]?\s*(-?[0-9]{1,19}(?:\s*,\s*-?[0-9]{1,19})*)[\s,]*[)\]]?")

@@ -10,8 +10,8 @@ from itertools import permutations, product
 from typing import NamedTuple
 
 from cpknight.boards.region import Offset
-from cpknight.errors import InputError, quote
-from cpknight.validation import whole_number
+from cpknight.core.errors import InputError, quote
+from cpknight.core.validation import whole_number
 
 MAX_STRIDE = 1_000_000_000
 

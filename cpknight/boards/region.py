@@ -10,9 +10,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from cpknight.boards.adjacency import Bools, Ints
-from cpknight.errors import InputError
-from cpknight.limits import MAX_DIMENSIONS, check_limit
+from cpknight.core.errors import InputError
+from cpknight.core.limits import MAX_DIMENSIONS, check_limit
+from cpknight.graphs.adjacency import Bools, Ints
 
 Cell: TypeAlias = tuple[int, ...]
 Offset: TypeAlias = tuple[int, ...]

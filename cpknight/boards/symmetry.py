@@ -8,13 +8,13 @@ from typing import TypeAlias
 
 import numpy as np
 
-from cpknight.boards.adjacency import Adjacency, Ints
 from cpknight.boards.board import Board
 from cpknight.boards.moves import move_network
 from cpknight.boards.network import cell_indices
 from cpknight.boards.pieces import Piece
 from cpknight.boards.region import Cell
-from cpknight.limits import MAX_CELLS, check_limit
+from cpknight.core.limits import MAX_CELLS, check_limit
+from cpknight.graphs.adjacency import Adjacency, Ints
 
 Symmetry: TypeAlias = Callable[[Cell], Cell]
 

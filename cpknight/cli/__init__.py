@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cpknight.cli.terminal import ExitStatus, complain, tolerate_any_text
-from cpknight.errors import InputError, InvalidSolution
+from cpknight.core.errors import InputError, InvalidSolution
 
 __all__ = ["main"]
 

@@ -8,16 +8,17 @@ from decimal import Decimal
 from functools import partial
 from typing import Any
 
-from cpknight.cli.cases import Case
+from cpknight.cli.commands.common import Case
 from cpknight.cli.terminal import ExitStatus
 from cpknight.comparison.progress import Progress
+from cpknight.core.errors import TimeLimitExceeded
+from cpknight.core.problem import Problem
+from cpknight.core.result import Result, Status
+from cpknight.core.solving import count, solutions, solve
+from cpknight.core.words import plural
 from cpknight.drawing.text import all_starts_text, result_text, solution_text
 from cpknight.drawing.wording import number_text, printable
-from cpknight.errors import TimeLimitExceeded
 from cpknight.formats.results import FORMAT, result_to_json
-from cpknight.problems import Problem, Result, Status
-from cpknight.strategies import count, solutions, solve
-from cpknight.words import plural
 
 _EXIT_STATUSES = {Status.INFEASIBLE: ExitStatus.IMPOSSIBLE, Status.UNKNOWN: ExitStatus.UNDECIDED}
 

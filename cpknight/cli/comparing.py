@@ -10,15 +10,15 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
-from cpknight.cli.cases import read_cases
+from cpknight.cli.commands import read_cases
 from cpknight.cli.destinations import check_destination, is_same_file
 from cpknight.cli.terminal import ExitStatus, complain, say
 from cpknight.comparison import Comparison, compare
 from cpknight.comparison.plan import distinct
 from cpknight.comparison.plots import require_matplotlib
-from cpknight.errors import InputError, quote
+from cpknight.core.errors import InputError, quote
+from cpknight.core.validation import whole_number
 from cpknight.formats.saving import write_atomically
-from cpknight.validation import whole_number
 
 _CONNECT_SECONDS = 5
 

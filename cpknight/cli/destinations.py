@@ -5,9 +5,9 @@ from argparse import Namespace
 from collections.abc import Collection
 from contextlib import suppress
 
-from cpknight.cli.cases import input_files
+from cpknight.cli.commands import input_files
 from cpknight.comparison.runs_file import refuse_to_replace_runs
-from cpknight.errors import InputError
+from cpknight.core.errors import InputError
 from cpknight.formats.saving import check_output_path
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from cpknight.boards import PIECES, Board, Piece
 from cpknight.cli.terminal import complain
-from cpknight.errors import InputError, quote
+from cpknight.core.errors import InputError, quote
 from cpknight.formats.boards import read_board
 
 _SIZE = re.compile(r"(?:(\w+):)?(-?\d{1,30}(?:x-?\d{1,30})*)")

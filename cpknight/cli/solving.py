@@ -5,17 +5,19 @@ from argparse import Namespace
 from contextlib import closing, nullcontext
 
 from cpknight.cli.answers import Answer, Answerer
-from cpknight.cli.cases import Case, read_cases
+from cpknight.cli.commands import read_cases
+from cpknight.cli.commands.common import Case
 from cpknight.cli.destinations import check_destination
 from cpknight.cli.terminal import ExitStatus, complain, say
 from cpknight.comparison.progress import Progress
+from cpknight.core.errors import InputError
+from cpknight.core.named import strategy
+from cpknight.core.options import Options
+from cpknight.core.result import Result
 from cpknight.drawing import all_starts_svg, check_drawable
 from cpknight.drawing.replay import all_starts_page, check_all_starts_page
 from cpknight.drawing.wording import printable
-from cpknight.errors import InputError
 from cpknight.formats.saving import RESULT_SUFFIXES, save, write_atomically
-from cpknight.problems import Options, Result
-from cpknight.strategies import strategy
 
 _TEXTS, _PICTURES = (".json", ".txt"), (".svg", ".html")
 

@@ -7,8 +7,8 @@ from contextlib import suppress
 from enum import IntEnum
 from typing import TextIO
 
-from cpknight.errors import InputError
-from cpknight.words import one_line
+from cpknight.core.errors import InputError
+from cpknight.core.words import one_line
 
 
 class ExitStatus(IntEnum):

@@ -8,11 +8,12 @@ from collections.abc import Iterator
 
 from cpknight.cli.terminal import ExitStatus, say
 from cpknight.comparison.runs_file import is_runs_file
+from cpknight.core.errors import InvalidSolution
+from cpknight.core.problem import Problem
+from cpknight.core.result import Result, Status
 from cpknight.drawing.wording import printable
-from cpknight.errors import InvalidSolution
 from cpknight.formats.results import result_from_plain
 from cpknight.formats.source import Source, display_name, read_text
-from cpknight.problems import Problem, Result, Status
 
 _VISIBLE = re.compile(r"\S")
 

@@ -2,6 +2,5 @@
 
 from cpknight.comparison.comparison import Comparison
 from cpknight.comparison.running import compare
-from cpknight.comparison.storage import load, save
 
-__all__ = ["Comparison", "compare", "load", "save"]
+__all__ = ["Comparison", "compare"]

@@ -28,8 +28,8 @@ _MEASURES = ("seconds", "objective", "bound", "peak_mb", "time_limit")
 class Comparison:
     """What `compare` found. Printing it gives a row for each problem and strategy.
 
-    >>> from cpknight.comparison import compare
-    >>> from cpknight.problems import Queens
+    >>> from cpknight import compare
+    >>> from cpknight import Queens
     >>> comparison = compare({"six": Queens(6)}, ["backtracking", "warnsdorff"], seeds=range(2))
     >>> comparison.to_frame().groupby("strategy")["solved"].sum().to_dict()
     {'backtracking': 2, 'warnsdorff': 0}

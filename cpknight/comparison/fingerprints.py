@@ -15,11 +15,11 @@ from typing import Any
 
 import cloudpickle
 
-from cpknight.errors import InputError
+from cpknight.core.errors import InputError
+from cpknight.core.named import NamedStrategy
+from cpknight.core.problem import Problem
 from cpknight.formats.plain import Encoder
 from cpknight.formats.problems import problem_to_plain
-from cpknight.problems import Problem
-from cpknight.strategies import NamedStrategy
 
 _ATOMS = (type(None), bool, int, float, complex, str)
 # What Python keeps on a class for its own use, some of it only once the class has been pickled.

@@ -10,12 +10,12 @@ import cloudpickle
 
 from cpknight.comparison.fingerprints import problem_fingerprint, strategy_fingerprint
 from cpknight.comparison.run import Run
-from cpknight.errors import InputError, quote
-from cpknight.limits import check_limit
-from cpknight.problems import Options
-from cpknight.strategies import STRATEGY_NAMES, NamedStrategy, strategy, strategy_names
-from cpknight.strategies.registry import check_problem
-from cpknight.validation import collection
+from cpknight.core.errors import InputError, quote
+from cpknight.core.limits import check_limit
+from cpknight.core.named import NamedStrategy, strategy
+from cpknight.core.options import Options
+from cpknight.core.strategies import STRATEGY_NAMES, check_problem, strategy_names
+from cpknight.core.validation import collection
 
 MAX_RUNS = 1_000_000
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from cpknight.comparison.run import Run
 from cpknight.comparison.summary import grouped, median_seconds, tried
-from cpknight.errors import InputError, quote
+from cpknight.core.errors import InputError, quote
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist

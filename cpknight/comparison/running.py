@@ -15,10 +15,11 @@ from cpknight.comparison.progress import Progress
 from cpknight.comparison.run import Run
 from cpknight.comparison.runs_file import RunsFile
 from cpknight.comparison.worker import describe
-from cpknight.errors import InputError, quote
+from cpknight.core.errors import InputError, quote
+from cpknight.core.options import Options
+from cpknight.core.problem import Problem
+from cpknight.core.validation import whole_number
 from cpknight.formats.source import FilePath
-from cpknight.problems import Options, Problem
-from cpknight.validation import whole_number
 
 MAX_JOBS = 1024
 
@@ -40,7 +41,7 @@ def compare(
     are run. A run has `time_limit` seconds and `workers` threads. `jobs` runs are made at a time, unless
     an `executor` places them. With `runs`, a JSON Lines file, only the runs that it lacks are made.
 
-    >>> from cpknight.problems import Queens
+    >>> from cpknight import Queens
     >>> comparison = compare({"three": Queens(3), "six": Queens(6)}, ["backtracking"])
     >>> comparison.to_frame()["status"].tolist()
     ['infeasible', 'feasible']

@@ -8,10 +8,10 @@ from dataclasses import MISSING, fields
 from types import NoneType
 from typing import IO, Any, Self
 
-from cpknight import limits
 from cpknight.comparison.fingerprints import plain_fingerprint
 from cpknight.comparison.run import STATUSES, Run
-from cpknight.errors import InputError, quote
+from cpknight.core import limits
+from cpknight.core.errors import InputError, quote
 from cpknight.formats.source import FilePath, display_name
 
 FORMAT = 1

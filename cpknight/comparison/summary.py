@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
 from cpknight.comparison.run import Run
-from cpknight.words import plural
+from cpknight.core.words import plural
 
 K = TypeVar("K", bound=Hashable)
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from cpknight.comparison.summary import HEADINGS, Row
-from cpknight.words import one_line
+from cpknight.core.words import one_line
 
 Blocks = Sequence[Sequence[Row]]
 

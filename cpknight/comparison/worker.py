@@ -22,9 +22,10 @@ import psutil
 
 from cpknight.comparison.plan import Task
 from cpknight.comparison.run import Run
-from cpknight.errors import InvalidSolution, NotApplicable, quote
-from cpknight.problems import Result
-from cpknight.strategies import preload, solve
+from cpknight.core.errors import InvalidSolution, NotApplicable, quote
+from cpknight.core.result import Result
+from cpknight.core.solving import solve
+from cpknight.core.strategies import preload
 
 # Marks our lines off from anything that was printed while Python started.
 PREFIX = b"cpknight-worker "

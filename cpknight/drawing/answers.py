@@ -7,11 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from cpknight.boards.adjacency import Ints
+from cpknight.core.problem import Problem
 from cpknight.drawing import svg
 from cpknight.drawing.figure import Figure
 from cpknight.drawing.wording import names, number_text
-from cpknight.problems import Meeting, Placement, Problem, Queens, Rendezvous, Tour, TourProblem
+from cpknight.graphs.adjacency import Ints
+from cpknight.meeting.problem import Meeting
+from cpknight.meeting.solution import Rendezvous
+from cpknight.queens.problem import Queens
+from cpknight.queens.solution import Placement
+from cpknight.tours.problem import TourProblem
+from cpknight.tours.solution import Tour
 
 # A tour changes colour as it goes, so that its course shows even where numbers do not fit.
 TOUR_COLOURS = ("#0f8b8d", svg.BLUE, "#7b3fa0", "#c2417a", "#d9730d")

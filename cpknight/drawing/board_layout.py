@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from cpknight.boards import Board, Piece
-from cpknight.boards.adjacency import Bools, Ints
 from cpknight.boards.moves import leap, leap_offsets, ride, ride_offsets
 from cpknight.boards.network import cell_indices
 from cpknight.boards.region import Offset
 from cpknight.drawing import svg
 from cpknight.drawing.grid import axis_labels, layer_labels
 from cpknight.drawing.layout import Layout, Strokes
+from cpknight.graphs.adjacency import Bools, Ints
 
 MIN_PITCH, MAX_PITCH = 6, 56
 # Smaller cells than this are not chequered, as that would only blur what is drawn on them.

@@ -7,16 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from cpknight.boards.adjacency import Adjacency, Bools, Ints
 from cpknight.boards.moves import NOWHERE, leap
+from cpknight.core.certificates import Certificate, from_plain
+from cpknight.core.errors import InvalidSolution
+from cpknight.core.problem import Problem
+from cpknight.core.words import plural
 from cpknight.drawing import svg
 from cpknight.drawing.figure import Figure
 from cpknight.drawing.wording import names
-from cpknight.errors import InvalidSolution
-from cpknight.problems import Meeting, Problem, Queens, TourProblem
-from cpknight.problems.checks.certificates import Certificate, from_plain
-from cpknight.problems.checks.queens import attacking_pair
-from cpknight.words import plural
+from cpknight.graphs.adjacency import Adjacency, Bools, Ints
+from cpknight.meeting.problem import Meeting
+from cpknight.queens.check import attacking_pair
+from cpknight.queens.problem import Queens
+from cpknight.tours.problem import TourProblem
 
 # More moves than this would be a smear, and a large file.
 MAX_MOVES = 20_000

@@ -9,10 +9,10 @@ from html import escape
 import numpy as np
 
 from cpknight.boards import KNIGHT, QUEEN, Piece
-from cpknight.boards.adjacency import Ints
 from cpknight.drawing import svg
 from cpknight.drawing.layout import Layout
 from cpknight.drawing.text import OTHER_PIECE, PIECE_LETTERS
+from cpknight.graphs.adjacency import Ints
 
 MIN_WIDTH, MAX_CAPTION_WIDTH, PADDING = 504, 900, 28
 TITLE_SIZE, NOTE_SIZE = 16, 13

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cpknight.boards.adjacency import Ints
-from cpknight.boards.network import GraphNetwork
 from cpknight.drawing import svg
 from cpknight.drawing.layout import Layout
 from cpknight.drawing.wording import number_text, printable
+from cpknight.graphs.adjacency import Ints
+from cpknight.graphs.network import GraphNetwork
 
 if TYPE_CHECKING:
     import networkx as nx

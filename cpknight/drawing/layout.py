@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cpknight.boards import Piece
-from cpknight.boards.adjacency import Bools, Ints
+from cpknight.graphs.adjacency import Bools, Ints
 
 # The least room, in pixels, in which a node can show a number.
 LEGIBLE_PITCH = 30

@@ -6,6 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from cpknight.boards import Board
+from cpknight.boards.places import place_description
+from cpknight.core.errors import InputError, quote
+from cpknight.core.problem import Problem
+from cpknight.core.result import Result, Status
 from cpknight.drawing import starts, svg
 from cpknight.drawing.answers import mark_ends, mark_givens, mark_solution
 from cpknight.drawing.board_layout import BoardLayout
@@ -14,9 +18,9 @@ from cpknight.drawing.figure import Figure
 from cpknight.drawing.graph_layout import GraphLayout
 from cpknight.drawing.layout import Layout
 from cpknight.drawing.wording import findings, headline, printable
-from cpknight.errors import InputError, quote
-from cpknight.problems import Meeting, Problem, Result, Status, Tour, TourProblem
-from cpknight.problems.graphs import place_description
+from cpknight.meeting.problem import Meeting
+from cpknight.tours.problem import TourProblem
+from cpknight.tours.solution import Tour
 
 MAX_SQUARES, MAX_NODES = 250_000, 20_000
 # A notebook draws unasked and keeps every picture, so it stops sooner.
@@ -55,7 +59,7 @@ def notebook_svg(item: Board | Problem | Result) -> str | None:
 def all_starts_svg(results: Sequence[Result]) -> str:
     """A board that shows how the search from each square ended.
 
-    >>> from cpknight.problems import KnightTour
+    >>> from cpknight import KnightTour
     >>> centre = Result(status="infeasible", problem=KnightTour(3, start="b2"))
     >>> "proved impossible from 1" in all_starts_svg([centre])
     True

@@ -7,10 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cpknight.boards import Board, Cell
+from cpknight.core.errors import InputError, quote
+from cpknight.core.result import Result, Status
+from cpknight.core.validation import collection
 from cpknight.drawing.wording import printable
-from cpknight.errors import InputError, quote
-from cpknight.problems import Result, Status, Tour, TourProblem
-from cpknight.validation import collection
+from cpknight.tours.problem import TourProblem
+from cpknight.tours.solution import Tour
 
 TOUR, IMPOSSIBLE, UNDECIDED = "tour", "impossible", "undecided"
 

@@ -10,8 +10,8 @@ from html import escape
 
 import numpy as np
 
-from cpknight.boards.adjacency import Ints
 from cpknight.drawing.wording import printable
+from cpknight.graphs.adjacency import Ints
 
 PAPER, INK, MUTED, FAINT = "#ffffff", "#1f2937", "#6b7280", "#cfd4dc"
 LIGHT, DARK, HOLE = "#f6f1e7", "#e0d3ba", "#8b8577"

@@ -7,11 +7,17 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from cpknight.boards import BISHOP, KING, KNIGHT, QUEEN, ROOK, Board
+from cpknight.core.errors import InputError, quote
+from cpknight.core.problem import Problem
+from cpknight.core.result import Result
 from cpknight.drawing import starts
 from cpknight.drawing.grid import grid_text
 from cpknight.drawing.wording import findings, headline, names, number_text, printable
-from cpknight.errors import InputError, quote
-from cpknight.problems import Meeting, Placement, Problem, Queens, Rendezvous, Result, Tour
+from cpknight.meeting.problem import Meeting
+from cpknight.meeting.solution import Rendezvous
+from cpknight.queens.problem import Queens
+from cpknight.queens.solution import Placement
+from cpknight.tours.solution import Tour
 
 # Past these sizes a solution is summarised, unless it is wanted in full.
 MAX_ITEMS = 2_500
@@ -27,7 +33,7 @@ def result_text(result: Result, *, full: bool = False) -> str:
     """A headline, then the answer or why there is none. A large answer is summarised unless `full`.
 
     >>> import networkx as nx
-    >>> from cpknight.problems import HamiltonianCycle
+    >>> from cpknight import HamiltonianCycle
     >>> triangle = HamiltonianCycle(nx.cycle_graph("abc"))
     >>> print(result_text(Result(status="feasible", problem=triangle, solution=Tour("a b c".split(), True))))
     feasible: Hamiltonian cycle of a graph of 3 nodes
@@ -58,7 +64,7 @@ def solution_text(problem: Problem, solution: Any) -> str:
 def all_starts_text(results: Sequence[Result]) -> str:
     """A board that shows how the search from each square ended.
 
-    >>> from cpknight.problems import KnightTour
+    >>> from cpknight import KnightTour
     >>> board = Board.rectangle(1, 2)
     >>> results = [Result(status="infeasible", problem=KnightTour(board, start=cell)) for cell in board]
     >>> print(all_starts_text(results))

@@ -9,8 +9,11 @@ from typing import Any
 from cpknight.boards import Board
 from cpknight.boards.network import cell_indices
 from cpknight.boards.notation import column_name
-from cpknight.problems import Meeting, Result, Status, Tour, TourProblem
-from cpknight.words import plural
+from cpknight.core.result import Result, Status
+from cpknight.core.words import plural
+from cpknight.meeting.problem import Meeting
+from cpknight.tours.problem import TourProblem
+from cpknight.tours.solution import Tour
 
 
 def printable(text: object) -> str:

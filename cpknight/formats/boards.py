@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 
-from cpknight import limits
 from cpknight.boards import Board
-from cpknight.errors import quote
+from cpknight.core import limits
+from cpknight.core.errors import quote
 from cpknight.formats.source import FilePath, Line, Source, has_words
 
 _SEPARATOR = re.compile(r"""[\s,;|"']+""")

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from cpknight.errors import InputError, quote
+from cpknight.core.errors import InputError, quote
 from cpknight.formats.source import FilePath, Source, display_name, read_text
 
 _ORDINARY = {int, str, bool, type(None)}

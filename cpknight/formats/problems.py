@@ -5,21 +5,15 @@ from __future__ import annotations
 import dataclasses
 from typing import TYPE_CHECKING, Any
 
-from cpknight import limits
 from cpknight.boards import Board, Piece
-from cpknight.errors import InputError, quote
+from cpknight.core import limits
+from cpknight.core.errors import InputError, quote
+from cpknight.core.problem import Problem
 from cpknight.formats.plain import Encoder, Fields, label_from_plain, limited_depth
 from cpknight.formats.saved_boards import board_from_plain, board_to_plain, piece_from_plain, piece_to_plain
-from cpknight.problems import (
-    HamiltonianCycle,
-    HamiltonianPath,
-    KnightTour,
-    LongestCycle,
-    LongestPath,
-    Meeting,
-    Problem,
-    Queens,
-)
+from cpknight.meeting.problem import Meeting
+from cpknight.queens.problem import Queens
+from cpknight.tours.problem import HamiltonianCycle, HamiltonianPath, KnightTour, LongestCycle, LongestPath
 
 if TYPE_CHECKING:
     import networkx as nx

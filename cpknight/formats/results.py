@@ -5,7 +5,8 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from cpknight.errors import InputError, quote
+from cpknight.core.errors import InputError, quote
+from cpknight.core.result import Result
 from cpknight.formats.plain import (
     Encoder,
     Fields,
@@ -16,7 +17,9 @@ from cpknight.formats.plain import (
 )
 from cpknight.formats.problems import problem_from_plain, problem_to_plain
 from cpknight.formats.source import FilePath, display_name
-from cpknight.problems import Placement, Rendezvous, Result, Solution, Tour
+from cpknight.meeting.solution import Rendezvous
+from cpknight.queens.solution import Placement
+from cpknight.tours.solution import Tour
 
 FORMAT = 1
 
@@ -52,11 +55,13 @@ def result_to_plain(result: Result) -> dict[str, Any]:
             if field.name == "problem" and value is not None:
                 plain[field.name] = problem_to_plain(value, encoder)
             else:
-                plain[field.name] = encoder.plain(_parts(value) if isinstance(value, Solution) else value)
+                plain[field.name] = encoder.plain(
+                    _parts(value) if isinstance(value, Tour | Placement | Rendezvous) else value
+                )
     return plain
 
 
-def _parts(solution: Solution) -> Mapping[str, Any]:
+def _parts(solution: Any) -> Mapping[str, Any]:
     if isinstance(solution, Tour):
         return {"nodes": solution.nodes, "closed": bool(solution.closed)}
     return {field.name: getattr(solution, field.name) for field in dataclasses.fields(solution)}

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from cpknight.boards import PIECES, Board, Cell, Piece
-from cpknight.boards.adjacency import Ints
 from cpknight.boards.moves import NOWHERE, leap, leap_offsets, ride, ride_offsets
 from cpknight.boards.network import cell_indices
 from cpknight.boards.region import Offset, Region
 from cpknight.boards.surfaces import FLAT, SURFACES, Surface
-from cpknight.errors import InputError, quote
+from cpknight.core.errors import InputError, quote
 from cpknight.formats.plain import Fields
+from cpknight.graphs.adjacency import Ints
 
 
 class SavedSurface(Board):

@@ -9,11 +9,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from cpknight.boards import Board
-from cpknight.errors import InputError, quote
+from cpknight.core.errors import InputError, quote
+from cpknight.core.problem import Problem
+from cpknight.core.result import Result
 from cpknight.formats.results import result_to_json
 from cpknight.formats.source import FilePath, display_name
-from cpknight.formats.tours import tour_text
-from cpknight.problems import Problem, Result
+from cpknight.tours.files import tour_text
 
 RESULT_SUFFIXES = (".json", ".txt", ".svg", ".html", ".tour")
 

@@ -14,8 +14,8 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import IO, NamedTuple
 
-from cpknight import limits
-from cpknight.errors import InputError, quote
+from cpknight.core import limits
+from cpknight.core.errors import InputError, quote
 
 FilePath = str | os.PathLike[str]
 

@@ -9,7 +9,7 @@ import pytest
 from ortools.sat.python import cp_model
 
 import cpknight as ck
-from cpknight.builders.objective import Objective
+from cpknight.cpsat.objective import Objective
 from tests.builders import brute_force
 
 

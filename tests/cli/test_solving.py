@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from cpknight.comparison import load
-from cpknight.problems import KnightTour
-from cpknight.strategies import solve
+from cpknight.core.solving import solve
+from cpknight.storage import load
+from cpknight.tours.problem import KnightTour
 
 
 def test_a_tour_prints_as_it_does_in_python(cpknight):

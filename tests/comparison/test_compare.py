@@ -13,9 +13,15 @@ import pytest
 
 from cpknight.boards import Board
 from cpknight.comparison import compare
-from cpknight.errors import InputError
-from cpknight.problems import HamiltonianCycle, KnightTour, Meeting, Placement, Queens, Result
-from cpknight.strategies import solve, strategy, strategy_names
+from cpknight.core.errors import InputError
+from cpknight.core.named import strategy
+from cpknight.core.result import Result
+from cpknight.core.solving import solve
+from cpknight.core.strategies import strategy_names
+from cpknight.meeting.problem import Meeting
+from cpknight.queens.problem import Queens
+from cpknight.queens.solution import Placement
+from cpknight.tours.problem import HamiltonianCycle, KnightTour
 from tests.comparison.helpers import eventually, has_ended
 
 pytestmark = pytest.mark.usefixtures("warm_workers")

@@ -10,8 +10,9 @@ import pytest
 
 from cpknight.boards import Board
 from cpknight.comparison.fingerprints import problem_fingerprint, strategy_fingerprint
-from cpknight.problems import HamiltonianCycle, KnightTour, Queens
-from cpknight.strategies import strategy
+from cpknight.core.named import strategy
+from cpknight.queens.problem import Queens
+from cpknight.tours.problem import HamiltonianCycle, KnightTour
 
 SCRIPT = """
 import dataclasses, enum, functools, numpy, re

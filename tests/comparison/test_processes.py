@@ -9,16 +9,19 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 
 import pytest
 
-from cpknight.comparison import compare, load
-from cpknight.errors import InputError
-from cpknight.problems import Queens, Result
+from cpknight.comparison import compare
+from cpknight.core.errors import InputError
+from cpknight.core.result import Result
+from cpknight.queens.problem import Queens
+from cpknight.storage import load
 from tests.comparison.helpers import eventually, has_ended
 
 # It has no __main__ guard. Seed 1 hangs until the test allows it to end.
 SCRIPT = """
 import os, pathlib, time
 from cpknight.comparison import compare
-from cpknight.problems import Queens, Result
+from cpknight.queens.problem import Queens
+from cpknight.core.result import Result
 
 def mine(problem, options):
     with open("calls", "a") as calls:

@@ -8,7 +8,7 @@ import re
 import pytest
 
 from cpknight.comparison import Comparison
-from cpknight.errors import InputError
+from cpknight.core.errors import InputError
 from tests.comparison.helpers import made_up
 
 TIMED_OUT = {"status": "unknown", "seconds": 10.01}

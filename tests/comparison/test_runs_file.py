@@ -6,10 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from cpknight.comparison import Comparison, compare, load, save
-from cpknight.errors import InputError
-from cpknight.problems import KnightTour, Meeting, Queens, Result
-from cpknight.strategies import solve
+from cpknight.comparison import Comparison, compare
+from cpknight.core.errors import InputError
+from cpknight.core.result import Result
+from cpknight.core.solving import solve
+from cpknight.meeting.problem import Meeting
+from cpknight.queens.problem import Queens
+from cpknight.storage import load, save
+from cpknight.tours.problem import KnightTour
 from tests.comparison.helpers import made_up
 
 pytestmark = pytest.mark.usefixtures("warm_workers")

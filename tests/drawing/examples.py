@@ -3,7 +3,9 @@
 import random
 
 from cpknight.boards import Board
-from cpknight.problems import Rendezvous, Result, Tour
+from cpknight.core.result import Result
+from cpknight.meeting.solution import Rendezvous
+from cpknight.tours.solution import Tour
 
 MARKUP = '</script><img src=x onerror="window.broken=1">&amp;\x00\x1b[31m'
 

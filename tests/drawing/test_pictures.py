@@ -7,20 +7,16 @@ import numpy as np
 import pytest
 
 from cpknight.boards import BISHOP, KNIGHT, ROOK, Board
+from cpknight.core.errors import InputError
+from cpknight.core.result import Result
 from cpknight.drawing import all_starts_svg, check_drawable, draw, notebook_svg, svg
 from cpknight.drawing.board_layout import BoardLayout
 from cpknight.drawing.graph_layout import GraphLayout
-from cpknight.errors import InputError
-from cpknight.problems import (
-    HamiltonianCycle,
-    HamiltonianPath,
-    KnightTour,
-    Meeting,
-    Placement,
-    Queens,
-    Result,
-    Tour,
-)
+from cpknight.meeting.problem import Meeting
+from cpknight.queens.problem import Queens
+from cpknight.queens.solution import Placement
+from cpknight.tours.problem import HamiltonianCycle, HamiltonianPath, KnightTour
+from cpknight.tours.solution import Tour
 from tests.drawing.examples import MARKUP, Mirrors, met, refuted, solved, stuck, toured
 
 SVG = "{http://www.w3.org/2000/svg}"

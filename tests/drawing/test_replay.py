@@ -8,11 +8,17 @@ from dataclasses import replace
 import networkx as nx
 import pytest
 
-from cpknight.baselines import backtracking, bfs, queens_backtracking
 from cpknight.boards import Board
+from cpknight.core.errors import InputError
+from cpknight.core.options import Options
+from cpknight.core.result import Result
 from cpknight.drawing.replay import all_starts_page, replay_page
-from cpknight.errors import InputError
-from cpknight.problems import HamiltonianPath, KnightTour, Meeting, Options, Queens, Result
+from cpknight.meeting.baselines import bfs
+from cpknight.meeting.problem import Meeting
+from cpknight.queens.baselines import backtracking as queens_backtracking
+from cpknight.queens.problem import Queens
+from cpknight.tours.baselines import backtracking
+from cpknight.tours.problem import HamiltonianPath, KnightTour
 from tests.drawing.examples import MARKUP, met, refuted, toured
 
 FLAGS = [

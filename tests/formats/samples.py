@@ -2,7 +2,7 @@
 
 from cpknight.formats.boards import read_board
 from cpknight.formats.graphs import read_graphs
-from cpknight.formats.meetings import read_meetings
+from cpknight.meeting.files import read_meetings
 
 HOUSE = [(1, 2), (2, 3), (3, 4), (1, 4), (1, 5), (2, 5)]
 

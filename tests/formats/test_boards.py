@@ -1,8 +1,8 @@
 import pytest
 
-from cpknight import limits
 from cpknight.boards import Board
-from cpknight.errors import InputError
+from cpknight.core import limits
+from cpknight.core.errors import InputError
 from cpknight.formats.boards import read_board
 
 

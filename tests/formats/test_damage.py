@@ -9,8 +9,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from cpknight import limits
-from cpknight.errors import InputError, InvalidSolution
+from cpknight.core import limits
+from cpknight.core.errors import InputError, InvalidSolution
 from cpknight.formats.graphs import GRAPH_FORMATS, read_graphs
 from cpknight.formats.results import load_result
 from tests.formats.samples import FILES, GRAPHS

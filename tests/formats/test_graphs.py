@@ -7,7 +7,7 @@ import tracemalloc
 import networkx as nx
 import pytest
 
-from cpknight.errors import InputError
+from cpknight.core.errors import InputError
 from cpknight.formats.graphs import GRAPH_FORMATS, read_graph, read_graphs
 from cpknight.formats.graphs.detection import READERS
 from tests.formats.samples import GRAPHS, HOUSE

@@ -1,9 +1,9 @@
 import pytest
 
 from cpknight.boards import Board
-from cpknight.errors import InputError
-from cpknight.formats.meetings import read_meetings
-from cpknight.problems import Meeting
+from cpknight.core.errors import InputError
+from cpknight.meeting.files import read_meetings
+from cpknight.meeting.problem import Meeting
 
 
 @pytest.mark.parametrize(

@@ -12,21 +12,15 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from cpknight import limits
 from cpknight.boards import BISHOP, KING, KNIGHT, QUEEN, ROOK, Board, Piece
 from cpknight.boards.lines import lines_of_attack
-from cpknight.errors import InputError, InvalidSolution
+from cpknight.core import limits
+from cpknight.core.errors import InputError, InvalidSolution
 from cpknight.formats.problems import problem_from_plain, problem_to_plain
-from cpknight.problems import (
-    HamiltonianCycle,
-    HamiltonianPath,
-    KnightTour,
-    LongestCycle,
-    LongestPath,
-    Meeting,
-    Placement,
-    Queens,
-)
+from cpknight.meeting.problem import Meeting
+from cpknight.queens.problem import Queens
+from cpknight.queens.solution import Placement
+from cpknight.tours.problem import HamiltonianCycle, HamiltonianPath, KnightTour, LongestCycle, LongestPath
 
 
 class Helix(Board):
@@ -115,7 +109,7 @@ def test_the_data_is_the_same_in_every_process():
 import networkx as nx
 from cpknight.boards import KING, KNIGHT
 from cpknight.formats.problems import problem_to_plain
-from cpknight.problems import LongestPath
+from cpknight.tours.problem import LongestPath
 graph = nx.path_graph([frozenset("abcdef"), object(), object()])
 print(problem_to_plain(LongestPath(graph, piece=KING | KNIGHT)))
 """

@@ -9,9 +9,13 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from cpknight.errors import InputError, InvalidSolution
+from cpknight.core.errors import InputError, InvalidSolution
+from cpknight.core.result import Result
 from cpknight.formats.results import load_result, result_from_plain, result_to_json, result_to_plain
-from cpknight.problems import HamiltonianPath, Placement, Queens, Result, Tour
+from cpknight.queens.problem import Queens
+from cpknight.queens.solution import Placement
+from cpknight.tours.problem import HamiltonianPath
+from cpknight.tours.solution import Tour
 
 FORMAT_1 = Path(__file__).parent / "format-1"
 FOUR_QUEENS = Result(

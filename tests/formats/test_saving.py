@@ -7,10 +7,14 @@ import networkx as nx
 import pytest
 
 from cpknight.boards import Board
-from cpknight.errors import InputError
+from cpknight.core.errors import InputError
+from cpknight.core.result import Result
 from cpknight.formats.results import load_result
 from cpknight.formats.saving import RESULT_SUFFIXES, check_output_path, save, write_atomically
-from cpknight.problems import HamiltonianPath, KnightTour, Placement, Queens, Result, Tour
+from cpknight.queens.problem import Queens
+from cpknight.queens.solution import Placement
+from cpknight.tours.problem import HamiltonianPath, KnightTour
+from cpknight.tours.solution import Tour
 
 RING = Result(
     status="feasible",

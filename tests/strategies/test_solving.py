@@ -195,16 +195,6 @@ def test_no_symmetry_is_sought_where_there_is_no_solution():
 
 
 def test_the_model_finishes_a_listing_that_the_brief_search_gives_up(monkeypatch):
-    monkeypatch.setattr("cpknight.strategies.tours.STEPS_BETWEEN_TOURS", 60)
+    monkeypatch.setattr("cpknight.tours.auto.STEPS_BETWEEN_TOURS", 60)
     tours = list(ck.solutions(KnightTour(5, start="c3")))
     assert len(tours) == len(set(tours)) == 64
-
-
-@pytest.mark.parametrize("step", ["quick_attempt", "portfolio.by_portfolio"])
-def test_without_the_sat_extra_an_unknown_mentions_it_whenever_time_ran_out(step, monkeypatch):
-    def run_out(*arguments):
-        raise ck.TimeLimitExceeded("the time limit ran out")
-
-    monkeypatch.setattr(f"cpknight.strategies.tours.{step}", run_out)
-    monkeypatch.setattr("cpknight.strategies.hard.cuts.has_sat_extra", lambda: False)
-    assert "cpknight[sat]" in ck.solve(ck.HamiltonianCycle(nx.tutte_graph())).reason

@@ -11,15 +11,22 @@ import numpy as np
 
 from cpknight.boards import Piece
 from cpknight.boards.moves import move_network
+from cpknight.core.errors import InputError, quote
+from cpknight.core.problem import Problem
+from cpknight.core.result import Result
+from cpknight.core.validation import collection, whole_number
 from cpknight.drawing import svg
 from cpknight.drawing.answers import TOUR_SHADES, tour_colours
 from cpknight.drawing.figure import Figure, piece_glyph
 from cpknight.drawing.layout import Layout
 from cpknight.drawing.pictures import mark_result
 from cpknight.drawing.wording import findings, headline, names
-from cpknight.errors import InputError, quote
-from cpknight.problems import Meeting, Placement, Problem, Queens, Rendezvous, Result, Tour, TourProblem
-from cpknight.validation import collection, whole_number
+from cpknight.meeting.problem import Meeting
+from cpknight.meeting.solution import Rendezvous
+from cpknight.queens.problem import Queens
+from cpknight.queens.solution import Placement
+from cpknight.tours.problem import TourProblem
+from cpknight.tours.solution import Tour
 
 # On a larger board, the lists of what each square attacks would outweigh the rest of the page.
 MAX_SQUARES_WITH_ATTACKS = 1_024

@@ -8,6 +8,9 @@ from html import escape
 from importlib.resources import files
 from string import Template
 
+from cpknight.core.errors import InputError, quote
+from cpknight.core.problem import Problem
+from cpknight.core.result import Result
 from cpknight.drawing import starts, svg
 from cpknight.drawing.answers import mark_givens
 from cpknight.drawing.figure import Figure, document
@@ -15,8 +18,6 @@ from cpknight.drawing.layout import Layout
 from cpknight.drawing.pictures import check_drawable, layout_of, mark_outcomes, problem_of
 from cpknight.drawing.replay.data import page_data
 from cpknight.drawing.wording import names, printable
-from cpknight.errors import InputError, quote
-from cpknight.problems import Problem, Result
 
 # Such a page holds a search and a picture for every square.
 MAX_START_SQUARES = 400
@@ -25,7 +26,7 @@ MAX_START_SQUARES = 400
 def replay_page(result: Result) -> str:
     """A page that replays the search if it was recorded, and otherwise the solution.
 
-    >>> from cpknight.problems import Placement, Queens
+    >>> from cpknight import Placement, Queens
     >>> result = Result(status="feasible", problem=Queens(4), solution=Placement(["b4", "d3", "a2", "c1"]))
     >>> replay_page(result).splitlines()[0]
     '<!doctype html>'
@@ -42,7 +43,7 @@ def replay_page(result: Result) -> str:
 def all_starts_page(results: Sequence[Result]) -> str:
     """A page on which a click on a square replays the search from there, or shows why there is no tour.
 
-    >>> from cpknight.problems import KnightTour
+    >>> from cpknight import KnightTour
     >>> centre = Result(status="infeasible", problem=KnightTour(3, start="b2"))
     >>> "proved impossible from 1" in all_starts_page([centre])
     True
@@ -58,7 +59,7 @@ def all_starts_page(results: Sequence[Result]) -> str:
 def check_all_starts_page(problem: Problem) -> None:
     """Raise `InputError` if the board is too large for `all_starts_page`. This can come before solving.
 
-    >>> from cpknight.problems import KnightTour
+    >>> from cpknight import KnightTour
     >>> check_all_starts_page(KnightTour(21))
     Traceback (most recent call last):
     cpknight.errors.InputError: the board has 441 squares, and a page can replay the searches from 400

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from cpknight.errors import InputError, quote
+from cpknight.core.errors import InputError, quote
 from cpknight.formats.source import FilePath, Source, display_name
 
 if TYPE_CHECKING:

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import networkx as nx
 
-from cpknight import limits
-from cpknight.errors import quote
+from cpknight.core import limits
+from cpknight.core.errors import quote
 from cpknight.formats.graphs.values import Label, Number, labels, number
 from cpknight.formats.source import Source
 

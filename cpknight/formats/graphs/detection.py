@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import networkx as nx
 
-from cpknight.errors import InputError, quote
+from cpknight.core.errors import InputError, quote
 from cpknight.formats.graphs import dimacs, edgelist, gml, graph6, graphml, matrix, tsplib
 from cpknight.formats.graphs.edgelist import EdgeList
 from cpknight.formats.graphs.matrix import Matrix

@@ -11,12 +11,12 @@ from itertools import dropwhile
 
 import networkx as nx
 
-from cpknight.errors import quote
+from cpknight.core.errors import quote
+from cpknight.core.words import plural
 from cpknight.formats.graphs.building import Edge, build_graph, check_size
 from cpknight.formats.graphs.table import Row
 from cpknight.formats.graphs.values import as_count, is_number, number, numbered_node
 from cpknight.formats.source import Line, Source, has_words
-from cpknight.words import plural
 
 SIGNATURE = re.compile(
     r"^[ \t]*+(?:p[ \t,;]++(?:edges?|col|sp|tw|td|ds|cep|cnf|clq|graph)[ \t,;]++\d+[ \t,;]++\d"

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import networkx as nx
 
-from cpknight.errors import quote
+from cpknight.core.errors import quote
+from cpknight.core.words import plural
 from cpknight.formats.graphs import dimacs
 from cpknight.formats.graphs.building import Edge, build_graph, check_size
 from cpknight.formats.graphs.table import TOP_ROWS, Row, is_numbering, split_rows, usual_width
 from cpknight.formats.graphs.values import Label, Number, as_count, is_number, labels, number
 from cpknight.formats.source import Source, has_words
-from cpknight.words import plural
 
 _NODE = "(?:node|vertex|city|point|id|name)"
 _SOURCE_COLUMN = re.compile(rf"{_NODE}?(?:source|src|from|start|origin|tail|u){_NODE}*|{_NODE}[1a]")

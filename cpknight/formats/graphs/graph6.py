@@ -6,10 +6,10 @@ from itertools import islice
 
 import networkx as nx
 
-from cpknight.errors import quote
+from cpknight.core.errors import quote
+from cpknight.core.words import plural
 from cpknight.formats.graphs.building import check_size
 from cpknight.formats.source import Line, Source, has_words
-from cpknight.words import plural
 
 _MARKER = re.compile(">>(?:graph|sparse)6<<")
 _STRAY_CHARACTER = re.compile("[^?-~]")

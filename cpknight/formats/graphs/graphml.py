@@ -8,7 +8,7 @@ from xml.parsers import expat
 
 import networkx as nx
 
-from cpknight.errors import InputError, quote
+from cpknight.core.errors import InputError, quote
 from cpknight.formats.graphs.building import adopt, check_size, complaint
 from cpknight.formats.source import Source
 

@@ -7,12 +7,12 @@ from itertools import pairwise
 
 import networkx as nx
 
-from cpknight.errors import quote
+from cpknight.core.errors import quote
+from cpknight.core.words import plural
 from cpknight.formats.graphs.building import check_size
 from cpknight.formats.graphs.table import TOP_ROWS, Row, is_numbering, split_rows, usual_width
 from cpknight.formats.graphs.values import Label, Number, as_count, is_number, labels, number
 from cpknight.formats.source import Source
-from cpknight.words import plural
 
 _SPELLED_ENTRIES = {"": 0, "-": 0, "inf": 0, "infinity": 0, "\N{INFINITY}": 0, "false": 0, "true": 1}
 

@@ -5,7 +5,7 @@ from collections import Counter
 from functools import cache
 from typing import NamedTuple
 
-from cpknight.errors import quote
+from cpknight.core.errors import quote
 from cpknight.formats.graphs.building import check_size
 from cpknight.formats.graphs.values import as_count, check_decimal_marks, is_number
 from cpknight.formats.source import Source

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 import networkx as nx
 import numpy as np
 
-from cpknight.errors import quote
+from cpknight.core.errors import quote
+from cpknight.core.words import plural
 from cpknight.formats.graphs.building import build_graph, check_size
 from cpknight.formats.graphs.distances import LAYOUTS, METRICS, Floats, Metric
 from cpknight.formats.graphs.tsplib_sections import Instance, Record, Section, instances
 from cpknight.formats.graphs.values import Number, as_count, number, numbered_node
 from cpknight.formats.source import Source
-from cpknight.words import plural
 
 SIGNATURE = re.compile(
     r"^[ \t]*+(?:DIMEN[ST]ION[ \t]*+:|TYPE[ \t]*+:[ \t]*+(?:A?TSP|HCP|TOUR)\b)"

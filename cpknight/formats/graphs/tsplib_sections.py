@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
-from cpknight.errors import quote
+from cpknight.core.errors import quote
 from cpknight.formats.source import Line, Source, has_words
 
 Record = tuple[int, list[str]]  # A line's number and its fields.

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from cpknight.errors import quote
+from cpknight.core.errors import quote
 from cpknight.formats.source import Source
 
 Number = int | float

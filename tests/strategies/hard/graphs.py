@@ -6,7 +6,7 @@ from functools import cache
 import networkx as nx
 
 from cpknight.boards.board import Board
-from cpknight.boards.network import GraphNetwork
+from cpknight.graphs.network import GraphNetwork
 
 
 def numbered(graph, seed=0):

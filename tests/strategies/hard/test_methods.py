@@ -8,15 +8,16 @@ import time
 import networkx as nx
 import pytest
 
-from cpknight.errors import TimeLimitExceeded
-from cpknight.problems import Options
-from cpknight.strategies.hard import elimination, parts
-from cpknight.strategies.hard.circuit import circuit_steps
-from cpknight.strategies.hard.core import Core
-from cpknight.strategies.hard.cuts import by_cuts, cut_steps
-from cpknight.strategies.hard.elimination import Elimination, by_elimination
-from cpknight.strategies.hard.portfolio import by_portfolio
-from cpknight.strategies.hard.race import race
+from cpknight.core.errors import TimeLimitExceeded
+from cpknight.core.options import Options
+from cpknight.hamilton.cuts import by_cuts, cut_steps
+from cpknight.hamilton.elimination import parts
+from cpknight.hamilton.elimination import search as elimination
+from cpknight.hamilton.elimination.search import Elimination, by_elimination
+from cpknight.hamilton.kernel import Kernel
+from cpknight.hamilton.kernel_circuit import circuit_steps
+from cpknight.hamilton.portfolio import by_portfolio
+from cpknight.hamilton.race import race
 from tests.strategies.hard.graphs import (
     brute_force_count,
     flower_snark,
@@ -37,14 +38,14 @@ def on_a_core(steps):
             patch.setattr(elimination, "SMALL_JOIN", [2, 4, 8, 16, 40][options.seed % 5])
             patch.setattr(parts, "ROWS_PER_COLUMN", [0, 5, 1000][options.seed % 3])
             try:
-                shrinking = Elimination(graph, options)
+                shrinking = Elimination(graph)
                 shrinking.shrink()
                 if shrinking.parts.whole:
-                    return race({"": shrinking.steps(shrinking.plan())}, options)[1]
+                    return race({"": shrinking.steps(shrinking.plan())})[1]
             except parts.Impossible:
                 return None
-            core = Core(graph, shrinking.parts.simplest(), options)
-        return race({"": steps(core, options)}, options)[1]
+            core = Kernel(graph, shrinking.parts.simplest())
+        return race({"": steps(core, options)})[1]
 
     return method
 
@@ -105,9 +106,9 @@ def endless(method):
 def test_stops_at_the_time_limit(method):
     graph, threads = endless(method), threading.active_count()
     options = Options(time_limit=0.3).running()
-    with pytest.raises(TimeLimitExceeded):
+    with pytest.raises(TimeLimitExceeded), options.clock.in_force():
         method(graph, options, {})
-    assert options.elapsed() < 2
+    assert options.clock.elapsed() < 2
     assert threading.active_count() <= threads
 
 

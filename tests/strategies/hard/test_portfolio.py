@@ -8,21 +8,14 @@ from pathlib import Path
 import networkx as nx
 import pytest
 
-from cpknight.errors import InputError, TimeLimitExceeded
-from cpknight.problems import Options
-from cpknight.strategies.hard import parts
-from cpknight.strategies.hard.cuts import by_cuts, has_sat_extra
-from cpknight.strategies.hard.portfolio import by_portfolio
-from cpknight.strategies.hard.race import race
-from cpknight.strategies.hard.tables import TooWide
+from cpknight.core.options import Options
+from cpknight.hamilton.elimination import parts
+from cpknight.hamilton.elimination.tables import TooWide
+from cpknight.hamilton.portfolio import by_portfolio
+from cpknight.hamilton.race import race
 from tests.strategies.hard.graphs import flower_snark, is_cycle, knight, numbered
 
 WIDE = numbered(nx.random_regular_graph(4, 120, seed=1))
-
-
-@pytest.fixture
-def without_sat(monkeypatch):
-    monkeypatch.setitem(sys.modules, "pysat", None)
 
 
 def answer(graph, **options):
@@ -41,30 +34,12 @@ def test_a_wide_graph_goes_to_cuts():
 
 
 @pytest.mark.parametrize("workers", [1, 2])
-@pytest.mark.usefixtures("without_sat")
-def test_without_the_extra_a_wide_graph_goes_to_cpsat(workers):
-    assert answer(WIDE, workers=workers) == ("cpsat", True)
-
-
-@pytest.mark.usefixtures("without_sat")
-def test_cuts_names_the_missing_extra():
-    assert not has_sat_extra()
-    with pytest.raises(InputError, match=r"cpknight\[sat\]"):
-        by_cuts(WIDE, Options(), {})
-
-
 @pytest.mark.parametrize("workers", [1, 2])
 def test_a_proof_by_counting_goes_to_cpsat(workers):
     """Clauses are hopeless at seeing that 16 nodes cannot alternate with 17."""
     threads = threading.active_count()
     assert answer(numbered(nx.complete_bipartite_graph(16, 17)), workers=workers) == ("cpsat", False)
     assert threading.active_count() <= threads + 1  # CP-SAT's thread may be on its last line.
-
-
-@pytest.mark.usefixtures("without_sat")
-def test_a_limit_among_the_parameters_ends_the_search():
-    with pytest.raises(TimeLimitExceeded, match="parameters"):
-        answer(WIDE, params={"max_deterministic_time": 0})
 
 
 def test_a_graph_too_large_for_parts_goes_to_cpsat(monkeypatch):
@@ -87,15 +62,15 @@ def test_a_race_favours_the_least_work_and_closes_the_losers():
     searches = {
         name: search(name, *pace) for name, *pace in [("slow", 5, 2), ("wide", 1, 1), ("quick", 1, 4)]
     }
-    assert race(searches, Options()) == ("quick", [0, 1, 2])
+    assert race(searches) == ("quick", [0, 1, 2])
     assert closed == ["wide", "quick", "slow"]
 
 
 def test_an_easy_graph_does_not_load_cpsat():
     script = """
 import sys
-from cpknight.problems import Options
-from cpknight.strategies.hard.portfolio import by_portfolio
+from cpknight.core.options import Options
+from cpknight.hamilton.portfolio import by_portfolio
 from tests.strategies.hard.graphs import flower_snark, numbered
 assert by_portfolio(numbered(flower_snark(5)), Options(), {}) is None
 assert "ortools" not in sys.modules

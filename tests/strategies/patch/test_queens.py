@@ -4,7 +4,7 @@ import pytest
 
 import cpknight as ck
 from cpknight import Board, Queens
-from cpknight.problems.checks.queens import straight_lines
+from cpknight.queens.check import straight_lines
 from tests import brute_force, random_problems
 
 

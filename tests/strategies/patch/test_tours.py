@@ -6,10 +6,10 @@ import pytest
 
 import cpknight as ck
 from cpknight import Board, KnightTour, Piece
-from cpknight.strategies.patch.cover import augment, sweep
-from cpknight.strategies.patch.cycles import Cycles, label_cycles
-from cpknight.strategies.patch.reroute import Rerouter
-from cpknight.strategies.patch.window import join_in_window, window_around
+from cpknight.hamilton.patching.cycles import Cycles, label_cycles
+from cpknight.hamilton.patching.reroute import Rerouter
+from cpknight.hamilton.patching.two_factor import augment, sweep
+from cpknight.hamilton.patching.window import join_in_window, window_around
 
 
 def with_holes(side, pairs):

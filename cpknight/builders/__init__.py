@@ -1,1 +1,0 @@
-"""The declarative CP-SAT models. Importing any of them loads CP-SAT, which takes half a second."""

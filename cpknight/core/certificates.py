@@ -1,0 +1,49 @@
+"""Reading and writing the plain data of a certificate."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from cpknight.core.errors import InvalidSolution, quote
+from cpknight.core.problem import Problem
+from cpknight.core.result import Result, Status
+
+Certificate: TypeAlias = Mapping[str, Any]
+
+
+def to_plain(node: Any) -> Any:
+    """A node as JSON would give it back: a list in place of each tuple."""
+    if isinstance(node, tuple):
+        return [to_plain(part) for part in node]
+    return node.item() if isinstance(node, np.number | np.bool_) else node
+
+
+def from_plain(node: Any) -> Any:
+    return tuple(map(from_plain, node)) if isinstance(node, list) else node
+
+
+def entry(certificate: Certificate, key: str) -> Sequence[Any]:
+    value = certificate.get(key)
+    if not isinstance(value, list | tuple):
+        raise InvalidSolution(f"the certificate's {quote(key)} must be a list, not {quote(value)}")
+    return value
+
+
+def check_by_kind(
+    checks: Mapping[str, Callable[[Any, Certificate], None]], problem: Any, claim: Certificate
+) -> None:
+    kind = claim.get("kind")
+    if not isinstance(kind, str) or kind not in checks:
+        raise InvalidSolution(
+            f"{quote(kind)} is not a kind of certificate for this problem: {', '.join(checks)}"
+        )
+    checks[kind](problem, claim)
+
+
+def impossible(reason: str, kind: str, **evidence: Any) -> Result:
+    return Result(status=Status.INFEASIBLE, reason=reason, certificate={"kind": kind, **evidence})
+
+
+def first_that_holds(problem: Problem, claims: Iterable[Result]) -> Result | None:
+    return next((claim for claim in claims if problem.accepts(claim.certificate)), None)

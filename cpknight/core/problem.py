@@ -1,0 +1,153 @@
+"""What all problems have in common."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from cpknight.core.clock import NO_LIMIT
+from cpknight.core.errors import InputError, InvalidSolution, quote
+
+if TYPE_CHECKING:
+    from cpknight.boards import Board
+    from cpknight.boards.symmetry import Symmetry
+
+
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class Problem(ABC):
+    """Plain data, checked when made, that can check an answer. Its fields are its arguments."""
+
+    solution_type: ClassVar[type]
+
+    if TYPE_CHECKING:
+
+        @property
+        def board(self) -> Board | None:
+            """The board, or None on a plain graph."""
+
+    def verify(self, solution: Any) -> None:
+        """Raise `InvalidSolution` unless this is a solution, or a certificate that there is none."""
+        try:
+            with NO_LIMIT.in_force():  # An answer that comes at the last moment is still checked.
+                if isinstance(solution, Mapping):
+                    self._verify_certificate(solution)
+                elif isinstance(solution, self.solution_type):
+                    self._verify_solution(solution)
+                else:
+                    expected = self.solution_type.__name__
+                    raise InvalidSolution(f"{quote(solution)} is neither a {expected} nor a certificate")
+        except InputError as error:
+            raise InvalidSolution(str(error)) from None
+
+    def as_hint(self, hint: Any) -> Any:
+        """A solution to start from, which may be unfinished, with its squares as cells."""
+        solution = (hint.solution or hint.partial) if hasattr(hint, "partial") else hint
+        if not isinstance(solution, self.solution_type):
+            raise InputError(f"the hint must be a {self.solution_type.__name__}, not {quote(hint)}")
+        try:
+            return self.with_own_nodes(solution)
+        except InputError as error:
+            raise InputError(f"in the hint, {error}") from None
+
+    def accepts(self, solution: Any) -> bool:
+        try:
+            self.verify(solution)
+        except InvalidSolution:
+            return False
+        return True
+
+    @abstractmethod
+    def with_own_nodes(self, solution: Any) -> Any:
+        """The solution with a cell in place of each square name."""
+
+    @abstractmethod
+    def _verify_solution(self, solution: Any) -> None: ...
+
+    @abstractmethod
+    def _verify_certificate(self, certificate: Mapping[str, Any]) -> None: ...
+
+    @property
+    @abstractmethod
+    def description(self) -> str:
+        """Such as "closed knight's tour of the 8x8 board"."""
+
+    @property
+    @abstractmethod
+    def size(self) -> int:
+        """The number of cells or nodes."""
+
+    @property
+    @abstractmethod
+    def has_objective(self) -> bool: ...
+
+    @property
+    def maximises(self) -> bool:
+        return False
+
+    @abstractmethod
+    def objective_of(self, solution: Any) -> float | None:
+        """The objective of a valid solution, computed from the solution itself."""
+
+    @abstractmethod
+    def identity(self, solution: Any, symmetry: Symmetry | None = None) -> Hashable:
+        """Equal for solutions that count as the same, after moving their cells by `symmetry`."""
+
+    def symmetries(self) -> list[Symmetry]:
+        """The rotations and reflections of the frame that keep the whole problem."""
+        if self.board is None:
+            raise InputError(
+                "a plain graph has no frame to rotate or reflect, so it has no count up to symmetry"
+            )
+        return self._symmetries(self.board)
+
+    @abstractmethod
+    def _symmetries(self, board: Board) -> list[Symmetry]: ...
+
+    def name(self, node: Any) -> str:
+        """A node as messages show it."""
+        if self.board is not None:
+            return self.board.name(node)
+        return str(node) if str(node).strip() else repr(node)
+
+    @property
+    def node_word(self) -> str:
+        """What messages call a node."""
+        if self.board is None:
+            return "node"
+        return "square" if self.board.has_square_names else "cell"
+
+    def arguments(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def _set(self, **arguments: Any) -> None:
+        vars(self).update(arguments)
+
+    def _try_a_users_surface(self, list_moves: Callable[[], object]) -> None:
+        """A faulty `step` is refused now rather than in mid-search."""
+        if self.board is not None and self.board.has_own_step:
+            list_moves()
+
+    def _key(self) -> Hashable:
+        return tuple(self.arguments().values())
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Cached graphs stay behind: they are large, and a timed run should pay for its own.
+        return self.arguments()
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Problem) or type(self) is not type(other):
+            return NotImplemented
+        return self is other or self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def _repr_svg_(self) -> str | None:
+        from cpknight.drawing import notebook_svg
+
+        return notebook_svg(self)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self.description}>"

@@ -1,0 +1,105 @@
+"""Linear expressions whose values are read from raw assignments, many at a time."""
+
+import operator
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from ortools.sat.python import cp_model, cp_model_helper
+
+from cpknight.core.errors import InputError, quote
+from cpknight.graphs.adjacency import Ints
+
+
+class Expressions:
+    """Variables, negated literals, whole numbers, or sums of them."""
+
+    def __init__(self, expressions: Iterable[Any]) -> None:
+        indices: list[int] = []
+        factors: list[int] = []
+        offsets, ends = [], [0]
+        for expression in expressions:
+            flat = _flatten(expression)
+            indices += (variable.index for variable in flat.vars)
+            factors += flat.coeffs
+            offsets.append(flat.offset)
+            ends.append(len(indices))
+        self._indices, self._factors, self._offsets, self._ends = (
+            np.array(numbers, dtype=np.int64) for numbers in (indices, factors, offsets, ends)
+        )
+
+    def values(self, assignment: Ints) -> Ints:
+        running_sum = np.zeros(len(self._indices) + 1, dtype=np.int64)
+        np.cumsum(assignment[self._indices] * self._factors, out=running_sum[1:])
+        sums = running_sum[self._ends]
+        return np.asarray(sums[1:] - sums[:-1] + self._offsets)
+
+    def as_variables(self, cp: cp_model.CpModel) -> list[cp_model.IntVar]:
+        """A variable of `cp` that equals each expression."""
+        variables = []
+        for (first, last), offset in zip(pairwise(self._ends.tolist()), self._offsets.tolist(), strict=True):
+            terms = [cp.get_int_var_from_proto_index(index) for index in self._indices[first:last].tolist()]
+            factors = self._factors[first:last].tolist()
+            if factors == [1] and not offset:
+                variables += terms
+                continue
+            reach = sum(abs(factor) * largest(term) for term, factor in zip(terms, factors, strict=True))
+            variables.append(cp.new_int_var(offset - reach, offset + reach, ""))
+            cp.add(variables[-1] == cp_model.LinearExpr.weighted_sum(terms, factors) + offset)
+        return variables
+
+
+def largest(variable: cp_model.IntVar) -> int:
+    """The largest absolute value that the variable can take."""
+    return int(max(map(abs, variable.proto.domain), default=0))
+
+
+def _flatten(expression: Any) -> cp_model_helper.FlatIntExpr:
+    if isinstance(expression, int | np.integer):
+        expression = cp_model.LinearExpr.constant(int(expression))
+    if not isinstance(expression, cp_model.LinearExpr) or not expression.is_integer():
+        raise InputError(f"{quote(expression)} is neither a variable nor a whole-number sum of variables")
+    return cp_model_helper.FlatIntExpr(expression)
+
+
+def belongs_to(cp: cp_model.CpModel, expression: Any) -> bool:
+    return all(variable.model_proto is cp.proto for variable in _flatten(expression).vars)
+
+
+def nested(variables: Any) -> Any:
+    """A variable, or a copy of a collection of them as plain lists and dicts."""
+    if isinstance(variables, Mapping) or hasattr(variables, "to_dict"):
+        return {key: nested(part) for key, part in variables.items()}
+    if isinstance(variables, np.ndarray):
+        return nested(variables.tolist())
+    if isinstance(variables, Iterable) and not isinstance(variables, str | bytes):
+        return [nested(part) for part in variables]
+    return variables
+
+
+def leaves(tree: Any) -> list[Any]:
+    if not isinstance(tree, dict | list):
+        return [tree]
+    return [leaf for part in (tree.values() if isinstance(tree, dict) else tree) for leaf in leaves(part)]
+
+
+def with_leaves(tree: Any, values: Iterable[int]) -> Any:
+    """The same nesting, with the next of `values` in place of each leaf."""
+    values = iter(values)
+    if isinstance(tree, dict):
+        return {key: with_leaves(part, values) for key, part in tree.items()}
+    return [with_leaves(part, values) for part in tree] if isinstance(tree, list) else next(values)
+
+
+def matched(tree: Any, given: Any) -> list[tuple[cp_model.IntVar, int]]:
+    """The tree's variables, each with the value in the same place of `given`, which may leave keys out."""
+    if isinstance(tree, dict):
+        return [pair for key in given for pair in matched(tree[key], given[key])]
+    if isinstance(tree, list):
+        return [pair for part, value in zip(tree, given, strict=True) for pair in matched(part, value)]
+    flat, value = _flatten(tree), operator.index(given)
+    # A value fixes the one variable of `~x` or `x + 1`, but not those of a longer sum.
+    if len(flat.vars) != 1 or (value - flat.offset) % flat.coeffs[0]:
+        return []
+    return [(flat.vars[0], int(np.int64((value - flat.offset) // flat.coeffs[0])))]

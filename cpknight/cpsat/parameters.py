@@ -1,0 +1,84 @@
+"""CP-SAT's parameters: our tuning, then the user's, then those on which a true answer depends."""
+
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+from google.protobuf import json_format
+from ortools.sat import sat_parameters_pb2
+from ortools.sat.python import cp_model
+
+from cpknight.core.errors import InputError, quote
+from cpknight.core.options import Options
+
+Parameters: TypeAlias = Mapping[str, Any]
+
+# For small models that are easy to satisfy, where preparing the search would take longer than searching.
+LEAN: Parameters = {
+    "num_workers": 1,
+    "cp_model_presolve": False,
+    "cp_model_probing_level": 0,
+    "symmetry_level": 0,
+    "linearization_level": 0,
+}
+
+_ALWAYS: Parameters = {"catch_sigint_signal": False, "instantiate_all_variables": True}
+
+# With several workers, or a presolve that may drop solutions, CP-SAT lists only some and reports success.
+_WHEN_LISTING: Parameters = {
+    "enumerate_all_solutions": True,
+    "keep_all_feasible_solutions_in_presolve": True,
+    "num_workers": 1,
+    "num_search_workers": 0,
+    "interleave_search": False,
+}
+
+_REFUSED = {
+    "fix_variables_to_their_hinted_value": "a bad hint would then pass for a proof that there is no solution",
+    "debug_crash_on_bad_hint": "it can crash Python",
+    "debug_crash_if_presolve_breaks_hint": "it can crash Python",
+}
+
+
+def new_solver(options: Options, tuning: Parameters, *, listing: bool = False) -> cp_model.CpSolver:
+    message = sat_parameters_pb2.SatParameters(random_seed=options.seed % 2**31, **tuning)
+    if options.workers is not None:
+        message.num_workers = min(options.workers, tuning.get("num_workers", options.workers))
+    message.MergeFrom(parse_parameters(options.params))
+    if message.num_search_workers:  # The older name, which CP-SAT refuses beside the newer one.
+        message.num_workers, message.num_search_workers = message.num_search_workers, 0
+    message.MergeFrom(sat_parameters_pb2.SatParameters(**_ALWAYS, **(_WHEN_LISTING if listing else {})))
+    message.max_time_in_seconds = min(options.remaining(), message.max_time_in_seconds)
+    solver = cp_model.CpSolver()
+    if not solver.parameters.merge_text_format(str(message)):
+        raise InputError(f"CP-SAT does not accept the parameters {quote(options.params)}")
+    return solver
+
+
+def has_own_limit(options: Options, tuning: Parameters) -> bool:
+    """Whether the parameters can stop a search before the time limit does."""
+    return any(
+        name.startswith(("max_", "stop_")) or "gap" in name for name in (*tuning, *(options.params or ()))
+    )
+
+
+def parse_parameters(params: Parameters | None) -> sat_parameters_pb2.SatParameters:
+    message = sat_parameters_pb2.SatParameters()
+    for name, value in (params or {}).items():
+        if name not in message.DESCRIPTOR.fields_by_name:
+            raise InputError(f"{quote(name)} is not a CP-SAT parameter")
+        if name in _REFUSED and value:
+            raise InputError(f"the parameter {quote(name)} is refused, as {_REFUSED[name]}")
+        try:
+            json_format.ParseDict({name: _plain(value)}, message)
+        except (json_format.ParseError, TypeError, ValueError):
+            raise InputError(f"{quote(value)} is not a value for the parameter {quote(name)}") from None
+    if not message.max_time_in_seconds >= 0:
+        raise InputError(f"max_time_in_seconds must be 0 or more, not {message.max_time_in_seconds}")
+    return message
+
+
+def _plain(value: Any) -> Any:
+    """CP-SAT's enums by name, and NumPy's numbers as Python's."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    return "Infinity" if value == float("inf") else getattr(value, "name", value)

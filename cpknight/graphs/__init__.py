@@ -1,0 +1,1 @@
+"""Graphs in arrays, and their labels."""

@@ -1,0 +1,1 @@
+"""Dynamic programming over a tree decomposition, for graphs of small treewidth."""

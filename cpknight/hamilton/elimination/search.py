@@ -1,0 +1,110 @@
+"""Decide and count by eliminating nodes: merge the parts around each node in turn, until one is left."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from cpknight.core.clock import check_time, paced
+from cpknight.core.options import Options
+from cpknight.graphs.adjacency import Adjacency
+from cpknight.hamilton.elimination.joiner import Joiner
+from cpknight.hamilton.elimination.ordering import MinFill, Plan, Planner, roles
+from cpknight.hamilton.elimination.parts import Impossible, Part, Parts, mates_from
+from cpknight.hamilton.elimination.tables import MAX_WIDTH, TooWide
+from cpknight.hamilton.patching.cycles import walk_cycle
+from cpknight.hamilton.race import Steps
+
+# Limits on the pairs of rows in one join.
+SMALL_JOIN = 20_000
+LARGEST_JOIN = 100_000_000
+WORK_PER_PAIR = 3e-7
+
+
+def by_elimination(graph: Adjacency, options: Options, stats: dict[str, Any]) -> list[int] | None:
+    """A Hamiltonian cycle, or None if there is none. Raises `TooWide` if the tables would not fit."""
+    try:
+        elimination = Elimination(graph)
+        plan = elimination.plan()
+        if plan is None:
+            elimination.shrink()  # Tables rule out edges, which may leave the graph narrower than it looked.
+            plan = elimination.plan()
+        cycle = elimination.finish(_required(plan))
+    except Impossible:
+        return None
+    stats["largest_table"] = elimination.parts.joiner.largest
+    return cycle
+
+
+def count_cycles(graph: Adjacency) -> int:
+    """The number of Hamiltonian cycles, whatever their direction. Raises `TooWide` like `by_elimination`."""
+    try:
+        elimination = Elimination(graph, counting=True)
+        ways = elimination.follow(_required(elimination.plan())).table.ways
+    except Impossible:
+        return 0
+    assert ways is not None
+    return int(ways[0])
+
+
+def _required(plan: Plan | None) -> Plan:
+    if plan is None:
+        raise TooWide(f"no way was found through the graph with at most {MAX_WIDTH} nodes on a boundary")
+    return plan
+
+
+class Elimination:
+    """A graph on its way to being one part. Any step may raise `Impossible`."""
+
+    def __init__(self, graph: Adjacency, *, counting: bool = False) -> None:
+        self.parts = Parts(graph, Joiner(counting=counting))
+        self._roles = roles(graph)
+
+    def shrink(self) -> None:
+        """Eliminate every node that takes only small joins."""
+        queue = MinFill(self.parts.neighbours, self._roles)
+        queue.update(paced(self.parts.nodes()))
+        for node in paced(queue):
+            # Merging many bare edges that have little to do with each other only lists their pairs.
+            around = self.parts.at[node]
+            if all(part.halves is None for part in around) and queue.fill(node) > 2 * len(around):
+                continue
+            with suppress(TooWide):
+                queue.update(paced(self._eliminate(node, SMALL_JOIN)))
+
+    def plan(self) -> Plan | None:
+        return Planner([part.boundary for part in self.parts], self._roles).best()
+
+    def follow(self, plan: Plan, max_pairs: int = LARGEST_JOIN) -> Part:
+        """The part that holds the whole graph. Its table has one row."""
+        for node in plan.order:
+            self._eliminate(node, max_pairs)
+        assert self.parts.whole is not None
+        return self.parts.whole
+
+    def finish(self, plan: Plan, max_pairs: int = LARGEST_JOIN) -> list[int]:
+        edges = np.array(list(paced(self.follow(plan, max_pairs).edges(0))))
+        return list(walk_cycle(mates_from(edges)).tolist())
+
+    def steps(self, plan: Plan) -> Steps:
+        """`finish`, for a race. It pays for a large join in advance, so that the others have their turn."""
+        joiner, max_pairs = self.parts.joiner, SMALL_JOIN
+        for node in plan.order:
+            before = joiner.work
+            while self.parts.at[node]:
+                try:
+                    self._eliminate(node, max_pairs)
+                except TooWide:
+                    if max_pairs >= LARGEST_JOIN:
+                        raise
+                    max_pairs *= 4
+                    yield max_pairs * WORK_PER_PAIR
+            yield (joiner.work - before) * WORK_PER_PAIR
+        return self.finish(plan)
+
+    def _eliminate(self, node: int, max_pairs: int) -> set[int]:
+        check_time()
+        around = list(self.parts.at[node])
+        return self.parts.replace(around, self.parts.merged(around, max_pairs)) if around else set()

@@ -1,0 +1,1 @@
+"""The best place for several pieces to meet."""

@@ -1,1 +1,0 @@
-"""The checks on solutions and certificates. They use no solver."""

@@ -1,0 +1,1 @@
+"""Queens, or any other pieces, that do not attack each other."""

@@ -1,0 +1,73 @@
+"""`auto` and `patch` for queens."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from cpknight.boards.lines import directions
+from cpknight.core.options import Options
+from cpknight.core.result import Result, Status
+from cpknight.core.tiny import NotTiny
+from cpknight.queens import tiny
+from cpknight.queens.check import straight_lines
+from cpknight.queens.patch import can_patch, patch_queens
+from cpknight.queens.problem import Queens
+from cpknight.queens.reasons import refute_at_a_glance, with_blame
+
+NONE_FOUND = "a complete search found no placement"
+
+
+def auto(problem: Queens, options: Options) -> Result:
+    return _explained(_by_the_quickest, problem, options)
+
+
+def by_patching(problem: Queens, options: Options) -> Result:
+    return replace(_explained(_by_patching, problem, options), strategy="patch")
+
+
+def _explained(search: Callable[[Queens, Options], Result], problem: Queens, options: Options) -> Result:
+    if (proof := refute_at_a_glance(problem)) is not None:
+        return proof
+    result = search(problem, options)
+    if result.status is not Status.INFEASIBLE:
+        return result
+    return with_blame(result, problem, lambda easier: _is_soon_refuted(easier, options))
+
+
+def _by_the_quickest(problem: Queens, options: Options) -> Result:
+    try:
+        placement = tiny.find_placement(problem, options)
+    except NotTiny:
+        return _by_patching(problem, options)
+    if placement is None:
+        return Result(status=Status.INFEASIBLE, reason=NONE_FOUND)
+    return Result(status=Status.FEASIBLE, solution=placement)
+
+
+def _by_patching(problem: Queens, options: Options) -> Result:
+    from cpknight.cpsat import strategies as models
+
+    stats: dict[str, int] = {}
+    found = [patch_queens(problem, options, stats)] if can_patch(problem) else []
+    wanted = _most_that_could_fit(problem) if problem.number == "max" else problem.number
+    if found and len(found[0].cells) == wanted:
+        status = Status.OPTIMAL if problem.has_objective else Status.FEASIBLE
+        return Result(status=status, solution=found[0], strategy="patch", stats=stats)
+    if problem.has_objective:
+        return models.improve(problem, found, wanted, options)
+    # The last window is the whole problem, which makes the method complete.
+    return models.solve_quickly_or_fully(problem, options)
+
+
+def _is_soon_refuted(problem: Queens, options: Options) -> bool:
+    with suppress(NotTiny):
+        return tiny.find_placement(problem, options) is None
+    from cpknight.cpsat import strategies as models
+
+    return models.solve_briefly(models.model_of(problem, options), options).status is Status.INFEASIBLE
+
+
+def _most_that_could_fit(problem: Queens) -> int:
+    board = problem.board
+    ways = directions(board, problem.piece) if board.is_flat else ()
+    return min((straight_lines(board, way) for way in ways), default=problem.size)

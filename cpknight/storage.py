@@ -1,0 +1,54 @@
+"""`save` and `load`, for everything that has a file."""
+
+from dataclasses import replace
+from typing import Any
+
+from cpknight.comparison.comparison import Comparison
+from cpknight.comparison.runs_file import RunsFile, is_runs_file, read_runs, refuse_to_replace_runs
+from cpknight.comparison.storage import in_table_order, told_apart
+from cpknight.core.result import Result
+from cpknight.formats import saving
+from cpknight.formats.results import load_result
+from cpknight.formats.source import FilePath
+
+
+def save(item: Any, path: FilePath) -> None:
+    """Save a result in the form that the suffix picks, or a comparison in a .jsonl runs file.
+
+    A runs file that is already there keeps its runs, and gains those that it lacks.
+
+    >>> from cpknight import Queens
+    >>> from cpknight import solve
+    >>> file = getfixture("tmp_path") / "queens.json"
+    >>> save(solve(Queens(6), "backtracking"), file)
+    >>> load(file)
+    <Result: feasible>
+    """
+    if not isinstance(item, Comparison):
+        refuse_to_replace_runs(path)
+        saving.save(item, path)
+        return
+    if not is_runs_file(path):
+        saving.check_output_path(path, (".jsonl",))
+    with RunsFile(path) as file:
+        saved = {run.key: run for run in file.runs}
+        for run in item._runs:
+            if run.key not in saved or replace(saved[run.key], order=run.order) != run:
+                file.append(run)
+
+
+def load(path: FilePath) -> Result | Comparison:
+    """The result or the comparison that a file holds. Nothing in the file is run as code.
+
+    >>> from cpknight import compare
+    >>> from cpknight import Queens
+    >>> file = getfixture("tmp_path") / "runs.jsonl"
+    >>> _ = compare([Queens(6)], ["backtracking"], seeds=range(3), runs=file)
+    >>> len(load(file).to_frame())
+    3
+    """
+    if not is_runs_file(path):
+        return load_result(path)
+    runs = told_apart(read_runs(path), "problem", lambda run: run.problem_fingerprint, lambda run: None)
+    runs = told_apart(runs, "strategy", lambda run: run.settings, lambda run: run.problem)
+    return Comparison(in_table_order(runs))

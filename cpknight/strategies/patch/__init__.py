@@ -1,1 +1,0 @@
-"""`patch`: a cheap near-solution, which the model mends in small windows."""

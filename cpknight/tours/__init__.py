@@ -1,0 +1,1 @@
+"""Knight's tours, and Hamiltonian and other paths and cycles."""

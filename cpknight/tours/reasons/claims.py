@@ -1,0 +1,24 @@
+"""A proof as a user meets it: a sentence, and plain data to check."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from cpknight.core.certificates import to_plain
+from cpknight.core.words import MOST_NAMED, in_words
+from cpknight.graphs.adjacency import Ints
+from cpknight.tours.problem import TourProblem
+
+
+def plain_nodes(problem: TourProblem, nodes: Ints | Sequence[int]) -> list[Any]:
+    if problem.board is not None:
+        return list(problem.board.region.coordinates(np.asarray(nodes)).T.tolist())
+    return [to_plain(node) for node in problem.network.labels(nodes)]
+
+
+def named(problem: TourProblem, nodes: Ints | Sequence[int]) -> str:
+    """Such as "a1, b2 and c3", or just how many if they are many."""
+    if len(nodes) > MOST_NAMED:
+        return f"{len(nodes):,} {problem.node_word}s"
+    return in_words([problem.name(node) for node in problem.network.labels(nodes)])
