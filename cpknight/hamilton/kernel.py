@@ -10,7 +10,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
-from typing import TypeAlias
 
 import numpy as np
 
@@ -19,8 +18,7 @@ from cpknight.graphs.adjacency import Adjacency, Bools, Ints
 from cpknight.hamilton.elimination.joiner import Joiner
 from cpknight.hamilton.elimination.parts import Part, mates_from
 from cpknight.hamilton.elimination.tables import COVERED
-
-Literal: TypeAlias = int  # A variable's number, from 1, or minus that for its opposite.
+from cpknight.hamilton.sat import Literal, holds
 
 TRUE: Literal = 1
 FALSE: Literal = -1
@@ -115,8 +113,3 @@ class Kernel:
             ]
             self.ends[node] += [self._any_one(list(mates.values()))] if mates else []
         return choices
-
-
-def holds(literals: Ints, values: Bools) -> Bools:
-    """Which literals are true, given the variables' values in order."""
-    return np.asarray(values[np.abs(literals) - 1] == (literals > 0))

@@ -1,4 +1,4 @@
-"""Which method answers, with and without the SAT extra."""
+"""Which method answers."""
 
 import subprocess
 import sys
@@ -33,7 +33,6 @@ def test_a_wide_graph_goes_to_cuts():
     assert answer(WIDE, workers=1) == ("cuts", True)
 
 
-@pytest.mark.parametrize("workers", [1, 2])
 @pytest.mark.parametrize("workers", [1, 2])
 def test_a_proof_by_counting_goes_to_cpsat(workers):
     """Clauses are hopeless at seeing that 16 nodes cannot alternate with 17."""
