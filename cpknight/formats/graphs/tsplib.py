@@ -1,18 +1,24 @@
 """TSPLIB files of the types HCP, TSP and ATSP."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import combinations, permutations
+from typing import Any
 
 import networkx as nx
 import numpy as np
+from numpy.typing import NDArray
 
+from cpknight.core.clock import paced
 from cpknight.core.errors import quote
 from cpknight.core.words import plural
 from cpknight.formats.graphs.building import build_graph, check_size
-from cpknight.formats.graphs.distances import LAYOUTS, METRICS, Floats, Metric
+from cpknight.formats.graphs.tsplib_layouts import LAYOUTS
 from cpknight.formats.graphs.tsplib_sections import Instance, Record, Section, instances
 from cpknight.formats.graphs.values import Number, as_count, number, numbered_node
 from cpknight.formats.source import Source
+from cpknight.graphs.distances import MAX_COORDINATE, MAX_EXACT_WHOLE, Distances, Matrix, Points
+from cpknight.graphs.metrics import TSPLIB_METRICS, Floats
 
 SIGNATURE = re.compile(
     r"^[ \t]*+(?:DIMEN[ST]ION[ \t]*+:|TYPE[ \t]*+:[ \t]*+(?:A?TSP|HCP|TOUR)\b)"
@@ -20,16 +26,20 @@ SIGNATURE = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 
-WeightedEdge = tuple[int, int, Number]
-
-_LARGEST_COORDINATE = 1e15
-
 
 def read(source: Source) -> Iterator[nx.Graph]:
+    for graph in read_compactly(source):
+        with source.blame():
+            expanded = graph.to_networkx() if isinstance(graph, Distances) else graph
+        yield expanded
+
+
+def read_compactly(source: Source) -> Iterator[nx.Graph | Distances]:
+    """Like `read`, but a complete graph stays in arrays."""
     return map(_graph, instances(source))
 
 
-def _graph(instance: Instance) -> nx.Graph:
+def _graph(instance: Instance) -> nx.Graph | Distances:
     kind = _kind(instance)
     nodes = _nodes(instance)
     if kind == "HCP":
@@ -44,7 +54,7 @@ def _graph(instance: Instance) -> nx.Graph:
                 raise instance.source.error(f'the fixed edge "{u} {v}" is not an edge of the graph', line)
             graph.graph["required"].append((u, v))
     if (name := instance.settings.get("NAME")) and name.text:
-        graph.name = name.text
+        graph.graph["name"] = name.text
     return graph
 
 
@@ -124,58 +134,54 @@ def _groups(source: Source, records: list[Record], size: int, rule: str) -> Iter
             yield line, fields[start : start + size]
 
 
-def _weighted_graph(instance: Instance, nodes: range, *, directed: bool) -> nx.Graph:
+def _weighted_graph(instance: Instance, nodes: range, *, directed: bool) -> nx.Graph | Distances:
+    weight_type = instance.choice("EDGE_WEIGHT_TYPE", ("EXPLICIT", *TSPLIB_METRICS))
+    if weight_type != "EXPLICIT" and not directed and "EDGE_DATA_SECTION" not in instance.sections:
+        return Points(_points(instance, nodes, weight_type), weight_type, nodes)
+
     pairs = len(nodes) * (len(nodes) - 1) // (1 if directed else 2)
     line = instance.setting("DIMENSION").number
     check_size(instance.source, edges=pairs, line=line, subject=f"the complete graph on {len(nodes):,} nodes")
-    weight_type = instance.choice("EDGE_WEIGHT_TYPE", ("EXPLICIT", *METRICS))
     if weight_type == "EXPLICIT":
-        edges = _explicit_edges(instance, nodes, directed=directed)
+        weights = _explicit_weights(instance, len(nodes), directed=directed)
     else:
-        edges = _measured_edges(instance, nodes, METRICS[weight_type], directed=directed)
+        points, numbers = Points(_points(instance, nodes, weight_type), weight_type), np.arange(len(nodes))
+        weights = np.nan_to_num(points.between(numbers[:, None], numbers), posinf=0).astype(np.int64)
+
     if "EDGE_DATA_SECTION" in instance.sections:
-        listed = set(_listed_edges(instance, nodes))
-        edges = (edge for edge in edges if edge[:2] in listed or (not directed and edge[1::-1] in listed))
-    graph = build_graph(nodes, (), directed=directed)
-    graph.add_weighted_edges_from(edges)
-    return graph
+        listed = {edge if directed else (min(edge), max(edge)) for edge in _listed_edges(instance, nodes)}
+        edges: Iterable[tuple[int, int]] = sorted((u, v) for u, v in listed if u != v)
+    elif weights.dtype != object:
+        return Matrix(weights, nodes, directed=directed, as_floats=weights.dtype.kind == "f")
+    else:
+        edges = (permutations if directed else combinations)(nodes, 2)
+    return build_graph(nodes, ((u, v, weights.item(u - 1, v - 1)) for u, v in edges), directed=directed)
 
 
-def _explicit_edges(instance: Instance, nodes: range, *, directed: bool) -> Iterator[WeightedEdge]:
+def _explicit_weights(instance: Instance, size: int, *, directed: bool) -> NDArray[Any]:
+    """The full matrix: of ints, of floats, or of Python's numbers if neither kind holds them as written."""
     source, section = instance.source, instance.section("EDGE_WEIGHT_SECTION")
     layout_name = instance.choice("EDGE_WEIGHT_FORMAT", ["FULL_MATRIX"] if directed else LAYOUTS)
-    layout, size = LAYOUTS[layout_name], len(nodes)
-    weights = [number(source, text, line, "a weight") for line, text in _fields(section.records)]
-    if len(weights) != layout.entries(size):
+    layout = LAYOUTS[layout_name]
+    listed = [number(source, text, line, "a weight") for line, text in paced(_fields(section.records))]
+    if len(listed) != layout.entries(size):
         needed = f"{layout_name} of DIMENSION {size} has {layout.entries(size):,}"
-        raise source.error(f"{section.name} has {plural(len(weights), 'weight')}, but {needed}", section.line)
-    places = ((row, column) for row in range(size) for column in layout.columns(row, size))
-    is_mirrored = layout.below and layout.above and not directed
-    for (row, column), weight in zip(places, weights, strict=True):
-        if is_mirrored and column < row:
-            if weight != (back := weights[column * size + row]):
-                raise source.error(
-                    f"the weight from {row + 1} to {column + 1} is {weight}, but {back} the other way; "
-                    "that needs TYPE: ATSP",
-                    section.line,
-                )
-        elif row != column:
-            yield row + 1, column + 1, weight
+        raise source.error(f"{section.name} has {plural(len(listed), 'weight')}, but {needed}", section.line)
+    weights = layout.filled(np.array(listed, dtype=object), size)
+    if not directed:
+        for row, column in np.argwhere(np.tril(weights != weights.T))[:1]:
+            raise source.error(
+                f"the weight from {row + 1} to {column + 1} is {weights[row, column]}, "
+                f"but {weights[column, row]} the other way; that needs TYPE: ATSP",
+                section.line,
+            )
+    np.fill_diagonal(weights, weights[0, -1])  # Files put anything there, often a huge number.
+    kinds, largest = set(map(type, weights.flat)), np.abs(weights).max()
+    return weights.astype(kinds.pop()) if len(kinds) == 1 and largest <= MAX_EXACT_WHOLE else weights
 
 
-def _measured_edges(
-    instance: Instance, nodes: range, metric: Metric, *, directed: bool
-) -> Iterator[WeightedEdge]:
-    points = _points(instance, nodes, metric.dimensions)
-    for u in nodes:
-        distances = metric.distances(points[u - 1], points[u:]).astype(np.int64).tolist()
-        for v, distance in zip(nodes[u:], distances, strict=True):
-            yield u, v, distance
-            if directed:
-                yield v, u, distance
-
-
-def _points(instance: Instance, nodes: range, dimensions: int) -> Floats:
+def _points(instance: Instance, nodes: range, metric: str) -> Floats:
+    dimensions = TSPLIB_METRICS[metric].dimensions or 2
     source, section = instance.source, instance.section("NODE_COORD_SECTION")
     rule = f"a node is its number and {dimensions} coordinates"
     points: dict[int, list[Number]] = {}
@@ -184,7 +190,7 @@ def _points(instance: Instance, nodes: range, dimensions: int) -> Floats:
         if node in points:
             raise source.error(f"node {node} is given twice", line)
         points[node] = [number(source, text, line, "a coordinate") for text in coordinates]
-        if (largest := max(points[node], key=abs)) and abs(largest) > _LARGEST_COORDINATE:
+        if (largest := max(points[node], key=abs)) and abs(largest) > MAX_COORDINATE:
             raise source.error(f"the coordinate {quote(largest)} is too large for exact distances", line)
     if len(points) != len(nodes):
         found = f"{section.name} has {plural(len(points), 'node')}"
