@@ -1,9 +1,11 @@
 """Standard output, standard error and the exit status."""
 
+import errno
 import io
 import os
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from enum import IntEnum
 from typing import TextIO
 
@@ -26,13 +28,40 @@ def tolerate_any_text() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
 
 
+_held_remarks: list[str] = []
+
+
+@contextmanager
+def holding_remarks() -> Iterator[None]:
+    """Bad input gets one line only, so the remarks that are still held when an error comes are dropped."""
+    try:
+        yield
+    except Exception:
+        _held_remarks.clear()
+        raise
+    finally:
+        _release_remarks()
+
+
+def remark(message: str) -> None:
+    """A line for standard error, held until the first answer shows that the input is sound."""
+    _held_remarks.append(message)
+
+
+def _release_remarks() -> None:
+    while _held_remarks:
+        complain(_held_remarks.pop(0))
+
+
 def say(text: str) -> bool:
     """Print an answer. False if the reader has left, as `head` does."""
+    _release_remarks()
     try:
         print(text, flush=True)
     except OSError as error:
         _abandon(sys.stdout)
-        if isinstance(error, BrokenPipeError):
+        # Windows reports a closed pipe as an invalid argument.
+        if isinstance(error, BrokenPipeError) or (sys.platform == "win32" and error.errno == errno.EINVAL):
             return False
         raise InputError(f"standard output cannot be written ({error.strerror})") from None
     return True

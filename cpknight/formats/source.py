@@ -10,11 +10,12 @@ import unicodedata
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import IO, NamedTuple
 
 from cpknight.core import limits
+from cpknight.core.clock import paced
 from cpknight.core.errors import InputError, quote
 
 FilePath = str | os.PathLike[str]
@@ -41,6 +42,7 @@ class Source:
 
     name: str
     text: str
+    warnings: list[str] = field(default_factory=list, compare=False)
 
     @classmethod
     def read(cls, path: FilePath) -> "Source":
@@ -57,7 +59,7 @@ class Source:
 
     def lines(self) -> Iterator[Line]:
         """The lines that are not blank, without the space around them."""
-        for number, text in enumerate(io.StringIO(self.text), 1):
+        for number, text in enumerate(paced(io.StringIO(self.text)), 1):
             if stripped := text.strip():
                 yield Line(number, stripped)
 
@@ -65,8 +67,19 @@ class Source:
         return self.text.count("\n", 0, offset) + 1
 
     def error(self, message: str, line: int | None = None) -> InputError:
-        place = self.name if line is None else f"{self.name}, line {line}"
-        return InputError(f"{place}: {message}")
+        return InputError(self._placed(message, line))
+
+    def warn(self, message: str, line: int | None = None) -> None:
+        """Note a reading that the manual prescribes, but that the file's author may not have meant."""
+        self.warnings.append(self._placed(message, line))
+
+    def take_warnings(self) -> tuple[str, ...]:
+        taken = tuple(dict.fromkeys(self.warnings))
+        self.warnings.clear()
+        return taken
+
+    def _placed(self, message: str, line: int | None) -> str:
+        return f"{self.name}: {message}" if line is None else f"{self.name}, line {line}: {message}"
 
     @contextmanager
     def blame(self, line: int | None = None) -> Iterator[None]:

@@ -195,7 +195,12 @@ def test_an_unknown_format(write):
         "p edge 1000000000000 1\ne 1 2",
         "p edge 2 1000000000000\ne 1 2",
         "TYPE: HCP\nDIMENSION: 1000000000000\nEDGE_DATA_SECTION\n1 2\n-1",
-        "TYPE: TSP\nDIMENSION: 100000\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n1 0 0\nEOF",
+        "TYPE: TSP\nDIMENSION: 1000000000000\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n1 0 0\nEOF",
+        pytest.param(
+            "TYPE: TSP\nDIMENSION: 6400\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n"
+            + "".join(f"{node} 0 0\n" for node in range(1, 6401)),
+            id="too many pairs for networkx",
+        ),
         ":~~~~~~~~",
     ],
 )

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from cpknight.core.clock import check_time
 from cpknight.core.errors import InputError, quote
 from cpknight.formats.source import FilePath, Source, display_name
 
 if TYPE_CHECKING:
     import networkx as nx
 
-__all__ = ["GRAPH_FORMATS", "read_graph", "read_graphs"]
+    from cpknight.formats.graphs.reading import Reading
+
+__all__ = ["GRAPH_FORMATS", "read_graph", "read_graphs", "read_one", "readings", "warn_about"]
 
 GRAPH_FORMATS = ("matrix", "tsplib", "dimacs", "edgelist", "arclist", "graph6", "sparse6", "graphml", "gml")
 
@@ -22,45 +26,76 @@ def read_graph(path: FilePath, format: str | None = None) -> nx.Graph:
 
     The format comes from the content and the suffix, unless `format` names it.
 
-    >>> file = getfixture("tmp_path") / "roads.csv"
-    >>> _ = file.write_text("from,to,km\\nBern,Basel,95\\nBasel,Zurich,87\\n")
-    >>> list(read_graph(file).edges(data="weight"))
+    >>> from pathlib import Path
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     _ = Path(folder, "roads.csv").write_text("from,to,km\\nBern,Basel,95\\nBasel,Zurich,87\\n")
+    ...     graph = read_graph(Path(folder, "roads.csv"))
+    >>> list(graph.edges(data="weight"))
     [('Bern', 'Basel', 95), ('Basel', 'Zurich', 87)]
     """
-    graph, *others = islice(_graphs(path, format), 2)
-    if others:
-        raise InputError(f"{display_name(path)}: the file holds several graphs; read_graphs reads them all")
-    return graph
+    reading = read_one(path, format)
+    warn_about(reading)
+    return _as_networkx(path, reading)
 
 
 def read_graphs(path: FilePath, format: str | None = None) -> list[nx.Graph]:
     """Every graph in a file, in order.
 
-    >>> file = getfixture("tmp_path") / "cycles.g6"
-    >>> _ = file.write_text("Bw\\nCl\\nDhc\\n")
-    >>> [len(graph) for graph in read_graphs(file)]
+    >>> from pathlib import Path
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     _ = Path(folder, "cycles.g6").write_text("Bw\\nCl\\nDhc\\n")
+    ...     [len(graph) for graph in read_graphs(Path(folder, "cycles.g6"))]
     [3, 4, 5]
     """
-    return list(_graphs(path, format))
+    graphs = []
+    for reading in readings(path, format):
+        warn_about(reading)
+        graphs.append(_as_networkx(path, reading))
+    return graphs
 
 
-def _graphs(path: FilePath, format: str | None) -> Iterator[nx.Graph]:
-    """At least one graph, and in all no more than the limits allow."""
+def read_one(path: FilePath, format: str | None = None) -> Reading:
+    reading, *others = islice(readings(path, format), 2)
+    if others:
+        raise InputError(f"{display_name(path)}: the file holds several graphs; read_graphs reads them all")
+    return reading
+
+
+def readings(path: FilePath, format: str | None = None) -> Iterator[Reading]:
+    """At least one graph, and in all no more than the limits allow. Points and distances stay in arrays."""
     # The readers load networkx, which is slow, and which a board does not need.
     from cpknight.formats.graphs.building import check_size
     from cpknight.formats.graphs.detection import READERS, detect
+    from cpknight.formats.graphs.reading import Reading, edge_count
+    from cpknight.graphs.distances import Distances
 
     if format is not None and not (isinstance(format, str) and format.lower() in GRAPH_FORMATS):
         raise InputError(f"{quote(format)} is not a graph format; choose from {', '.join(GRAPH_FORMATS)}")
     source = Source.read(path)
-    reader = detect(source) if format is None else READERS[format.lower()]
+    name, graphs = detect(source) if format is None else (format.lower(), READERS[format.lower()](source))
     nodes = edges = 0
-    for graph in reader(source):
+    for graph in graphs:
+        check_time()
         if not graph:
             raise source.error("the file has a graph with no nodes")
         nodes += len(graph)
-        edges += graph.number_of_edges()
+        edges += 0 if isinstance(graph, Distances) else edge_count(graph)
         check_size(source, nodes, edges, subject="the file")
-        yield graph
+        yield Reading(graph, name, format is None, source.take_warnings())
     if not nodes:
         raise source.error("the file holds no graph")
+
+
+def warn_about(reading: Reading) -> None:
+    """For a public function to call: the warnings point at its caller."""
+    for warning in reading.warnings:
+        warnings.warn(warning, stacklevel=3)
+
+
+def _as_networkx(path: FilePath, reading: Reading) -> nx.Graph:
+    try:
+        return reading.to_networkx()
+    except InputError as error:
+        raise type(error)(f"{display_name(path)}: {error}") from None

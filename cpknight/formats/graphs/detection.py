@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 READERS: dict[str, Reader] = {
     "matrix": matrix.read,
-    "tsplib": tsplib.read,
+    "tsplib": tsplib.read_compactly,
     "dimacs": dimacs.read,
     "edgelist": edgelist.read,
     "arclist": edgelist.read_arcs,
@@ -34,14 +34,14 @@ _SIGNATURES: dict[re.Pattern[str], Reader] = {
     graphml.SIGNATURE: graphml.read,
     gml.SIGNATURE: gml.read,
     dimacs.SIGNATURE: dimacs.read,  # Before TSPLIB, whose header some of these files keep as comments.
-    tsplib.SIGNATURE: tsplib.read,
+    tsplib.SIGNATURE: tsplib.read_compactly,
 }
 _SIGNATURE_REACH = 100_000
 _SUFFIXES: dict[str, Reader] = {
     ".graphml": graphml.read,
     ".gml": gml.read,
     **dict.fromkeys((".col", ".clq", ".dimacs"), dimacs.read),
-    **dict.fromkeys((".hcp", ".tsp", ".atsp", ".tour"), tsplib.read),
+    **dict.fromkeys((".hcp", ".tsp", ".atsp", ".tour"), tsplib.read_compactly),
     **dict.fromkeys((".g6", ".s6", ".graph6", ".sparse6"), graph6.read),
 }
 _MATRIX_SUFFIXES = (".matrix", ".mat")
@@ -57,7 +57,12 @@ _FOREIGN_FORMATS = {
 }
 
 
-def detect(source: Source) -> Reader:
+def detect(source: Source) -> tuple[str, Iterator[nx.Graph]]:
+    reader = _reader(source)
+    return next((name for name in READERS if READERS[name] is reader), "edgelist"), reader(source)
+
+
+def _reader(source: Source) -> Reader:
     head = source.text[:_SIGNATURE_REACH]
     for signature, reader in _SIGNATURES.items():
         if signature.search(head):
