@@ -7,6 +7,9 @@ import networkx as nx
 import pytest
 
 import cpknight as ck
+from models import hamiltonian_cycle as cycles
+from models import knights_tour as tours
+from models import meeting as meetings
 from models.domination import domination
 from models.fewest_turns import fewest_turns
 from models.hamiltonian_cycle import hamiltonian_cycle
@@ -39,6 +42,33 @@ def test_knights_tour():
 def test_hamiltonian_cycle():
     assert hamiltonian_cycle(nx.hypercube_graph(3)).count() == 6
     assert hamiltonian_cycle(nx.petersen_graph()).solve().status == "infeasible"
+
+
+@pytest.mark.parametrize(
+    ("shape", "closed", "start"),
+    [((1, 1), False, None), ((1, 1), True, None), ((3, 3), True, None), ((3, 4), False, None),
+     ((3, 4), False, "a2"), ((3, 4), False, "b2"), ((3, 10), True, "a1")],
+)  # fmt: skip
+def test_the_tour_written_out_counts_as_its_builder_does(shape, closed, start):
+    board = ck.Board.rectangle(*shape)
+    written, built = (
+        state(board, closed=closed, start=start) for state in (knights_tour, tours.with_the_builder)
+    )
+    assert written.count() == built.count()
+
+
+@pytest.mark.parametrize("seed", range(14))
+def test_the_cycle_written_out_counts_as_its_builder_does(seed):
+    roads = nx.gnp_random_graph(1 + seed // 2, 0.75, seed=seed)
+    roads.add_edge(0, 0)
+    assert hamiltonian_cycle(roads).count() == cycles.with_the_builder(roads).count()
+
+
+@pytest.mark.parametrize("at_once", [False, True])
+@pytest.mark.parametrize(("side", "knights"), [(3, ["a1", "b2"]), (4, ["a1"]), (5, ["a1", "b2", "e4"])])
+def test_the_meeting_written_out_agrees_with_its_builder(side, knights, at_once):
+    written, built = (state(side, knights, at_once=at_once) for state in (meeting, meetings.with_the_builder))
+    assert (written.count(), written.solve().objective) == (built.count(), built.solve().objective)
 
 
 def test_queens():
