@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import textwrap
+from collections import defaultdict
 from collections.abc import Sequence
 from html import escape
 
@@ -11,7 +12,7 @@ import numpy as np
 from cpknight.boards import KNIGHT, QUEEN, Piece
 from cpknight.drawing import svg
 from cpknight.drawing.layout import Layout
-from cpknight.drawing.text import OTHER_PIECE, PIECE_LETTERS
+from cpknight.drawing.wording import piece_letter
 from cpknight.graphs.adjacency import Ints
 
 MIN_WIDTH, MAX_CAPTION_WIDTH, PADDING = 504, 900, 28
@@ -104,11 +105,21 @@ class Figure:
         return document("".join(parts), width, y + (18 if self.legend else 0), title)
 
 
+def detours(layout: Layout, moves: Sequence[tuple[int, int]], piece: Piece) -> dict[str, str]:
+    """Path data for the moves that leave the plane. A page's script draws the others as straight lines."""
+    tails, heads = np.array(moves, dtype=np.int64).reshape(-1, 2).T
+    ends, numbers, leaves = layout.strokes(tails, heads, piece)
+    paths: dict[str, str] = defaultdict(str)
+    for line, number in zip(ends[leaves].tolist(), numbers[leaves].tolist(), strict=True):
+        paths["{},{}".format(*moves[number])] += "M{} {} {} {}".format(*line)
+    return paths
+
+
 def piece_glyph(piece: Piece, pitch: int) -> str:
     """A crown for a queen, or else a lettered disc, around the origin and in the current colour."""
     shape = _CROWN
     if piece != QUEEN:
-        letter = [PIECE_LETTERS.get(piece, OTHER_PIECE)]
+        letter = [piece_letter(piece)]
         shape = '<circle r="28"/>' + svg.centred(
             letter, np.zeros((1, 2), int), 32, svg.PAPER, font_weight=600
         )

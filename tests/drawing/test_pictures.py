@@ -9,7 +9,7 @@ import pytest
 from cpknight.boards import BISHOP, KNIGHT, ROOK, Board
 from cpknight.core.errors import InputError
 from cpknight.core.result import Result
-from cpknight.drawing import all_starts_svg, check_drawable, draw, notebook_svg, svg
+from cpknight.drawing import check_drawable, draw, notebook_svg, svg
 from cpknight.drawing.board_layout import BoardLayout
 from cpknight.drawing.graph_layout import GraphLayout
 from cpknight.meeting.problem import Meeting
@@ -17,6 +17,7 @@ from cpknight.queens.problem import Queens
 from cpknight.queens.solution import Placement
 from cpknight.tours.problem import HamiltonianCycle, HamiltonianPath, KnightTour
 from cpknight.tours.solution import Tour
+from cpknight.tours.starts import all_starts_svg
 from tests.drawing.examples import MARKUP, Mirrors, met, refuted, solved, stuck, toured
 
 SVG = "{http://www.w3.org/2000/svg}"

@@ -12,13 +12,14 @@ from cpknight.boards import Board
 from cpknight.core.errors import InputError
 from cpknight.core.options import Options
 from cpknight.core.result import Result
-from cpknight.drawing.replay import all_starts_page, replay_page
+from cpknight.drawing.replay import replay_page
 from cpknight.meeting.baselines import bfs
 from cpknight.meeting.problem import Meeting
 from cpknight.queens.baselines import backtracking as queens_backtracking
 from cpknight.queens.problem import Queens
 from cpknight.tours.baselines import backtracking
 from cpknight.tours.problem import HamiltonianPath, KnightTour
+from cpknight.tours.starts import all_starts_page
 from tests.drawing.examples import MARKUP, met, refuted, toured
 
 FLAGS = [

@@ -4,12 +4,13 @@ import pytest
 from cpknight.boards import ROOK, Board
 from cpknight.core.errors import InputError
 from cpknight.core.result import Result
-from cpknight.drawing.text import all_starts_text, result_text, solution_text
+from cpknight.drawing.text import result_text, solution_text
 from cpknight.meeting.problem import Meeting
 from cpknight.queens.problem import Queens
 from cpknight.queens.solution import Placement
 from cpknight.tours.problem import HamiltonianCycle, HamiltonianPath, KnightTour
 from cpknight.tours.solution import Tour
+from cpknight.tours.starts import all_starts_text
 from tests.drawing.examples import MARKUP, met, solved, toured
 
 RING = KnightTour(Board.rectangle(3).without(["b2"]), closed=True)

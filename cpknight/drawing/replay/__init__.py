@@ -1,5 +1,19 @@
 """One self-contained HTML page that replays a search, or else a solution."""
 
-from cpknight.drawing.replay.pages import all_starts_page, check_all_starts_page, replay_page
+from typing import Any
 
-__all__ = ["all_starts_page", "check_all_starts_page", "replay_page"]
+from cpknight.drawing.replay.pages import replay_page
+
+__all__ = ["replay_page"]
+
+
+def all_starts_page(results: Any) -> str:  # Until the command line imports it from its new home.
+    from cpknight.tours import starts
+
+    return starts.all_starts_page(results)
+
+
+def check_all_starts_page(problem: Any) -> None:
+    from cpknight.tours import starts
+
+    starts.check_all_starts_page(problem)

@@ -2,132 +2,62 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
-from cpknight.boards import Piece
-from cpknight.boards.moves import move_network
-from cpknight.core.errors import InputError, quote
-from cpknight.core.problem import Problem
+from cpknight.core.errors import InputError
 from cpknight.core.result import Result
 from cpknight.core.validation import collection, whole_number
 from cpknight.drawing import svg
-from cpknight.drawing.answers import TOUR_SHADES, tour_colours
-from cpknight.drawing.figure import Figure, piece_glyph
+from cpknight.drawing.figure import Figure
 from cpknight.drawing.layout import Layout
-from cpknight.drawing.pictures import mark_result
-from cpknight.drawing.wording import findings, headline, names
-from cpknight.meeting.problem import Meeting
-from cpknight.meeting.solution import Rendezvous
-from cpknight.queens.problem import Queens
-from cpknight.queens.solution import Placement
-from cpknight.tours.problem import TourProblem
-from cpknight.tours.solution import Tour
-
-# On a larger board, the lists of what each square attacks would outweigh the rest of the page.
-MAX_SQUARES_WITH_ATTACKS = 1_024
-
-Data = dict[str, Any]
+from cpknight.drawing.picture_view import Data, PictureView
+from cpknight.drawing.pictures import picture_view
+from cpknight.drawing.wording import names
 
 
-def page_data(problem: Problem, layout: Layout, results: Sequence[Result], legend: dict[str, str]) -> Data:
-    runs = [_run(problem, layout, result, legend) for result in results]
-    data: Data = {
+def page_data(
+    view: PictureView[Any], layout: Layout, results: Sequence[Result], legend: dict[str, str]
+) -> Data:
+    runs = [_run(layout, result, legend) for result in results]
+    return {
         "runs": runs,
         "points": layout.points.tolist(),
+        "names": names(view.problem.board, view.nodes),
         "sizes": {
             "pitch": layout.pitch,
             "disc": layout.disc,
             "line": layout.line,
             "legible": layout.is_legible,
         },
-        "colours": {
-            "tour": tour_colours(TOUR_SHADES),
-            "series": svg.SERIES,
-            "ink": svg.INK,
-            "alarm": svg.RED,
-        },
-    }
-    if isinstance(problem, TourProblem):
-        moves = {move for run in runs for move in _moves_made(run["events"])}
-        data |= {"kind": "tour", "detours": [_detours(layout, sorted(moves), problem.piece)]}
-        return data | {"names": names(problem.board, list(problem.place))}
-    if isinstance(problem, Meeting):
-        routes = zip(runs[0]["routes"], problem.pieces, strict=False)
-        detours = [_detours(layout, list(pairwise(route)), piece) for route, piece in routes]
-        return data | {
-            "kind": "meeting",
-            "detours": detours,
-            "names": names(problem.board, list(problem.board_or_graph)),
-        }
-    if isinstance(problem, Queens):
-        return data | _queens(problem, layout)
-    raise InputError(f"{quote(problem)} is not a problem that can be replayed")
+        "colours": {"series": svg.SERIES, "ink": svg.INK, "alarm": svg.RED},
+    } | view.scene_data(layout, runs)
 
 
-def _queens(problem: Queens, layout: Layout) -> Data:
-    board, piece = problem.board, problem.piece
-    return {
-        "kind": "queens",
-        "names": names(board, list(board)),
-        "piece": str(piece),
-        "glyph": piece_glyph(piece, max(layout.pitch, 10)),
-        "placed": layout.indices(problem.placed).tolist(),
-        "attacks": move_network(board, piece).adjacency.lists()
-        if len(board) <= MAX_SQUARES_WITH_ATTACKS
-        else [],
-    }
-
-
-def _run(problem: Problem, layout: Layout, result: Result, legend: dict[str, str]) -> Data:
+def _run(layout: Layout, result: Result, legend: dict[str, str]) -> Data:
     """One search, and the picture of how it ended."""
-    ending = Figure(layout)
-    mark_result(ending, result.problem or problem, result)
-    search, shown = _search(problem, result), result.partial if result.solution is None else result.solution
-    steps = shown.nodes if isinstance(shown, Tour) else shown.cells if isinstance(shown, Placement) else ()
-    routes = shown.routes if isinstance(shown, Rendezvous) and not search else ()
+    view, ending = picture_view(result), Figure(layout)
+    view.mark_result(ending, result)
+    search = _search(result, len(layout.points))
+    shown = result.partial if result.solution is None else result.solution
+    is_replayed = not search and isinstance(shown, view.solution_type)
     return {
-        "headline": headline(result),
+        "headline": view.headline(result),
         "status": result.status,
-        "findings": findings(result),
+        "findings": view.findings(result),
         "recorded": bool(search),
         "capped": bool(search and result.stats.get("search_capped")),
-        "events": search or layout.indices(steps).tolist(),
-        "routes": [layout.indices(route).tolist() for route in routes],
+        "events": search,
+        "steps": len(search),
         "ending": "".join(ending.marks),
         "legend": list((legend | ending.legend).items()),
-    }
+    } | (view.replay_of(layout, shown) if is_replayed else {})
 
 
-def _search(problem: Problem, result: Result) -> list[int]:
+def _search(result: Result, size: int) -> list[int]:
     recorded = collection(result.stats.get("search", ()), "a recorded search")
-    events, size = [whole_number(event, "an event of a search") for event in recorded], problem.size
+    events = [whole_number(event, "an event of a search") for event in recorded]
     for event in events:
         if not -size <= event < size:
             raise InputError(f"the search has the event {event}, but the nodes are numbered 0 to {size - 1}")
     return events
-
-
-def _moves_made(events: list[int]) -> Iterator[tuple[int, int]]:
-    trail: list[int] = []
-    for event in events:
-        if event < 0:
-            del trail[-1:]
-            continue
-        if trail:
-            yield trail[-1], event
-        trail.append(event)
-
-
-def _detours(layout: Layout, moves: list[tuple[int, int]], piece: Piece) -> dict[str, str]:
-    """Path data for the moves that leave the plane. The script draws the others as straight lines."""
-    tails, heads = np.array(moves, dtype=np.int64).reshape(-1, 2).T
-    ends, numbers, leaves = layout.strokes(tails, heads, piece)
-    paths: dict[str, str] = defaultdict(str)
-    for line, number in zip(ends[leaves].tolist(), numbers[leaves].tolist(), strict=True):
-        paths["{},{}".format(*moves[number])] += "M{} {} {} {}".format(*line)
-    return paths

@@ -10,6 +10,15 @@ let run;
 let moment;
 let animation = null;
 
+// Moment 0 is before the first step, and the moment after the last step shows the result.
+const lastMoment = (run) => run.steps + 1;
+
+function sceneAt(run, moment) {
+  if (moment === lastMoment(run)) return [run.ending, "The result"];
+  if (moment === 0) return ["", run.recorded ? "Before the search" : "Before the first step"];
+  return scene(run, moment);
+}
+
 function show(wanted) {
   const last = lastMoment(run);
   moment = Math.max(0, Math.min(wanted, last));
@@ -113,6 +122,5 @@ document.addEventListener("keydown", (event) => {
 });
 
 choose(0);
-const stepsToFill = data.kind === "queens" ? Math.sqrt(points.length) : points.length;
-const isFastEnough = ({ value }) => value > 1 && stepsToFill / value <= SECONDS_TO_FILL_THE_BOARD;
+const isFastEnough = ({ value }) => value > 1 && points.length / value <= SECONDS_TO_FILL_THE_BOARD;
 speed.selectedIndex = [...speed.options].findIndex(isFastEnough);

@@ -1,38 +1,19 @@
-"""The marks that show why a problem has no solution, for each kind of certificate."""
+"""The marks that show why there is no tour, for each kind of certificate."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 
-from cpknight.boards.moves import NOWHERE, leap
 from cpknight.core.certificates import Certificate, from_plain
-from cpknight.core.errors import InvalidSolution
-from cpknight.core.problem import Problem
 from cpknight.core.words import plural
 from cpknight.drawing import svg
 from cpknight.drawing.figure import Figure
 from cpknight.drawing.wording import names
 from cpknight.graphs.adjacency import Adjacency, Bools, Ints
-from cpknight.meeting.problem import Meeting
-from cpknight.queens.check import attacking_pair
-from cpknight.queens.problem import Queens
 from cpknight.tours.problem import TourProblem
 
 # More moves than this would be a smear, and a large file.
 MAX_MOVES = 20_000
-
-
-def mark_certificate(figure: Figure, problem: Problem, certificate: Certificate) -> None:
-    """A certificate that does not hold gets no marks, as a picture would lend it credit."""
-    try:
-        problem.verify(certificate)
-    except InvalidSolution:
-        return
-    if mark := _MARKS.get(certificate["kind"]):
-        mark(figure, problem, certificate)
 
 
 def _nodes(figure: Figure, certificate: Certificate) -> Ints:
@@ -125,48 +106,11 @@ def _prices(figure: Figure, problem: TourProblem, certificate: Certificate) -> N
         figure.explain(svg.INK, "the only moves that pay more than 0")
 
 
-def _attack(figure: Figure, problem: Queens, certificate: Certificate) -> None:
-    cells = attacking_pair(problem.board, problem.piece, np.unique(_nodes(figure, certificate)))
-    pair = figure.layout.indices(cells)
-    figure.lines(pair[:1], pair[1:], svg.RED, problem.piece)
-    figure.pieces(pair, svg.RED, problem.piece)
-    figure.explain(svg.RED, " and ".join(names(problem.board, cells)) + " attack each other")
-
-
-def _crowded(figure: Figure, problem: Queens, certificate: Certificate) -> None:
-    following = leap(problem.board, problem.board.region.coordinates(), tuple(certificate["direction"]))
-    tails, lasts = np.flatnonzero(following != NOWHERE), np.flatnonzero(following == NOWHERE)
-    figure.lines(tails, following[tails], svg.AMBER, problem.piece, bold=1.5)
-    figure.discs(lasts, svg.AMBER, range(1, len(lasts) + 1))
-    figure.explain(svg.AMBER, f"only {plural(len(lasts), 'line')}, with room for one {problem.piece} on each")
-
-
-def _full(figure: Figure, problem: Queens, certificate: Certificate) -> None:
-    free = np.setdiff1d(np.arange(problem.size), figure.layout.indices(problem.blocked))
-    figure.discs(free, svg.AMBER, range(1, len(free) + 1))
-    figure.explain(svg.AMBER, f"only {plural(len(free), 'free ' + problem.node_word)}")
-
-
-def _apart(figure: Figure, problem: Meeting, certificate: Certificate) -> None:
-    numbers = sorted(set(certificate["pieces"]))
-    # Smaller dots on larger ones show every piece that reaches a square.
-    for number, size in zip(numbers, np.linspace(0.45, 0.25, len(numbers)), strict=True):
-        network, start = problem.networks[number], problem.starts[number]
-        colour = svg.SERIES[number % len(svg.SERIES)]
-        reached = np.flatnonzero(network.adjacency.reachable(network.index(start)))
-        figure.dots(np.setdiff1d(reached, network.indices(problem.starts)), colour, size=size)
-        figure.explain(colour, f"within reach of {names(problem.board, [start])[0]}")
-
-
-_MARKS: dict[str, Callable[[Figure, Any, Certificate], None]] = {
+MARKS = {
     "ends": _ends,
     "unreachable": _unreachable,
     "degree": _degree,
     "colours": _separator,
     "separator": _separator,
     "prices": _prices,
-    "attack": _attack,
-    "crowded": _crowded,
-    "full": _full,
-    "apart": _apart,
 }

@@ -1,0 +1,74 @@
+"""How a problem and its results are put into words. Each puzzle has a subclass, in its own view.py."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from importlib import import_module
+from typing import Any, ClassVar, Generic, TypeVar
+
+from cpknight.core.result import Result, Status
+from cpknight.drawing.wording import number_text, printable
+from cpknight.drawing.writer import Writer
+
+ProblemT = TypeVar("ProblemT")
+
+
+def view_of(problem: Any) -> View[Any]:
+    if problem is None:
+        return View(None)
+    folder = problem.solution_type.__module__.split(".")[1]
+    name = {"tours": "TourView", "queens": "QueensView", "meeting": "MeetingView"}[folder]
+    view: View[Any] = getattr(import_module(f"cpknight.{folder}.view"), name)(problem)
+    return view
+
+
+class View(Generic[ProblemT]):
+    """As it stands, it suits a problem whose solution is its tracked values. `PictureView` adds a picture."""
+
+    solution_type: ClassVar[type] = Mapping
+
+    def __init__(self, problem: ProblemT) -> None:
+        self.problem = problem
+
+    @property
+    def description(self) -> str:
+        """What was asked. It is empty for a result without a problem."""
+        return str(getattr(self.problem, "description", ""))
+
+    def solution_text(self, solution: Any, writer: Writer) -> str:
+        return writer.values(solution)
+
+    def objective_text(self, objective: float) -> str:
+        """The objective with its name and unit."""
+        return f"objective {number_text(objective)}"
+
+    def attempt_text(self, partial: Any) -> str:
+        """How far an unfinished solution got."""
+        return ""
+
+    @property
+    def title(self) -> str:
+        return printable(self.description)
+
+    def headline(self, result: Result) -> str:
+        """The status, and what was asked."""
+        if not self.title:
+            return str(result.status)
+        return f"{result.status}: {self.title}{', customised with your own rules' * result.customised}"
+
+    def findings(self, result: Result) -> list[str]:
+        """What there is to say beside the solution itself, a line for each thing."""
+        lines = [printable(result.reason or ""), _conflict_text(getattr(result, "conflict", None))]
+        if result.solution is None and isinstance(result.partial, self.solution_type):
+            lines.append(self.attempt_text(result.partial))
+        figures = []
+        if result.objective is not None:
+            # A user's objective replaces the problem's, so the problem's word for it may be wrong.
+            figures.append((View(None) if result.customised else self).objective_text(result.objective))
+        if result.bound is not None and result.status is not Status.OPTIMAL:
+            figures.append(f"bound {number_text(result.bound)}")
+        return list(filter(None, [*lines, ", ".join(figures)]))
+
+
+def _conflict_text(conflict: tuple[str, ...] | None) -> str:
+    return "conflict: " + ", ".join(f'"{printable(rule)}"' for rule in conflict) if conflict else ""

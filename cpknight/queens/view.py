@@ -1,0 +1,74 @@
+"""Placements in text, in pictures and in replays."""
+
+from __future__ import annotations
+
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+
+from cpknight.boards.moves import move_network
+from cpknight.drawing import svg
+from cpknight.drawing.board_layout import BoardLayout
+from cpknight.drawing.figure import Figure, piece_glyph
+from cpknight.drawing.grid import grid_text
+from cpknight.drawing.layout import Layout
+from cpknight.drawing.picture_view import Data, PictureView
+from cpknight.drawing.wording import number_text, piece_letter
+from cpknight.drawing.writer import Writer
+from cpknight.queens.arguments import MARKS
+from cpknight.queens.problem import Queens
+from cpknight.queens.solution import Placement
+
+BLOCKED = "x"
+# On a larger board, the lists of what each square attacks would outweigh the rest of the page.
+MAX_SQUARES_WITH_ATTACKS = 1_024
+
+
+class QueensView(PictureView[Queens]):
+    solution_type = Placement
+    certificate_marks = MARKS
+    scene_script = files(__package__) / "scene.js"
+
+    def solution_text(self, solution: Placement, writer: Writer) -> str:
+        problem, cells = self.problem, solution.cells
+        if not writer.suits_grid(problem.board, len(cells)):
+            return writer.listing(problem.board, cells)
+        marks = BLOCKED * len(problem.blocked) + piece_letter(problem.piece) * len(cells)
+        return grid_text(problem.board, problem.blocked + cells, marks)
+
+    def objective_text(self, objective: float) -> str:
+        return f"pieces {number_text(objective)}"
+
+    @property
+    def nodes(self) -> list[Any]:
+        return list(self.problem.board)
+
+    def layout(self, solution: Any = None) -> Layout:
+        return BoardLayout(self.problem.board)
+
+    def mark_givens(self, figure: Figure) -> None:
+        problem = self.problem
+        if problem.blocked:
+            figure.crosses(figure.layout.indices(problem.blocked), svg.HOLE)
+            figure.explain(svg.HOLE, "blocked squares")
+        if problem.placed:
+            figure.pieces(figure.layout.indices(problem.placed), svg.BLUE, problem.piece)
+            figure.explain(svg.BLUE, "placed beforehand")
+
+    def mark_solution(self, figure: Figure, solution: Placement) -> None:
+        cells, placed = map(figure.layout.indices, (solution.cells, self.problem.placed))
+        figure.pieces(np.setdiff1d(cells, placed), svg.INK, self.problem.piece)
+
+    def replay_of(self, layout: Layout, solution: Placement) -> Data:
+        return {"events": layout.indices(solution.cells).tolist(), "steps": len(solution.cells)}
+
+    def scene_data(self, layout: Layout, runs: list[Data]) -> Data:
+        problem = self.problem
+        is_small = problem.size <= MAX_SQUARES_WITH_ATTACKS
+        return {
+            "piece": str(problem.piece),
+            "glyph": piece_glyph(problem.piece, max(layout.pitch, 10)),
+            "placed": layout.indices(problem.placed).tolist(),
+            "attacks": move_network(problem.board, problem.piece).adjacency.lists() if is_small else [],
+        }

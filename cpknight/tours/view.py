@@ -1,0 +1,120 @@
+"""Tours in text, in pictures and in replays."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+
+from cpknight.core.words import plural
+from cpknight.drawing import svg
+from cpknight.drawing.board_layout import BoardLayout
+from cpknight.drawing.figure import Figure, detours
+from cpknight.drawing.graph_layout import GraphLayout
+from cpknight.drawing.grid import grid_text
+from cpknight.drawing.layout import Layout
+from cpknight.drawing.picture_view import Data, PictureView
+from cpknight.drawing.wording import names, number_text
+from cpknight.drawing.writer import Writer
+from cpknight.tours.arguments import MARKS
+from cpknight.tours.problem import TourProblem
+from cpknight.tours.solution import Tour
+
+# A tour changes colour as it goes, so that its course shows even where numbers do not fit.
+COLOURS = ("#0f8b8d", svg.BLUE, "#7b3fa0", "#c2417a", "#d9730d")
+SHADES = 64
+
+
+class TourView(PictureView[TourProblem]):
+    solution_type = Tour
+    certificate_marks = MARKS
+    scene_script = files(__package__) / "scene.js"
+
+    def solution_text(self, solution: Tour, writer: Writer) -> str:
+        board, nodes = self.problem.board, solution.nodes
+        if board is not None and writer.suits_grid(board, len(nodes)):
+            return grid_text(board, nodes, range(1, len(nodes) + 1))
+        return writer.listing(board, nodes + nodes[:1] if solution.closed else nodes)
+
+    def objective_text(self, objective: float) -> str:
+        return f"{'cost' if self.problem.visits_all else 'moves'} {number_text(objective)}"
+
+    def attempt_text(self, partial: Tour) -> str:
+        whole = plural(self.problem.size, self.problem.node_word)
+        return f"the best attempt visits {len(partial.nodes):,} of {whole}"
+
+    @property
+    def nodes(self) -> list[Any]:
+        return list(self.problem.place)
+
+    def layout(self, solution: Any = None) -> Layout:
+        if self.problem.board is not None:
+            return BoardLayout(self.problem.board)
+        ring = solution.nodes if isinstance(solution, Tour) else ()
+        return GraphLayout(self.problem.graph, self.problem.weight, ring)
+
+    def mark_givens(self, figure: Figure) -> None:
+        if self.problem.required:
+            tails, heads = map(figure.layout.indices, zip(*self.problem.required, strict=True))
+            figure.lines(tails, heads, "#f5d565", bold=3.5)
+            figure.explain("#f5d565", "required edges")
+
+    def mark_solution(self, figure: Figure, solution: Tour) -> None:
+        self._mark_tour(figure, solution, "ends")
+
+    def mark_attempt(self, figure: Figure, partial: Tour) -> None:
+        self._mark_tour(figure, partial, "stops")
+        if len(missed := np.setdiff1d(np.arange(self.problem.size), figure.layout.indices(partial.nodes))):
+            figure.crosses(missed, svg.MUTED)
+            figure.explain(svg.MUTED, f"{self.problem.node_word}s not visited: {len(missed):,}")
+
+    def mark_unsolved(self, figure: Figure) -> None:
+        self._mark_ends(figure, self.problem.start, self.problem.end, "ends")
+
+    def _mark_tour(self, figure: Figure, tour: Tour, ending: str) -> None:
+        if not tour.nodes:
+            return
+        order = figure.layout.indices(tour.nodes)
+        following = np.roll(order, -1)[: len(order) if tour.closed else -1]
+        stretches = np.array_split(np.arange(len(order)), min(len(order), SHADES))
+        colours = _shades(len(stretches))
+        for steps, colour in zip(stretches, colours, strict=True):
+            moves = steps[steps < len(following)]
+            figure.lines(order[moves], following[moves], colour, self.problem.piece)
+        if figure.layout.is_legible:
+            for steps, colour in zip(stretches, colours, strict=True):
+                figure.discs(order[steps], colour, (steps + 1).tolist())
+            if self.problem.board is None:
+                figure.explain(svg.BLUE, "steps are numbered in discs, beside the labels of the nodes")
+        last = None if tour.closed or len(order) == 1 else tour.nodes[-1]
+        self._mark_ends(figure, tour.nodes[0], last, ending)
+
+    def _mark_ends(self, figure: Figure, start: Any, end: Any, ending: str) -> None:
+        for node, colour, role in ((start, svg.GREEN, "starts"), (end, svg.RED, ending)):
+            if node is not None:
+                figure.rings(figure.layout.indices([node]), colour)
+                figure.explain(colour, f"{role} at {names(self.problem.board, [node])[0]}")
+
+    def replay_of(self, layout: Layout, solution: Tour) -> Data:
+        return {"events": layout.indices(solution.nodes).tolist(), "steps": len(solution.nodes)}
+
+    def scene_data(self, layout: Layout, runs: list[Data]) -> Data:
+        moves = {move for run in runs for move in _moves_made(run["events"])}
+        return {"shades": _shades(SHADES), "detours": detours(layout, sorted(moves), self.problem.piece)}
+
+
+def _shades(count: int) -> list[str]:
+    return [svg.blend(COLOURS, share) for share in np.linspace(0, 1, count)]
+
+
+def _moves_made(events: list[int]) -> Iterator[tuple[int, int]]:
+    trail: list[int] = []
+    for event in events:
+        if event < 0:
+            del trail[-1:]
+            continue
+        if trail:
+            yield trail[-1], event
+        trail.append(event)
