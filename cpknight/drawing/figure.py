@@ -12,7 +12,7 @@ import numpy as np
 from cpknight.boards import KNIGHT, QUEEN, Piece
 from cpknight.drawing import svg
 from cpknight.drawing.layout import Layout
-from cpknight.drawing.wording import piece_letter
+from cpknight.drawing.wording import piece_letter, printable
 from cpknight.graphs.adjacency import Ints
 
 MIN_WIDTH, MAX_CAPTION_WIDTH, PADDING = 504, 900, 28
@@ -60,6 +60,17 @@ class Figure:
             letters = max([2, *(len(str(label)) for label in labels)])
             size = round(min(0.46, 1.3 / letters) * diameter, 1)
             self.marks.append(svg.centred(labels, points, size, svg.PAPER, font_weight=600))
+
+    def labels(self, nodes: Ints, labels: Sequence[object]) -> None:
+        """Words on the nodes themselves, each as large as fits. A halo parts them from the marks below."""
+        pitch, words = self.layout.pitch, []
+        for label, (x, y) in zip(labels, self.layout.points[nodes].tolist(), strict=True):
+            size = pitch * max(0.18, min(0.42, 0.88 / max(svg.text_width(printable(label), 1), 1)))
+            words.append(svg.text(label, x, y + 0.35 * size, font_size=size))
+        halo = {"stroke": svg.PAPER, "stroke_width": pitch / 14, "paint_order": "stroke"}
+        self.marks.append(
+            svg.element("g", "".join(words), fill=svg.INK, text_anchor="middle", font_weight=600, **halo)
+        )
 
     def rings(self, nodes: Ints, colour: str) -> None:
         radius = max(MIN_SHAPE, self.layout.disc + 8) / 2

@@ -12,6 +12,7 @@ from cpknight.core.problem import Problem
 from cpknight.core.result import Result
 from cpknight.drawing.figure import Figure
 from cpknight.drawing.layout import Layout
+from cpknight.drawing.layouts import layout_of
 from cpknight.drawing.view import View
 
 Data = dict[str, Any]
@@ -26,12 +27,12 @@ class PictureView(View[ProblemT], ABC):
 
     @property
     @abstractmethod
-    def nodes(self) -> list[Any]:
-        """The cells or nodes, in the order of their numbers."""
+    def place(self) -> Any:
+        """The board, or else the networkx graph."""
 
-    @abstractmethod
     def layout(self, solution: Any = None) -> Layout:
         """Where the nodes go. A graph may be laid out to suit the solution."""
+        return layout_of(self.place)
 
     @abstractmethod
     def mark_givens(self, figure: Figure) -> None:

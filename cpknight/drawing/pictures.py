@@ -2,38 +2,50 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 from cpknight.boards import Board
 from cpknight.boards.places import place_description
 from cpknight.core.errors import InputError, quote
 from cpknight.core.problem import Problem
 from cpknight.core.result import Result, Status
-from cpknight.drawing.board_layout import BoardLayout
 from cpknight.drawing.figure import Figure
+from cpknight.drawing.layouts import layout_of
 from cpknight.drawing.picture_view import PictureView
 from cpknight.drawing.view import view_of
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 MAX_SQUARES, MAX_NODES = 250_000, 20_000
 # A notebook draws unasked and keeps every picture, so it stops sooner.
 MAX_NOTEBOOK_SQUARES, MAX_NOTEBOOK_NODES = 40_000, 500
 
 
-def draw(item: Board | Problem | Result) -> str:
-    """An SVG picture of a board, a problem or a result. In a notebook it shows itself.
+def draw(item: Board | nx.Graph | Problem | Result, labels: Mapping[Any, object] | None = None) -> str:
+    """An SVG picture of a board, a graph, a problem or a result. In a notebook it shows itself.
 
-    >>> draw(Board.hexagon(3))[:4]
-    '<svg'
+    `labels` maps squares or nodes to text, which is written on them.
+
+    >>> ">start<" in draw(Board.rectangle(5), labels={"a1": "start"})
+    True
     """
     check_drawable(item)
-    if isinstance(item, Board):
-        return Figure(BoardLayout(item)).render(place_description(item).removeprefix("the "))
-    result = item if isinstance(item, Result) else Result(status=Status.UNKNOWN, problem=item)
-    view = picture_view(result)
-    figure = Figure(view.layout(result.solution))
-    view.mark_givens(figure)
-    view.mark_result(figure, result)
-    return figure.render(view.headline(result) if result is item else view.title, view.findings(result))
+    if labels is not None and not isinstance(labels, Mapping):
+        raise InputError(f"labels must map squares or nodes to text, and {quote(labels)} is not a mapping")
+    if _is_place(item):
+        figure, title, notes = Figure(layout_of(item)), place_description(item).removeprefix("the "), []
+    else:
+        result = item if isinstance(item, Result) else Result(status=Status.UNKNOWN, problem=item)
+        view = picture_view(result)
+        figure = Figure(view.layout(result.solution))
+        view.mark_givens(figure)
+        view.mark_result(figure, result)
+        title, notes = view.headline(result) if result is item else view.title, view.findings(result)
+    if labels:
+        figure.labels(figure.layout.indices(list(labels)), list(labels.values()))
+    return figure.render(title, notes)
 
 
 def notebook_svg(item: Board | Problem | Result) -> str | None:
@@ -62,7 +74,7 @@ def check_drawable(item: Board | Problem | Result) -> None:
 def picture_view(item: Any) -> PictureView[Any]:
     """The view of a problem, or of a result's problem, if it has a picture."""
     if not isinstance(item, Problem | Result):
-        raise InputError(f"{quote(item)} cannot be drawn; give a board, a problem or a result")
+        raise InputError(f"{quote(item)} cannot be drawn; give a board, a graph, a problem or a result")
     problem = item.problem if isinstance(item, Result) else item
     if problem is None:
         raise InputError(f"{quote(item)} has no problem, so there is no board or graph to draw")
@@ -72,12 +84,19 @@ def picture_view(item: Any) -> PictureView[Any]:
     return view
 
 
+def _is_place(item: Any) -> bool:
+    """Whether it is a board or a networkx graph, without the cost of importing networkx."""
+    return isinstance(item, Board) or hasattr(item, "is_directed")
+
+
 def _check_size(item: Any, squares: int, nodes: int) -> None:
-    if isinstance(item, Board):
-        board: Board | None = item
-    else:
-        problem = picture_view(item).problem
-        if (board := problem.board) is None and problem.size > nodes:
-            raise InputError(f"the graph has {problem.size:,} nodes, and a picture can show {nodes:,}")
-    if board is not None and (size := board.region.volume) > squares:
-        raise InputError(f"the {board.description} has {size:,} squares, and a picture can show {squares:,}")
+    place = item if _is_place(item) else picture_view(item).place
+    if isinstance(place, Board):
+        if (size := place.region.volume) > squares:
+            raise InputError(
+                f"the {place.description} has {size:,} squares, and a picture can show {squares:,}"
+            )
+    elif len(place) > nodes:
+        raise InputError(f"the graph has {len(place):,} nodes, and a picture can show {nodes:,}")
+    elif not len(place):
+        raise InputError("the graph has no nodes, so there is nothing to draw")

@@ -5,6 +5,7 @@ Styles are attributes and nothing has an id, so that any number of pictures can 
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Sequence
 from html import escape
 
@@ -47,6 +48,17 @@ def _plain(value: object) -> str:
 def text(words: object, x: float, y: float, /, **style: object) -> str:
     """The one way in which a user's words reach a picture."""
     return element("text", escape(printable(words), quote=False), x=x, y=y, **style)
+
+
+def text_width(words: str, size: float) -> float:
+    """About how much room the words take. It errs on the wide side, as the reader's font is not known."""
+    return size * sum(map(_letter_width, words))
+
+
+def _letter_width(letter: str) -> float:
+    if letter in "MWmw@%…" or unicodedata.east_asian_width(letter) in "WF":
+        return 1.05
+    return 0.36 if letter in " iljtf.,:;'!|" else 0.78 if letter.isupper() else 0.64
 
 
 def centred(words: Sequence[object], points: Ints, size: float, colour: str, **style: object) -> str:

@@ -9,10 +9,9 @@ from typing import Any
 import numpy as np
 
 from cpknight.drawing import svg
-from cpknight.drawing.board_layout import BoardLayout
 from cpknight.drawing.figure import Figure, detours
-from cpknight.drawing.graph_layout import GraphLayout
 from cpknight.drawing.layout import Layout
+from cpknight.drawing.layouts import layout_of
 from cpknight.drawing.picture_view import Data, PictureView
 from cpknight.drawing.wording import names, number_text
 from cpknight.drawing.writer import Writer
@@ -38,13 +37,11 @@ class MeetingView(PictureView[Meeting]):
         return f"{self.problem.objective} {number_text(objective)}"
 
     @property
-    def nodes(self) -> list[Any]:
-        return list(self.problem.board_or_graph)
+    def place(self) -> Any:
+        return self.problem.board_or_graph
 
     def layout(self, solution: Any = None) -> Layout:
-        if self.problem.board is not None:
-            return BoardLayout(self.problem.board)
-        return GraphLayout(self.problem.board_or_graph, self.problem.weight)
+        return layout_of(self.place, self.problem.weight)
 
     def mark_givens(self, figure: Figure) -> None:
         starts = figure.layout.indices(self.problem.starts)

@@ -9,7 +9,6 @@ import numpy as np
 
 from cpknight.boards.moves import move_network
 from cpknight.drawing import svg
-from cpknight.drawing.board_layout import BoardLayout
 from cpknight.drawing.figure import Figure, piece_glyph
 from cpknight.drawing.grid import grid_text
 from cpknight.drawing.layout import Layout
@@ -41,11 +40,8 @@ class QueensView(PictureView[Queens]):
         return f"pieces {number_text(objective)}"
 
     @property
-    def nodes(self) -> list[Any]:
-        return list(self.problem.board)
-
-    def layout(self, solution: Any = None) -> Layout:
-        return BoardLayout(self.problem.board)
+    def place(self) -> Any:
+        return self.problem.board
 
     def mark_givens(self, figure: Figure) -> None:
         problem = self.problem

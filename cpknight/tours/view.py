@@ -10,11 +10,10 @@ import numpy as np
 
 from cpknight.core.words import plural
 from cpknight.drawing import svg
-from cpknight.drawing.board_layout import BoardLayout
 from cpknight.drawing.figure import Figure, detours
-from cpknight.drawing.graph_layout import GraphLayout
 from cpknight.drawing.grid import grid_text
 from cpknight.drawing.layout import Layout
+from cpknight.drawing.layouts import layout_of
 from cpknight.drawing.picture_view import Data, PictureView
 from cpknight.drawing.wording import names, number_text
 from cpknight.drawing.writer import Writer
@@ -46,14 +45,13 @@ class TourView(PictureView[TourProblem]):
         return f"the best attempt visits {len(partial.nodes):,} of {whole}"
 
     @property
-    def nodes(self) -> list[Any]:
-        return list(self.problem.place)
+    def place(self) -> Any:
+        return self.problem.place
 
     def layout(self, solution: Any = None) -> Layout:
-        if self.problem.board is not None:
-            return BoardLayout(self.problem.board)
-        ring = solution.nodes if isinstance(solution, Tour) else ()
-        return GraphLayout(self.problem.graph, self.problem.weight, ring)
+        return layout_of(
+            self.place, self.problem.weight, solution.nodes if isinstance(solution, Tour) else ()
+        )
 
     def mark_givens(self, figure: Figure) -> None:
         if self.problem.required:

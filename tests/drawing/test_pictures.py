@@ -209,3 +209,15 @@ def test_what_cannot_be_drawn_is_refused_and_a_notebook_passes_over_it(item, com
 def test_a_picture_shows_itself_in_a_notebook():
     board = Board.rectangle(3)
     assert draw(board)._repr_svg_() == notebook_svg(board) == draw(board)
+
+
+@pytest.mark.parametrize(
+    ("item", "node"),
+    [(Board.rectangle(3), "b2"), (nx.path_graph(3), 1), (nx.MultiDiGraph([(0, 1)]), 1), (Queens(4), (0, 0))],
+)
+def test_labels_are_written_on_boards_graphs_and_problems(item, node):
+    assert "<here>" in texts(draw(item, labels={node: "<here>"}))
+    with pytest.raises(InputError, match="j9"):
+        draw(item, labels={"j9": "nowhere"})
+    with pytest.raises(InputError, match="not a mapping"):
+        draw(item, labels=["here"])

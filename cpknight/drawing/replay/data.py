@@ -23,7 +23,7 @@ def page_data(
     return {
         "runs": runs,
         "points": layout.points.tolist(),
-        "names": names(view.problem.board, view.nodes),
+        "names": names(view.problem.board, list(view.place)),
         "sizes": {
             "pitch": layout.pitch,
             "disc": layout.disc,
