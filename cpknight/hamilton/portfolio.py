@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any
 
+from cpknight.core.clock import check_time
 from cpknight.core.options import Options, usable_cores
 from cpknight.graphs.adjacency import Adjacency
 from cpknight.hamilton.cuts import cut_steps
@@ -13,9 +14,11 @@ from cpknight.hamilton.elimination.search import Elimination
 from cpknight.hamilton.elimination.tables import TooWide
 from cpknight.hamilton.kernel import Kernel
 from cpknight.hamilton.race import Steps, race
+from cpknight.hamilton.rotations import forced_pairs, rotation_steps
 
 CHEAP_JOIN = 2_000_000  # A cheap plan that needs more pairs of rows in one join was misjudged.
 HEAD_START = 0.2  # The work that the others may do before CP-SAT is even loaded.
+ROTATIONS_HEAD_START = 0.5  # The work that rotations may do before the graph is shrunk.
 
 
 def by_portfolio(graph: Adjacency, options: Options, stats: dict[str, Any]) -> list[int] | None:
@@ -37,6 +40,12 @@ def _race(graph: Adjacency, options: Options, stats: dict[str, Any]) -> tuple[st
     if plan is not None and plan.is_cheap():
         with suppress(TooWide):
             return "elimination", elimination.finish(plan, CHEAP_JOIN)
+    searches: dict[str, Steps] = {}
+    if (pairs := forced_pairs(graph)) is not None:
+        rotations = rotation_steps(graph, pairs, options.seed)
+        if (cycle := _for_a_while(rotations, ROTATIONS_HEAD_START)) is not None:
+            return "rotations", cycle
+        searches["rotations"] = rotations
     elimination.shrink()
     shorter_plan = elimination.plan()
     if shorter_plan is not None and shorter_plan.is_cheap():
@@ -45,7 +54,7 @@ def _race(graph: Adjacency, options: Options, stats: dict[str, Any]) -> tuple[st
 
     kernel = Kernel(graph, elimination.parts.simplest())
     stats["kernel"] = len(kernel.covered)
-    searches: dict[str, Steps] = {"cuts": cut_steps(kernel, options, stats)}
+    searches["cuts"] = cut_steps(kernel, options, stats)
     if plan is not None and (shorter_plan is None or plan.cost < shorter_plan.cost):
         searches["elimination"] = Elimination(graph).steps(plan)  # Shrinking has spoilt the order.
     elif shorter_plan is not None:
@@ -53,6 +62,18 @@ def _race(graph: Adjacency, options: Options, stats: dict[str, Any]) -> tuple[st
     threads = (options.workers or usable_cores()) - 1
     searches["cpsat"] = _cpsat_steps(kernel, options, threads)
     return race(searches)
+
+
+def _for_a_while(search: Steps, work: float) -> list[int] | None:
+    """The cycle, if the search finds one within so much work. If not, it can go on later."""
+    try:
+        while work > 0:
+            check_time()
+            work -= next(search)
+    except StopIteration as finished:
+        cycle: list[int] | None = finished.value
+        return cycle
+    return None
 
 
 def _cpsat_steps(kernel: Kernel, options: Options, threads: int) -> Steps:

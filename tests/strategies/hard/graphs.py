@@ -4,6 +4,8 @@ import random
 from functools import cache
 
 import networkx as nx
+import numpy as np
+from scipy.spatial import Delaunay
 
 from cpknight.boards.board import Board
 from cpknight.graphs.network import GraphNetwork
@@ -81,3 +83,13 @@ def is_cycle(graph, order):
     return sorted(order) == list(range(len(graph))) and all(
         order[step - 1] in neighbours[node] for step, node in enumerate(order)
     )
+
+
+def one_way_triangulation(size, seed):
+    """The arcs of a random planar triangulation, of which one in twenty is missing."""
+    graph = nx.DiGraph()
+    for triangle in Delaunay(np.random.default_rng(seed).random((size, 2))).simplices.tolist():
+        nx.add_cycle(graph, triangle)
+        nx.add_cycle(graph, triangle[::-1])
+    graph.remove_edges_from(random.Random(seed).sample(list(graph.edges), graph.size() // 20))
+    return graph
