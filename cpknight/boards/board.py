@@ -12,10 +12,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cpknight.boards import notation, surfaces
-from cpknight.boards.moves import move_network
+from cpknight.boards.lattices import HEXAGONS, Lattice
+from cpknight.boards.moves import are_neighbours, grid_of, move_network
+from cpknight.boards.network import cell_indices
 from cpknight.boards.pieces import KNIGHT, Piece, as_piece
+from cpknight.boards.polygons import cube_tiling, tiling_of, triangle_tiling
 from cpknight.boards.region import Cell, Offset, Region
 from cpknight.boards.surfaces import Surface
+from cpknight.boards.tiling import Tiling
+from cpknight.boards.walls import NO_WALLS, Walls
 from cpknight.core.errors import InputError, quote
 from cpknight.core.limits import MAX_CELLS, check_limit
 from cpknight.core.validation import collection, whole_number
@@ -36,6 +41,7 @@ class Board:
 
     _region: Region
     _surface: Surface = surfaces.FLAT
+    _walls: Walls = NO_WALLS
 
     def __init__(self, cells: Iterable[Sequence[int]]) -> None:
         listed = [_as_cell(cell) for cell in collection(cells, "a board's cells")]
@@ -105,10 +111,42 @@ class Board:
         """A hexagon of hexagonal cells, in axial coordinates with (0, 0) at the centre."""
         radius = whole_number(side, "a board's side", least=1) - 1
         check_limit(3 * radius * (radius + 1) + 1, MAX_CELLS, "cells", f"a hexagon of side {side}")
-        axis = np.arange(-radius, radius + 1, dtype=np.int32)
-        frame = Region.whole([len(axis)] * 2, [-radius] * 2)
-        corners = np.flatnonzero(abs(axis[:, None] + axis) > radius)
-        return cls.from_region(frame.without(corners), surfaces.HEXAGON)
+        return cls.from_region(HEXAGONS.frame(radius), surfaces.HEXAGON)
+
+    @classmethod
+    def from_tiles(cls, polygons: Iterable[ArrayLike]) -> Self:
+        """Any tiling or mesh. A polygon is its corners in order, in 2 or 3 dimensions.
+
+        Tiles that share a side are neighbours. The cells are (0,), (1,), ... in the order given.
+
+        >>> Board.from_tiles([[(0, 0), (1, 0), (0, 1)], [(1, 0), (1, 1), (0, 1)]])
+        <board of 2 tiles, 2 cells>
+        """
+        return cls.from_tiling(tiling_of(polygons))
+
+    @classmethod
+    def cube(cls, side: int) -> Self:
+        """The six faces of a cube, each of `side` by `side` tiles.
+
+        >>> Board.cube(2).graph().number_of_edges()
+        120
+        """
+        return cls.from_tiling(cube_tiling(whole_number(side, "a board's side", least=1)))
+
+    @classmethod
+    def triangle(cls, side: int) -> Self:
+        """A triangle cut into `side * side` triangles, numbered row by row from its apex.
+
+        >>> len(Board.triangle(6))
+        36
+        """
+        return cls.from_tiling(triangle_tiling(whole_number(side, "a board's side", least=1)))
+
+    @classmethod
+    def from_tiling(cls, tiling: Tiling) -> Self:
+        if cls.step is not Board.step:
+            raise InputError(f"{cls.__name__} has a step of its own, but tiles have no offsets to step by")
+        return cls.from_region(Region.whole([len(tiling)]), Surface(tiling.name, lattice=tiling))
 
     @classmethod
     def from_mask(cls, array: ArrayLike) -> Self:
@@ -129,12 +167,41 @@ class Board:
     def without(self, cells: Iterable[Square]) -> Self:
         """The same frame and surface, with holes at `cells`."""
         holes = [self._locate(square) for square in collection(cells, "the cells to remove")]
+        places = np.array(list(map(self._region.place, holes)), dtype=np.int64)
+        return self._changed(self._region.without(places), self._walls.away_from(places))
+
+    def with_walls(self, pairs: Iterable[Sequence[Square]]) -> Self:
+        """The same board, with a wall between each of these pairs of neighbouring cells.
+
+        A wall stops a move of one step, a rider's line and a lame leg. Longer leaps pass over it, and a
+        diagonal step needs a wall of its own.
+
+        >>> Board.rectangle(2).with_walls([("a1", "b1")]).step("a1", (0, 1)) is None
+        True
+        """
+        listed = collection(pairs, "the walls")
+        for pair in listed:
+            if isinstance(pair, str) or not hasattr(pair, "__len__") or len(pair) != 2:
+                raise InputError(f'a wall is a pair of cells, such as ("a1", "a2"), not {quote(pair)}')
+        ends = cell_indices(self, [square for pair in listed for square in pair]).reshape(-1, 2)
+        if len(apart := np.flatnonzero(~are_neighbours(self.unwalled(), *ends.T))):
+            first, second = map(quote, listed[apart[0]])
+            raise InputError(f"{first} and {second} are not neighbours, so no wall can stand between them")
+        return self._changed(self._region, self._walls.adding(self._region.places_at(ends)))
+
+    def unwalled(self) -> Self:
+        return self._changed(self._region, NO_WALLS) if self._walls else self
+
+    def _changed(self, region: Region, walls: Walls) -> Self:
         board = copy.copy(self)
-        vars(board)["_region"] = self._region.without(np.array(list(map(self._region.place, holes)), int))
+        vars(board).update(_region=region, _walls=walls)
+        if not walls:
+            del vars(board)["_walls"]
         return board
 
     def step(self, cell: Cell, offset: Offset) -> Cell | None:
-        """Where `offset` leads from `cell`, or None if that is not a cell of this board."""
+        """Where `offset` leads from `cell`, or None if there is no such cell, or a wall is in the way."""
+        grid = grid_of(self)
         if type(cell) is not tuple or len(cell) != len(self.shape):
             cell = self._locate(cell)
         if len(offset) != len(cell):
@@ -142,24 +209,28 @@ class Board:
         target = tuple(map(operator.add, cell, offset))
         if self._surface.glue is not None:
             target = tuple(self._surface.glue(target, self.shape))
+        if self._walls and grid.is_one_step(offset):
+            ends = self._region.places(np.array([cell, target]).T)
+            if self._walls.between(ends[:1], ends[1:])[0]:
+                return None
         return target if self._region.holds(target) else None
 
     def graph(self, piece: Piece = KNIGHT) -> nx.Graph:
-        """A node for every cell, and an edge for every move of `piece`."""
+        """A node for every cell, and an edge for every move of `piece`. Directed, if some move is one-way."""
         return move_network(self, as_piece(piece)).to_networkx()
 
     def cell(self, name: Square) -> Cell:
         """The cell that a name such as "e4", or its coordinates, stand for."""
         cell = self._locate(name)
         if not self._region.holds(cell):
-            is_off = self._surface.hexagonal and abs(sum(cell)) > self.shape[0] // 2
+            is_off = self.lattice.is_outside(cell, self.shape)
             raise InputError(
                 f"{quote(name)} is {'not on' if is_off else 'a hole in'} this {self.description}"
             )
         return cell
 
     def name(self, cell: Square) -> str:
-        """A square's name, such as "e4". Boxes and hexagons have none, and use coordinates."""
+        """A square's name, such as "e4". Boxes, hexagons and tiles have none, and use coordinates."""
         located = self._locate(cell)
         if self.has_square_names:
             return notation.square_name(located, self._region)
@@ -192,9 +263,7 @@ class Board:
 
     @property
     def hole_count(self) -> int:
-        """A hexagon's frame has corners that are not holes."""
-        radius = self.shape[0] // 2 if self._surface.hexagonal else 0
-        return self._region.hole_count - radius * (radius + 1)
+        return self._region.hole_count - self.lattice.outside_count(self.shape)
 
     @property
     def region(self) -> Region:
@@ -205,8 +274,26 @@ class Board:
         return self._surface
 
     @property
+    def lattice(self) -> Lattice:
+        return self._surface.lattice
+
+    @property
+    def walls(self) -> Walls:
+        return self._walls
+
+    @property
+    def has_frame(self) -> bool:
+        """Whether coordinates say where a cell is. A tile's one coordinate is only its number."""
+        return not isinstance(self.lattice, Tiling)
+
+    @property
     def has_square_names(self) -> bool:
-        return len(self.shape) == 2 and not self._surface.hexagonal
+        return len(self.shape) == 2 and self.lattice.is_chequered
+
+    @property
+    def is_unbroken(self) -> bool:
+        """Whether the frame is full, with no hole or wall to end a line."""
+        return not self._region.hole_count and not self._walls
 
     @property
     def has_own_step(self) -> bool:
@@ -215,13 +302,13 @@ class Board:
     @property
     def is_flat(self) -> bool:
         """Whether a step is plain addition."""
-        return self._surface.glue is None and not self.has_own_step
+        return self._surface.glue is None and self.has_frame and not self.has_own_step and not self._walls
 
     @property
     def description(self) -> str:
         """Such as "8x8 board" or "6x6 torus"."""
-        if self._surface.hexagonal:
-            return f"hexagon of side {(self.shape[0] + 1) // 2}"
+        if description := self.lattice.describe(self.shape):
+            return description
         kinds = {"flat": "box" if len(self.shape) > 2 else "board", "mobius": "Möbius strip"}
         kind = (kinds | {"klein": "Klein bottle"}).get(self._surface.name, self._surface.name)
         return f"{'x'.join(map(str, self.shape))} {type(self).__name__ if self.has_own_step else kind}"
@@ -288,4 +375,6 @@ def _as_cell(cell: Any) -> Cell:
             return tuple(map(operator.index, cell))
     except TypeError:
         pass
-    raise InputError(f"{quote(cell)} is not a cell, which is a tuple of whole numbers such as (0, 3)")
+    raise InputError(
+        f"{quote(cell)} is not a cell, which is a tuple of whole numbers such as (0, 3), or (5,) on tiles"
+    )

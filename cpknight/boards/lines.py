@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
+from cpknight.boards import tile_moves
 from cpknight.boards.board import Board
-from cpknight.boards.moves import NOWHERE, leap, leap_offsets, move_network, ride, ride_offsets
+from cpknight.boards.moves import NOWHERE, leap, leaps, move_network, ride, ride_offsets
 from cpknight.boards.pieces import Piece
 from cpknight.boards.region import Offset
-from cpknight.core.clock import paced
+from cpknight.core.clock import check_time, paced
 from cpknight.core.limits import MAX_CELLS, check_limit
 from cpknight.graphs.adjacency import Adjacency, Ints
 
@@ -19,7 +21,8 @@ Line = tuple[int, ...]
 
 def directions(board: Board, piece: Piece) -> list[Offset]:
     """The piece's riding offsets, one from each opposite pair."""
-    return [offset for offset in ride_offsets(board, piece) if offset > _opposite(offset)]
+    origin = (0,) * len(board.shape)
+    return [offset for offset in ride_offsets(board, piece) if offset > origin] if board.has_frame else []
 
 
 def _opposite(offset: Offset) -> Offset:
@@ -28,7 +31,7 @@ def _opposite(offset: Offset) -> Offset:
 
 def has_parallel_lines(board: Board) -> bool:
     """Whether each direction's lines split the board. A flip turns a line, and a user's `step` may too."""
-    return not board.has_own_step and board.surface.name not in ("mobius", "klein")
+    return board.has_frame and not board.has_own_step and board.surface.name not in ("mobius", "klein")
 
 
 def line_numbers(board: Board, direction: Offset) -> Ints:
@@ -41,6 +44,8 @@ def line_numbers(board: Board, direction: Offset) -> Ints:
 def lines_of_attack(board: Board, piece: Piece) -> list[Line]:
     """Lines of cell indices that between them hold every attack. A leap is a line of two."""
     check_limit(len(board), MAX_CELLS, "cells", f"the {board.description}")
+    if not board.has_frame:
+        return tile_moves.lines_of_attack(board, piece)
     return sorted({*_ride_lines(board, piece), *leap_lines(board, piece)})
 
 
@@ -55,8 +60,8 @@ def leap_lines(board: Board, piece: Piece) -> set[Line]:
     origins = board.region.coordinates()
     return {
         (min(cell, target), max(cell, target))
-        for offset in leap_offsets(board, piece)
-        for cell, target in paced(enumerate(leap(board, origins, offset).tolist()))
+        for way in leaps(board, piece)
+        for cell, target in paced(enumerate(leap(board, origins, *way).tolist()))
         if target not in (NOWHERE, cell)
     }
 
@@ -64,8 +69,8 @@ def leap_lines(board: Board, piece: Piece) -> set[Line]:
 def _lines_along(board: Board, direction: Offset) -> Iterator[Line]:
     if has_parallel_lines(board):
         numbers = line_numbers(board, direction)
-        groups = np.split(np.argsort(numbers, kind="stable"), np.cumsum(np.bincount(numbers))[:-1])
-        return (tuple(group.tolist()) for group in groups)
+        cells, ends = np.argsort(numbers, kind="stable").tolist(), np.cumsum(np.bincount(numbers)).tolist()
+        return (tuple(cells[first:last]) for first, last in pairwise([0, *ends]))
     origins = board.region.coordinates()
     reach = [*ride(board, origins, direction), *ride(board, origins, _opposite(direction))]
     rows = np.column_stack([np.arange(len(board)), *reach])
@@ -74,11 +79,12 @@ def _lines_along(board: Board, direction: Offset) -> Iterator[Line]:
 
 def _made_safe(lines: set[Line], attacks: Adjacency) -> set[Line]:
     """On a user's surface two cells of one line need not see each other. Such a line becomes its pairs."""
-    seen = [{cell, *others} for cell, others in enumerate(attacks.lists())]
+    seen = [{cell, *others} for cell, others in paced(enumerate(attacks.lists()))]
     safe = set()
     for line in lines:
+        check_time()
         if all(seen[cell].issuperset(line) for cell in line):
             safe.add(line)
         else:
-            safe.update((a, b) for a in line for b in seen[a].intersection(line) if a < b)
+            safe.update((min(a, b), max(a, b)) for a in line for b in seen[a].intersection(line) if a != b)
     return safe

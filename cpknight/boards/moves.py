@@ -3,35 +3,58 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from cpknight.boards import tile_moves
+from cpknight.boards.lattices import Grid, Leap, leaps_on, rides_on
 from cpknight.boards.network import BoardNetwork
-from cpknight.boards.pieces import Piece, offsets
+from cpknight.boards.pieces import KING, Piece, Stride
 from cpknight.boards.region import MAX_PLACES, Offset, as_cells
-from cpknight.core.clock import check_time
+from cpknight.core.clock import check_time, paced
 from cpknight.core.errors import InputError, quote
 from cpknight.core.limits import MAX_CELLS, MAX_MOVES, check_limit
-from cpknight.graphs.adjacency import Adjacency, Ints
+from cpknight.graphs.adjacency import Adjacency, Bools, Ints
 
 if TYPE_CHECKING:
     from cpknight.boards.board import Board
 
 NOWHERE = -1
+_MOVES_AT_A_TIME = 1_000_000
+
+
+def grid_of(board: Board) -> Grid:
+    if not isinstance(board.lattice, Grid):
+        raise InputError(f"the {board.description} has no offsets; board.graph(piece) gives its moves")
+    return board.lattice
+
+
+def leaps(board: Board, piece: Piece) -> tuple[Leap, ...]:
+    return leaps_on(grid_of(board), piece, len(board.shape))
 
 
 def leap_offsets(board: Board, piece: Piece) -> tuple[Offset, ...]:
-    return offsets(piece, len(board.shape), board.surface.hexagonal, rides=False)
+    return tuple(way.offset for way in leaps(board, piece))
 
 
 def ride_offsets(board: Board, piece: Piece) -> tuple[Offset, ...]:
-    return offsets(piece, len(board.shape), board.surface.hexagonal, rides=True)
+    return rides_on(grid_of(board), piece, len(board.shape))
 
 
-def leap(board: Board, origins: Ints, offset: Offset) -> Ints:
+def leap(board: Board, origins: Ints, offset: Offset, leg: Offset | None = None) -> Ints:
     """The index of the cell that `offset` leads to from each of the coordinates, or NOWHERE."""
+    targets = _landings(board, origins, offset)
+    if board.walls:
+        _stop_at_walls(board, board.region.indices(origins), targets, offset)
+    if leg is not None:
+        targets[leap(board, origins, leg) == NOWHERE] = NOWHERE
+    return targets
+
+
+def _landings(board: Board, origins: Ints, offset: Offset) -> Ints:
+    """Where the surface takes each of the coordinates, whatever walls there are."""
+    check_time()
     if board.has_own_step:
         return _leap_one_by_one(board, origins, offset)
     targets = [axis + length for axis, length in zip(origins, offset, strict=True)]
@@ -40,10 +63,17 @@ def leap(board: Board, origins: Ints, offset: Offset) -> Ints:
     return board.region.indices(targets)
 
 
+def _stop_at_walls(board: Board, cells: Ints, targets: Ints, offset: Offset) -> None:
+    if grid_of(board).is_one_step(offset):
+        moving = np.flatnonzero((cells != NOWHERE) & (targets != NOWHERE))
+        places = board.region.places_at
+        targets[moving[board.walls.between(places(cells[moving]), places(targets[moving]))]] = NOWHERE
+
+
 def _leap_one_by_one(board: Board, origins: Ints, offset: Offset) -> Ints:
     targets = np.empty_like(origins)
     outside = tuple(first - 1 for first in board.region.corner)
-    for number, cell in enumerate(as_cells(origins)):
+    for number, cell in paced(enumerate(as_cells(origins))):
         target = board.step(cell, offset)
         if target is None:
             target = outside
@@ -72,7 +102,9 @@ def ride(board: Board, origins: Ints, offset: Offset) -> Iterator[Ints]:
     # A line can cross itself, as on the Klein bottle, so it repeats only when its first move does.
     for distance in range(1, 2 * len(board) + 2):
         targets = np.full(len(homes), NOWHERE)
-        targets[riding] = leap(board, origins[:, riding], tuple(distance * length for length in offset))
+        targets[riding] = _landings(board, origins[:, riding], tuple(distance * length for length in offset))
+        if board.walls:
+            _stop_at_walls(board, homes if distance == 1 else previous, targets, offset)
         if distance == 1:
             first = targets
         targets[(previous == homes) & (targets == first)] = NOWHERE
@@ -83,37 +115,121 @@ def ride(board: Board, origins: Ints, offset: Offset) -> Iterator[Ints]:
         previous = targets
 
 
+def _leap_targets(board: Board, piece: Piece, origins: Ints) -> Iterator[Ints]:
+    return (leap(board, origins, *way) for way in leaps(board, piece))
+
+
+def _targets(board: Board, piece: Piece, origins: Ints) -> Iterator[Ints]:
+    """For each way in which the piece moves on a grid, where that leads from each of the coordinates."""
+    yield from _leap_targets(board, piece, origins)
+    for offset in ride_offsets(board, piece):
+        yield from ride(board, origins, offset)
+
+
+def moves_from(board: Board, piece: Piece, cells: Ints) -> Iterator[tuple[Ints, Ints]]:
+    """Batches of moves from the cells at these indices, as origins and targets. A move may come twice.
+
+    On a grid no other cell is looked at, so the board may be huge.
+    """
+    if not board.has_frame:
+        moves = tile_moves.all_moves(board, piece)
+        yield np.repeat(cells, moves.degrees[cells]), moves.heads[moves.arcs_from(cells)].astype(np.int64)
+        return
+    origins = board.region.coordinates(cells)
+    if board.is_flat:
+        for offset in ride_offsets(board, piece):
+            yield from _straight_rides(board, cells, origins, offset)
+    for targets in (_leap_targets if board.is_flat else _targets)(board, piece, origins):
+        is_move = (targets != NOWHERE) & (targets != cells)
+        yield cells[is_move], targets[is_move]
+
+
+def _straight_rides(board: Board, cells: Ints, origins: Ints, offset: Offset) -> Iterator[tuple[Ints, Ints]]:
+    """Many distances at once, as a few riders may each have a million cells ahead of them."""
+    covered = 0
+    while len(cells):
+        check_time()
+        span = min(max(16, covered), max(1, _MOVES_AT_A_TIME // len(cells)))
+        ahead = (
+            origins[:, :, None]
+            + np.multiply.outer(offset, np.arange(covered + 1, covered + span + 1))[:, None]
+        )
+        targets = board.region.indices(ahead.reshape(len(offset), -1)).reshape(len(cells), span)
+        is_reached = np.logical_and.accumulate(targets != NOWHERE, axis=1)
+        yield np.repeat(cells, is_reached.sum(axis=1)), targets[is_reached]
+        cells, origins, covered = cells[is_reached[:, -1]], origins[:, is_reached[:, -1]], covered + span
+
+
+def are_neighbours(board: Board, first: Ints, second: Ints) -> Bools:
+    """Whether a king can step from each cell of `first` to the one of `second`."""
+    if not board.has_frame:
+        return tile_moves.all_moves(board, KING).has_arcs(first, second)
+    found = np.zeros(len(first), dtype=bool)
+    for targets in _targets(board, KING, board.region.coordinates(first)):
+        found |= targets == second
+    return np.asarray(found & (first != second))
+
+
+def check_piece(board: Board, piece: Piece) -> None:
+    """Refuse a piece whose moves mean nothing on this board."""
+    board.lattice.check_piece(piece, len(board.shape))
+
+
 def check_size(board: Board, piece: Piece) -> None:
-    """Refuse a board whose moves would not fit in memory."""
+    """Refuse a piece that does not suit the board, or whose moves would not fit in memory."""
+    check_piece(board, piece)
     check_limit(len(board), MAX_CELLS, "cells", f"the {board.description}")
+    moves = len(board) * most_moves(board, piece)
+    check_limit(moves, MAX_MOVES, "moves to consider", f"the {piece} on the {board.description}")
+
+
+def most_moves(board: Board, piece: Piece) -> int:
+    """About how many moves there are to consider from one cell."""
+    if not board.has_frame:
+        return -(-tile_moves.most_moves(board, piece) // len(board))
     longest_line = min(max(board.shape), len(board))
-    moves = len(leap_offsets(board, piece)) + len(ride_offsets(board, piece)) * longest_line
-    check_limit(len(board) * moves, MAX_MOVES, "moves to consider", f"the {piece} on the {board.description}")
+    return len(leaps(board, piece)) + len(ride_offsets(board, piece)) * longest_line
+
+
+def may_be_one_way(board: Board, piece: Piece) -> bool:
+    """False if every move is sure to have its reverse, which takes no time to tell."""
+    can_trip = board.hole_count or board.walls or board.has_own_step
+    return bool(piece.exact_offsets or (piece.lame_leaps and can_trip))
+
+
+def is_directed(board: Board, piece: Piece) -> bool:
+    """Whether some move lacks its reverse. The moves are listed only if that is possible."""
+    return may_be_one_way(board, piece) and move_network(board, piece).directed
 
 
 def move_network(board: Board, piece: Piece) -> BoardNetwork:
     check_size(board, piece)
-    origins = board.region.coordinates()
-    leaps = (leap(board, origins, offset) for offset in leap_offsets(board, piece))
-    columns = []
-    for targets in chain(leaps, *(ride(board, origins, offset) for offset in ride_offsets(board, piece))):
-        check_time()
-        columns.append(targets.astype(np.int32))
-    table = np.stack(columns, axis=1) if columns else np.empty((len(board), 0), dtype=np.int32)
-    if not board.is_flat or ride_offsets(board, piece):
-        _drop_repeats(table)
-    legal = table != NOWHERE
-    starts = np.zeros(len(board) + 1, dtype=np.int32)
-    np.cumsum(np.count_nonzero(legal, axis=1), out=starts[1:])
-    network = BoardNetwork(board, Adjacency(starts, table[legal]))
+    moves = _grid_moves(board, piece) if board.has_frame else tile_moves.all_moves(board, piece)
     if board.has_own_step:
-        _check_reversible(network)
-    return network
+        _check_reversible(board, piece, moves)
+    return BoardNetwork(board, moves, directed=may_be_one_way(board, piece) and len(_one_way(moves)) > 0)
 
 
-def _drop_repeats(table: Ints) -> None:
-    """Keep only the first way from each cell to each other cell."""
-    table[table == np.arange(len(table))[:, None]] = NOWHERE
+def _grid_moves(board: Board, piece: Piece) -> Adjacency:
+    columns = [targets.astype(np.int32) for targets in _targets(board, piece, board.region.coordinates())]
+    has_repeats = not board.is_flat or ride_offsets(board, piece)
+    # A block of rows at a time, so that the clock is heeded however many moves there are.
+    rows = max(1, _MOVES_AT_A_TIME // max(1, len(columns)))
+    starts, heads = np.zeros(len(board) + 1, dtype=np.int32), []
+    for first in range(0, len(board) if columns else 0, rows):
+        check_time()
+        table = np.stack([column[first : first + rows] for column in columns], axis=1)
+        if has_repeats:
+            _drop_repeats(table, first)
+        legal = table != NOWHERE
+        starts[first + 1 : first + rows + 1] = np.count_nonzero(legal, axis=1)
+        heads.append(table[legal])
+    return Adjacency(np.cumsum(starts, dtype=np.int32), np.concatenate(heads or [starts[:0]]))
+
+
+def _drop_repeats(table: Ints, first: int) -> None:
+    """Keep only the first way from each cell to each other cell. The rows begin at cell `first`."""
+    table[table == np.arange(first, first + len(table))[:, None]] = NOWHERE
     ordered = np.sort(table, axis=1)
     rows = np.flatnonzero(((ordered[:, 1:] == ordered[:, :-1]) & (ordered[:, 1:] != NOWHERE)).any(axis=1))
     order = np.argsort(table[rows], axis=1, kind="stable")
@@ -121,12 +237,27 @@ def _drop_repeats(table: Ints) -> None:
     table[rows[row], order[row, rank + 1]] = NOWHERE
 
 
-def _check_reversible(network: BoardNetwork) -> None:
-    tails, heads = network.adjacency.tails.astype(np.int64), network.adjacency.heads.astype(np.int64)
-    one_way = np.flatnonzero(~np.isin(heads * len(network) + tails, tails * len(network) + heads))
-    if len(one_way):
-        origin, target = network.labels([tails[one_way[0]], heads[one_way[0]]])
+def _one_way(moves: Adjacency) -> Ints:
+    """The positions of the arcs that have no reverse."""
+    return np.flatnonzero(~moves.has_arcs(moves.heads, moves.tails))
+
+
+def two_way_kin(board: Board, piece: Piece) -> Piece:
+    """The piece, cured of lameness and leaping in all directions. On a sound surface it can always return."""
+    lengths = [[leap.short, leap.long] for leap in piece.lame_leaps]
+    lengths += [grid_of(board).lengths(offset) for offset in piece.exact_offsets]
+    leapers = [Stride([0, *pair][-2], pair[-1], rides=False) for pair in lengths if len(pair) <= 2]
+    strides = frozenset([*piece.spread_strides, *leapers])
+    return Piece(strides) if strides else KING
+
+
+def _check_reversible(board: Board, piece: Piece, moves: Adjacency) -> None:
+    """A user's `step` must not be what makes a move one-way, as that is nearly always a slip."""
+    if (kin := two_way_kin(board, piece)) != piece:
+        moves = _grid_moves(board, kin)
+    if len(arcs := _one_way(moves)):
+        origin, target = board.region.cells(np.array([moves.tails[arcs[0]], moves.heads[arcs[0]]]))
         raise InputError(
-            f"{type(network.board).__name__}.step leads from {origin} to {target}, but no move leads back; "
-            "every move needs its reverse"
+            f"{type(board).__name__}.step leads from {origin} to {target}, but no move leads back; "
+            "every step needs its reverse, so for one-way moves use Piece.from_offsets"
         )

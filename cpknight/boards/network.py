@@ -1,4 +1,4 @@
-"""A numbered graph together with the labels that the user knows its nodes by."""
+"""The moves on a board as a numbered graph, whose labels are the cells."""
 
 from __future__ import annotations
 
@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 class BoardNetwork(Network):
     """The cells of a board in reading order, each with its moves in the piece's order."""
 
-    def __init__(self, board: Board, adjacency: Adjacency) -> None:
-        self.board, self.adjacency = board, adjacency
+    def __init__(self, board: Board, adjacency: Adjacency, *, directed: bool = False) -> None:
+        self.board, self.adjacency, self.directed = board, adjacency, directed
 
     def indices(self, nodes: Sequence[Any]) -> Ints:
         return cell_indices(self.board, nodes)

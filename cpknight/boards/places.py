@@ -1,18 +1,15 @@
-"""A problem's own copy of the user's graph."""
+"""The place where a problem is set: a board, or a graph."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cpknight.boards import Board, Piece, as_board
 from cpknight.boards.moves import check_size
 from cpknight.core.errors import InputError, quote
 from cpknight.core.words import plural
 from cpknight.graphs.copies import own_graph
-
-if TYPE_CHECKING:
-    pass
 
 
 def own_board(board: Board | int, pieces: Iterable[Piece]) -> Board:
@@ -44,6 +41,7 @@ def own_node(place: Any, node: Any) -> Any:
 
 def place_description(place: Any) -> str:
     if isinstance(place, Board):
-        holes = place.hole_count
-        return f"the {place.description}" + (f" with {plural(holes, 'hole')}" if holes else "")
+        counts = {"hole": place.hole_count, "wall": len(place.walls)}
+        extras = " and ".join(plural(count, noun) for noun, count in counts.items() if count)
+        return f"the {place.description}" + (f" with {extras}" if extras else "")
     return f"a {'directed ' if place.is_directed() else ''}graph of {plural(len(place), 'node')}"

@@ -47,12 +47,12 @@ class Region:
 
     def only(self, places: Ints) -> Region:
         """The same frame, with cells at `places` alone."""
-        return self._listing(np.unique(places), holes=False)
+        return self._listing(distinct(places), holes=False)
 
     def without(self, places: Ints) -> Region:
         if self.lists_holes:
-            return self._listing(np.union1d(self.listed, places), holes=True)
-        return self._listing(np.setdiff1d(self.listed, places), holes=False)
+            return self._listing(distinct(np.concatenate([self.listed, places])), holes=True)
+        return self._listing(self.listed[~np.isin(self.listed, places)], holes=False)
 
     def _listing(self, places: Ints, *, holes: bool) -> Region:
         hole_count = len(places) if holes else self.volume - len(places)
@@ -141,17 +141,32 @@ class Region:
 
     def coordinates(self, indices: Ints | None = None) -> Ints:
         """The coordinates of the cells at `indices`, or of all cells."""
+        return self.coordinates_of(self.places_at(indices))
+
+    def places_at(self, indices: Ints | None = None) -> Ints:
+        """The places of the cells at `indices`, or of all cells."""
         indices = np.arange(len(self)) if indices is None else np.asarray(indices, dtype=np.int64)
         if self.lists_holes:
-            cells_before_hole = self.listed - np.arange(len(self.listed))
-            return self.coordinates_of(indices + np.searchsorted(cells_before_hole, indices, side="right"))
-        return self.coordinates_of(self.listed[indices])
+            return np.asarray(indices + np.searchsorted(self._cells_before_hole, indices, side="right"))
+        return self.listed[indices]
+
+    @cached_property
+    def _cells_before_hole(self) -> Ints:
+        return self.listed - np.arange(len(self.listed))
 
     def coordinates_of(self, places: Ints) -> Ints:
         return np.asarray(np.array(np.unravel_index(places, self.shape)) + np.array(self.corner)[:, None])
 
     def cells(self, indices: Ints) -> list[Cell]:
         return as_cells(self.coordinates(indices))
+
+
+def distinct(numbers: Ints) -> Ints:
+    """Sorted, without repeats. `np.unique` hashes, which on millions takes seconds and ignores Ctrl-C."""
+    ordered = np.sort(numbers, axis=None)
+    is_first = np.ones(len(ordered), dtype=bool)
+    is_first[1:] = ordered[1:] != ordered[:-1]
+    return ordered[is_first]
 
 
 def as_cells(coordinates: Ints) -> list[Cell]:

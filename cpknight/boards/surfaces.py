@@ -1,8 +1,10 @@
-"""How the edges of a frame are glued together."""
+"""What a frame is filled with, and how its edges are glued together."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
+
+from cpknight.boards.lattices import HEXAGONS, SQUARES, Lattice
 
 # A gluing brings a position beyond the frame back onto it. It is plain arithmetic, so that it serves
 # one cell's ints and a million cells' arrays alike.
@@ -13,7 +15,11 @@ Gluing: TypeAlias = Callable[[Sequence[Any], Sequence[int]], Sequence[Any]]
 class Surface:
     name: str
     glue: Gluing | None = field(default=None, compare=False)
-    hexagonal: bool = False
+    lattice: Lattice = SQUARES
+
+    @property
+    def hexagonal(self) -> bool:
+        return self.lattice == HEXAGONS
 
 
 def _wrap_columns(position: Sequence[Any], shape: Sequence[int]) -> Sequence[Any]:
@@ -37,7 +43,7 @@ def _wrap_both_with_flip(position: Sequence[Any], shape: Sequence[int]) -> Seque
 
 
 FLAT = Surface("flat")
-HEXAGON = Surface("hexagon", hexagonal=True)
+HEXAGON = Surface("hexagon", lattice=HEXAGONS)
 CYLINDER = Surface("cylinder", _wrap_columns)
 TORUS = Surface("torus", _wrap_both)
 MOBIUS = Surface("mobius", _wrap_columns_with_flip)

@@ -158,6 +158,10 @@ class BoardLayout(Layout):
         return np.asarray(np.rint(origins + directions * times.min(axis=1, keepdims=True)), dtype=np.int64)
 
 
+def board_layout(board: Board) -> BoardLayout:
+    return BoardLayout(board)
+
+
 def _layers_across(shape: Sequence[int], layers: int) -> int:
     """A 4-D box gets a row of layers for each first coordinate; others fill a wide page."""
     if len(shape) == 4 and min(shape[:2]) > 1:

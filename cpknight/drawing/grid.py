@@ -35,6 +35,10 @@ def _axes(board: Board) -> list[range]:
     return [range(first, first + side) for first, side in zip(board.region.corner, board.shape, strict=True)]
 
 
+def has_grid(board: Board) -> bool:
+    return board.has_frame
+
+
 def grid_text(board: Board, cells: Sequence[Any], marks: Iterable[object]) -> str:
     """The frame, with each of `cells` showing its mark."""
     region = board.region

@@ -39,17 +39,17 @@ class Network(ABC):
         return int(self.indices([node])[0])
 
     def to_networkx(self) -> nx.Graph:
-        """The undirected graph."""
+        """A `DiGraph` if the moves are directed, and else a `Graph`."""
         import networkx as nx
 
         labels = self.labels(np.arange(len(self)))
-        graph = nx.Graph()
+        graph = nx.DiGraph() if self.directed else nx.Graph()
         graph.add_nodes_from(paced(labels))
         graph.add_edges_from(
             (label, labels[other])
             for node, label in paced(enumerate(labels))
             for other in self.adjacency.neighbours(node)
-            if other > node
+            if other > node or self.directed
         )
         return graph
 
@@ -60,8 +60,8 @@ class GraphNetwork(Network):
     def __init__(self, graph: nx.Graph) -> None:
         self.directed = graph.is_directed()
         self._labels = list(graph)
-        self._numbers = {node: number for number, node in enumerate(self._labels)}
-        rows = [list(map(self._numbers.__getitem__, others)) for _, others in graph.adjacency()]
+        self._numbers = {node: number for number, node in paced(enumerate(self._labels))}
+        rows = [list(map(self._numbers.__getitem__, others)) for _, others in paced(graph.adjacency())]
         self.adjacency = Adjacency.from_lists(rows)
 
     def indices(self, nodes: Sequence[Any]) -> Ints:
