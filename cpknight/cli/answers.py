@@ -16,9 +16,10 @@ from cpknight.core.problem import Problem
 from cpknight.core.result import Result, Status
 from cpknight.core.solving import count, solutions, solve
 from cpknight.core.words import plural
-from cpknight.drawing.text import all_starts_text, result_text, solution_text
+from cpknight.drawing.text import result_text, solution_text
 from cpknight.drawing.wording import number_text, printable
 from cpknight.formats.results import FORMAT, result_to_json
+from cpknight.tours.starts import all_starts_text
 
 _EXIT_STATUSES = {Status.INFEASIBLE: ExitStatus.IMPOSSIBLE, Status.UNKNOWN: ExitStatus.UNDECIDED}
 

@@ -14,10 +14,10 @@ from cpknight.core.errors import InputError
 from cpknight.core.named import strategy
 from cpknight.core.options import Options
 from cpknight.core.result import Result
-from cpknight.drawing import all_starts_svg, check_drawable
-from cpknight.drawing.replay import all_starts_page, check_all_starts_page
+from cpknight.drawing import check_drawable
 from cpknight.drawing.wording import printable
 from cpknight.formats.saving import RESULT_SUFFIXES, save, write_atomically
+from cpknight.tours.starts import all_starts_page, all_starts_svg, check_all_starts_page
 
 _TEXTS, _PICTURES = (".json", ".txt"), (".svg", ".html")
 
