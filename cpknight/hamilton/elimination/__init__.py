@@ -1,1 +1,1 @@
-"""Dynamic programming over a tree decomposition, for graphs of small treewidth."""
+"""Dynamic programming over a tree decomposition, which decides, counts and samples at small treewidth."""

@@ -1,4 +1,4 @@
-"""A node of degree two needs both its edges, and a node with two such edges can use no other."""
+"""Forced edges: a node of degree two needs both its edges, and one with two forced edges uses no other."""
 
 from collections import defaultdict
 

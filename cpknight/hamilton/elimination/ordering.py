@@ -1,6 +1,6 @@
-"""Orders in which to eliminate nodes, and forecasts of what they will cost.
+"""Elimination orders, which give tree decompositions of small width, and forecasts of what they will cost.
 
-Eliminating a node makes its neighbours the boundary of one part, and so neighbours of each other.
+Eliminating a node makes its neighbours the frontier of one part, and so neighbours of each other.
 """
 
 from __future__ import annotations
@@ -19,11 +19,11 @@ from cpknight.hamilton.elimination.tables import MAX_WIDTH
 
 Neighbours: TypeAlias = Sequence[Mapping[int, object]]
 
-ROLE_RADIUS = 8
+REFINEMENT_ROUNDS = 8
 SWEEP_STARTS = 8
 CHEAP_COST = 1_000_000
 CHEAP_COST_PER_NODE = 15_000
-GROWTH_PER_COLUMN = 3.0  # One more boundary node makes a table about this much longer,
+GROWTH_PER_COLUMN = 3.0  # One more frontier node makes a table about this much longer,
 GROWTH_PER_PARTNER_COLUMN = 1.5  # and one more on the second widest part gives each row more partners.
 
 
@@ -39,17 +39,17 @@ class Plan(NamedTuple):
 
 
 def roles(graph: Adjacency) -> list[int]:
-    """A hash of each node's surroundings, so that copies of a gadget can be eliminated in the same order."""
+    """Colour refinement: a hash of each node's surroundings, so that copies of a gadget are ordered alike."""
     is_hub = graph.degrees > MAX_WIDTH
     hashes = np.minimum(graph.degrees, MAX_WIDTH + 1).astype(np.int64)
-    for _ in range(ROLE_RADIUS):
+    for _ in range(REFINEMENT_ROUNDS):
         around = np.add.reduceat(np.where(is_hub, 0, scrambled(hashes))[graph.heads], graph.starts[:-1])
         hashes = scrambled(7 * hashes + around)
     return list(hashes.tolist())
 
 
 class MinFill:
-    """The nodes of a changing graph, first the one whose neighbours lack the fewest links between them."""
+    """The nodes of a changing graph, least fill-in first: the edges missing between a node's neighbours."""
 
     def __init__(self, neighbours: Neighbours, roles: Sequence[int]) -> None:
         self._neighbours = neighbours
@@ -84,28 +84,28 @@ class MinFill:
 
 
 class Planner:
-    """Tries orders on the parts' boundaries alone, which is far cheaper than filling their tables."""
+    """Tries orders on the parts' frontiers alone, which is far cheaper than filling their tables."""
 
-    def __init__(self, boundaries: Iterable[Sequence[int]], roles: Sequence[int]) -> None:
+    def __init__(self, frontiers: Iterable[Sequence[int]], roles: Sequence[int]) -> None:
         self._roles = roles
         self._neighbours: list[dict[int, None]] = [{} for _ in roles]
-        self._boundaries = [boundary for boundary in boundaries if boundary]
-        for boundary in paced(self._boundaries):
-            for node in boundary:
-                self._neighbours[node].update({other: None for other in boundary if other != node})
-        self._nodes = list({node: None for boundary in self._boundaries for node in boundary})
+        self._frontiers = [frontier for frontier in frontiers if frontier]
+        for frontier in paced(self._frontiers):
+            for node in frontier:
+                self._neighbours[node].update({other: None for other in frontier if other != node})
+        self._nodes = list({node: None for frontier in self._frontiers for node in frontier})
 
     def best(self) -> Plan | None:
-        """The cheapest plan, or None if every order tried needs too wide a boundary."""
-        tree = self._plan(self._tree())
+        """The cheapest plan, or None if every order tried needs too wide a frontier."""
+        tree = self._plan(self._min_fill())
         if tree is not None and tree.is_cheap():
             return tree
         starts = heapq.nsmallest(SWEEP_STARTS, self._nodes, key=lambda node: len(self._neighbours[node]))
         plans = [tree, *(self._plan(self._sweep(start)) for start in starts)]
         return min(filter(None, plans), key=lambda plan: plan.cost, default=None)
 
-    def _tree(self) -> Iterator[int]:
-        """Grow many parts at once, and merge them like the branches of a tree."""
+    def _min_fill(self) -> Iterator[int]:
+        """The min-fill order, which grows many parts at once and merges them like the branches of a tree."""
         neighbours = [dict(around) for around in paced(self._neighbours)]
         queue = MinFill(neighbours, self._roles)
         queue.update(paced(self._nodes))
@@ -118,32 +118,32 @@ class Planner:
             queue.update(around)
 
     def _sweep(self, start: int) -> Iterator[int]:
-        """Grow one part across the graph, by the node that widens its front least and has waited longest."""
+        """A path decomposition: one part grows, by the oldest of the nodes that widen its frontier least."""
         ages = count()
-        front, reached = {start: next(ages)}, {start}
+        frontier, reached = {start: next(ages)}, {start}
 
         def widening(node: int) -> tuple[int, int]:
             around = self._neighbours[node]
             if len(around) > MAX_WIDTH < len(self._nodes) - len(reached):  # A hub waits until the end.
                 return len(around), 0
-            return sum([other not in reached for other in around]), front[node]
+            return sum([other not in reached for other in around]), frontier[node]
 
-        while 0 < len(front) <= MAX_WIDTH + 1:
-            node = min(front, key=widening)
+        while 0 < len(frontier) <= MAX_WIDTH + 1:
+            node = min(frontier, key=widening)
             yield node
-            del front[node]
-            front.update({other: next(ages) for other in self._neighbours[node] if other not in reached})
-            reached.update(front)
+            del frontier[node]
+            frontier.update({other: next(ages) for other in self._neighbours[node] if other not in reached})
+            reached.update(frontier)
 
     def _plan(self, nodes: Iterator[int]) -> Plan | None:
-        """None if the nodes stop short, as they do when a boundary gets too wide."""
+        """None if the nodes stop short, as they do when a frontier gets too wide."""
         order = list(paced(nodes))
         if len(order) < len(self._nodes):
             return None
         turns = {node: turn for turn, node in enumerate(order)}
         buckets: list[list[set[int]]] = [[] for _ in order]  # The parts that each turn merges.
-        for boundary in paced(self._boundaries):
-            buckets[min(turns[node] for node in boundary)].append({turns[node] for node in boundary})
+        for frontier in paced(self._frontiers):
+            buckets[min(turns[node] for node in frontier)].append({turns[node] for node in frontier})
         cost = 0.0
         for turn, bucket in paced(enumerate(buckets)):
             merged = set().union(*bucket) - {turn}

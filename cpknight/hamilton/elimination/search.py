@@ -1,7 +1,8 @@
-"""Decide and count by eliminating nodes: merge the parts around each node in turn, until one is left."""
+"""Bucket elimination: merge the parts around each node in turn, until one is left."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -14,7 +15,7 @@ from cpknight.hamilton.elimination.joiner import Joiner
 from cpknight.hamilton.elimination.ordering import MinFill, Plan, Planner, roles
 from cpknight.hamilton.elimination.parts import Impossible, Part, Parts, mates_from
 from cpknight.hamilton.elimination.tables import MAX_WIDTH, TooWide
-from cpknight.hamilton.patching.cycles import walk_cycle
+from cpknight.hamilton.patching.cycles import Edge, walk_cycle
 from cpknight.hamilton.race import Steps
 
 # Limits on the pairs of rows in one join.
@@ -31,25 +32,28 @@ def by_elimination(graph: Adjacency, options: Options, stats: dict[str, Any]) ->
         if plan is None:
             elimination.shrink()  # Tables rule out edges, which may leave the graph narrower than it looked.
             plan = elimination.plan()
-        cycle = elimination.finish(_required(plan))
+        cycle = elimination.finish(plan_or_refuse(plan))
     except Impossible:
         return None
     stats["largest_table"] = elimination.parts.joiner.largest
     return cycle
 
 
-def count_cycles(graph: Adjacency) -> int:
-    """The number of Hamiltonian cycles, whatever their direction. Raises `TooWide` like `by_elimination`."""
+def count_cycles(graph: Adjacency, ways: Mapping[Edge, int] | None = None) -> int:
+    """The number of Hamiltonian cycles, whatever their direction. Raises `TooWide` like `by_elimination`.
+
+    With `ways`, each cycle counts as the product of its edges' ways, which may be negative.
+    """
     try:
-        elimination = Elimination(graph, counting=True)
-        ways = elimination.follow(_required(elimination.plan())).table.ways
+        elimination = Elimination(graph, Joiner(counting=True), ways)
+        total = elimination.follow(plan_or_refuse(elimination.plan())).table.ways
     except Impossible:
         return 0
-    assert ways is not None
-    return int(ways[0])
+    assert total is not None
+    return int(total[0])
 
 
-def _required(plan: Plan | None) -> Plan:
+def plan_or_refuse(plan: Plan | None) -> Plan:
     if plan is None:
         raise TooWide(f"no way was found through the graph with at most {MAX_WIDTH} nodes on a boundary")
     return plan
@@ -58,8 +62,10 @@ def _required(plan: Plan | None) -> Plan:
 class Elimination:
     """A graph on its way to being one part. Any step may raise `Impossible`."""
 
-    def __init__(self, graph: Adjacency, *, counting: bool = False) -> None:
-        self.parts = Parts(graph, Joiner(counting=counting))
+    def __init__(
+        self, graph: Adjacency, joiner: Joiner | None = None, ways: Mapping[Edge, int] | None = None
+    ) -> None:
+        self.parts = Parts(graph, joiner or Joiner(), ways)
         self._roles = roles(graph)
 
     def shrink(self) -> None:
@@ -67,7 +73,7 @@ class Elimination:
         queue = MinFill(self.parts.neighbours, self._roles)
         queue.update(paced(self.parts.nodes()))
         for node in paced(queue):
-            # Merging many bare edges that have little to do with each other only lists their pairs.
+            # Single edges with much fill-in would merge into a table of all their pairs, and prune nothing.
             around = self.parts.at[node]
             if all(part.halves is None for part in around) and queue.fill(node) > 2 * len(around):
                 continue
@@ -75,7 +81,7 @@ class Elimination:
                 queue.update(paced(self._eliminate(node, SMALL_JOIN)))
 
     def plan(self) -> Plan | None:
-        return Planner([part.boundary for part in self.parts], self._roles).best()
+        return Planner([part.frontier for part in self.parts], self._roles).best()
 
     def follow(self, plan: Plan, max_pairs: int = LARGEST_JOIN) -> Part:
         """The part that holds the whole graph. Its table has one row."""
@@ -89,7 +95,7 @@ class Elimination:
         return list(walk_cycle(mates_from(edges)).tolist())
 
     def steps(self, plan: Plan) -> Steps:
-        """`finish`, for a race. It pays for a large join in advance, so that the others have their turn."""
+        """`finish`, for a race. It reports a large join's work beforehand, so that rivals get their turn."""
         joiner, max_pairs = self.parts.joiner, SMALL_JOIN
         for node in plan.order:
             before = joiner.work

@@ -1,9 +1,10 @@
 """Tables of the ways in which a Hamiltonian cycle can pass through one part of a graph.
 
-Inside a part the cycle is a set of paths, which cover the part's inner nodes and end on its boundary. The
-rest of the graph cannot tell two such sets apart if they pair the same ends and cover the same boundary
-nodes, so a table has one row for both. A row has a column for each boundary node, which holds the column
-at its path's other end, its own column if no path touches it, or `COVERED` if a path runs through it.
+Inside a part the cycle is a partial solution: a set of paths, which cover the part's inner nodes and end on
+its frontier. The rest of the graph cannot tell two of them apart if they pair the same ends and cover the
+same frontier nodes, so a table has one row for both. A row is a mate array. It has a column for each frontier
+node, which holds the column at its path's other end, its own column if no path touches it, or `COVERED` if a
+path runs through it.
 
 Tables know nothing of node numbers, so one table serves every copy of a repeated gadget.
 """
@@ -30,11 +31,11 @@ BATCH = 1 << 16  # Pairs of rows handled at once: few enough to stay in the cach
 
 
 class TooWide(Exception):
-    """The graph has no narrow enough boundaries: its tables would take too much memory or work."""
+    """No narrow enough tree decomposition was found: the tables would take too much memory or work."""
 
 
 class Table:
-    """The rows for one part. When counting, `ways` says how many sets of paths each row stands for."""
+    """The rows for one part. When counting, `ways` says how many partial solutions each row stands for."""
 
     def __init__(self, rows: Rows, ways: NDArray[Any] | None = None) -> None:
         self.rows = rows
@@ -46,13 +47,13 @@ class Table:
         self.most: list[int] = self.degrees.max(axis=0, initial=0).tolist()
 
 
-class Seam(NamedTuple):
+class Overlap(NamedTuple):
     """How two tables meet. The joint columns are the left table's, then those only the right one has."""
 
     places: tuple[int, ...]  # The joint column of each column on the right.
     least: tuple[int, ...]  # The degrees that the rest of the graph can make up to two.
     most: tuple[int, ...]
-    inner: tuple[bool, ...]  # Whether no other part touches the node.
+    forgotten: tuple[bool, ...]  # Whether no other part touches the node, so that it leaves the frontier.
     may_close: bool  # Whether the two parts reach every node, so that a cycle in them may be the answer.
 
 
@@ -64,36 +65,44 @@ class Joined:
     columns: list[int]
     pairs: Ints
     work: int
+    keys: Ints | None = None  # Each row as `joined_rows` gives it.
 
 
-def join(left: Table, right: Table, seam: Seam, max_pairs: int) -> Joined:
-    """Lay each row on the left over each row on the right that fits it."""
-    outer = np.flatnonzero(np.logical_not(seam.inner))
+def join(left: Table, right: Table, overlap: Overlap, max_pairs: int) -> Joined:
+    """Combine each row on the left with each compatible row on the right."""
+    outer = np.flatnonzero(np.logical_not(overlap.forgotten))
     if len(outer) > MAX_WIDTH:
         raise TooWide(f"a boundary has more than {MAX_WIDTH} nodes")
-    factors = _exact_ways(left, right)
+    factors = exact_ways(left, right)
     found = _Distinct(counting=factors is not None)
     work = left.size + right.size
-    for lefts, rights in _fitting_pairs(left, right, seam, max_pairs):
-        check_time()
-        work += len(lefts)
-        rows, valid = _overlay(left.rows[lefts], right.rows[rights], seam)
-        lefts, rights = lefts[valid], rights[valid]
+    for keys, lefts, rights, tried in joined_rows(left, right, overlap, max_pairs):
+        work += tried
         ways = None if factors is None else factors[0][lefts] * factors[1][rights]
-        pairs = np.column_stack([lefts, rights]).astype(np.int32)
-        found.add(pack(select_columns(rows[valid], outer)), pairs, ways)
+        found.add(keys, np.column_stack([lefts, rights]).astype(np.int32), ways)
     found.settle()
     rows = _unpack(found.keys, len(outer))
     touched = np.flatnonzero((rows != np.arange(len(outer))).any(axis=0))
     table = Table(select_columns(rows, touched), found.ways)
-    return Joined(table, outer[touched].tolist(), found.pairs, work)
+    return Joined(table, outer[touched].tolist(), found.pairs, work, found.keys)
 
 
-def _exact_ways(left: Table, right: Table) -> tuple[NDArray[Any], NDArray[Any]] | None:
+def joined_rows(
+    left: Table, right: Table, overlap: Overlap, max_pairs: int
+) -> Iterator[tuple[Ints, Ints, Ints, int]]:
+    """In batches: a join's rows, packed; the left and right row behind each; how many pairs were tried."""
+    outer = np.flatnonzero(np.logical_not(overlap.forgotten))
+    for lefts, rights in _compatible_pairs(left, right, overlap, max_pairs):
+        check_time()
+        rows, valid = _splice(left.rows[lefts], right.rows[rights], overlap)
+        yield pack(select_columns(rows[valid], outer)), lefts[valid], rights[valid], len(lefts)
+
+
+def exact_ways(left: Table, right: Table) -> tuple[NDArray[Any], NDArray[Any]] | None:
     """Both tables' ways, as Python's integers if a sum of their products could overflow NumPy's."""
     if left.ways is None or right.ways is None:
         return None
-    if int(left.ways.sum()) * int(right.ways.sum()) < 2**63:
+    if int(abs(left.ways).sum()) * int(abs(right.ways).sum()) < 2**63:
         return left.ways, right.ways
     return left.ways.astype(object), right.ways.astype(object)
 
@@ -117,13 +126,15 @@ def _unpack(keys: Ints, width: int) -> Rows:
     return rows
 
 
-def _fitting_pairs(left: Table, right: Table, seam: Seam, max_pairs: int) -> Iterator[tuple[Ints, Ints]]:
-    """Batches of the pairs of rows whose degrees add up to what the seam allows."""
-    places, least, most = np.array(seam.places, dtype=int), np.array(seam.least), np.array(seam.most)
+def _compatible_pairs(
+    left: Table, right: Table, overlap: Overlap, max_pairs: int
+) -> Iterator[tuple[Ints, Ints]]:
+    """Batches of the pairs of rows whose degrees add up to what the overlap allows."""
+    places, least, most = np.array(overlap.places, dtype=int), np.array(overlap.least), np.array(overlap.most)
     shared = places < left.width
     common = places[shared]
 
-    # A column that one table has to itself is within its bounds or not, whatever the other table holds.
+    # A column that only one table has can be checked against its degree bounds before any pairing.
     floor = least.copy()
     floor[common] = 0
     lefts = np.flatnonzero(
@@ -133,8 +144,9 @@ def _fitting_pairs(left: Table, right: Table, seam: Seam, max_pairs: int) -> Ite
     if not len(lefts) or not len(rights):
         return
 
-    # Each shared column gets three bits, one for each degree: a left row sets its own, and a right row
-    # sets those that it cannot take. Rows with the same bits are compared once.
+    # Each shared column gets three bits, for the degrees 0, 1 and 2. A left row sets the bit of its degree,
+    # and a right row those of the left degrees that would break the bounds, so two rows are compatible if
+    # they have no bit in common. Rows with the same bits are compared once, as a group.
     shifts = 1 << 3 * np.arange(len(common))
     totals = np.arange(3)[:, None, None] + np.arange(3)[:, None]
     refusals = ((totals < least[common]) | (totals > most[common])) << np.arange(3)[:, None, None]
@@ -182,16 +194,16 @@ def _run_starts(keys: Ints) -> Ints:
     return np.flatnonzero(differs)
 
 
-def _overlay(left: Rows, right: Rows, seam: Seam) -> tuple[Rows, Bools]:
-    """Splice the paths of each right row into its left row, and say which results hold no short cycle."""
-    count, width = len(left), len(seam.inner)
+def _splice(left: Rows, right: Rows, overlap: Overlap) -> tuple[Rows, Bools]:
+    """Splice the paths of each right row into its left row, and say which results hold no subtour."""
+    count, width = len(left), len(overlap.forgotten)
     rows = np.empty((count, width), dtype=np.int8)
     rows[:, : left.shape[1]] = left
     rows[:, left.shape[1] :] = np.arange(left.shape[1], width)
     cells = rows.reshape(-1)
     cycles = np.zeros(count, dtype=np.int8)
-    places = np.array(seam.places, dtype=np.int8)
-    for column, place in enumerate(seam.places):
+    places = np.array(overlap.places, dtype=np.int8)
+    for column, place in enumerate(overlap.places):
         mates = right[:, column]
         rows[mates == COVERED, place] = COVERED
         at = np.flatnonzero(mates > column)
@@ -205,7 +217,7 @@ def _overlay(left: Rows, right: Rows, seam: Seam) -> tuple[Rows, Bools]:
         cells[(base + other)[far_end != other]] = COVERED
         cycles[at[near_end == other]] += 1
     valid = cycles == 0
-    if seam.may_close:
+    if overlap.may_close:
         valid |= (cycles == 1) & (rows == COVERED).all(axis=1)
     return rows, valid
 

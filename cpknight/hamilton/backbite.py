@@ -1,0 +1,125 @@
+"""Random exchanges: a Markov chain on a graph's Hamiltonian cycles, under which all are equally likely.
+
+An excursion opens the cycle at a random edge. Then, until the two ends happen to join, one of them takes a
+random edge to another node, which gives up one of its own two edges. Giving up the one towards that end is a
+backbite move, or Pósa rotation. Giving up the other splits off a subtour, which an end later takes back in;
+a directed graph, in which no stretch can be reversed, has only this way to change.
+
+Each step can be undone by an equally likely choice, so an excursion is as likely as its reverse. That stays
+true if one is called off for being too long, or for ending in a cycle that breaks some further rule.
+
+Paths are strings with a character for each node, as Python searches and reverses nothing else so quickly.
+"""
+
+from __future__ import annotations
+
+import math
+import random
+import sys
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from cpknight.core.clock import check_time
+from cpknight.graphs.adjacency import Adjacency, Ints
+
+MOST_NODES = sys.maxunicode
+STEPS = 6  # Times n log n, which is about how long the ends take to pass every node.
+SHORT_EXCURSION = 30
+STEPS_PER_EXCURSION = 2  # What its start and its end cost, in steps,
+STEPS_PER_CHECK = 20  # and a check of further rules.
+
+
+class Phase(NamedTuple):
+    """One kind of excursion, and the share of the steps that it gets."""
+
+    splitting: bool
+    longest: int
+    share: float
+
+
+class Shuffler:
+    """Turns any cycle into a random one. `keeps_rules` says which cycles are allowed, if not all."""
+
+    def __init__(
+        self,
+        graph: Adjacency,
+        chance: random.Random,
+        *,
+        directed: bool = False,
+        keeps_rules: Callable[[Ints], bool] | None = None,
+    ) -> None:
+        self._chance, self._keeps_rules = chance, keeps_rules
+        self._near = {chr(node): "".join(map(chr, others)) for node, others in enumerate(graph.lists())}
+        self._steps = STEPS * len(graph) * math.log(len(graph))
+        # A long excursion changes much, so it seldom keeps further rules.
+        longest = SHORT_EXCURSION if keeps_rules else int(self._steps / 4)
+        if directed:
+            self._phases = [Phase(True, longest, 2)]
+        else:
+            self._phases = [Phase(False, longest, 1), Phase(True, SHORT_EXCURSION, 0.2)]
+        self._excursions: dict[Phase, int] = {}
+
+    def shuffled(self, cycle: Ints) -> Ints:
+        text = "".join(map(chr, cycle.tolist()))
+        for phase in self._phases:
+            # To stop after so many steps would favour the cycles that long excursions end in. So a trial
+            # run settles how many excursions those steps come to.
+            if phase not in self._excursions:
+                self._excursions[phase] = steps = 0
+                while steps < phase.share * self._steps:
+                    text, taken = self._excursion(text, phase)
+                    self._excursions[phase] += 1
+                    steps += taken
+            for _ in range(self._excursions[phase]):
+                text, _ = self._excursion(text, phase)
+        return _numbers(text)
+
+    def _excursion(self, cycle: str, phase: Phase) -> tuple[str, int]:
+        """The next cycle of the chain, and the work that it took."""
+        cut = int(self._chance.random() * len(cycle))
+        if len(self._near[cycle[cut]]) == 2 or len(self._near[cycle[cut - 1]]) == 2:
+            return cycle, 1
+        check_time()
+        opened = cycle[cut:] + cycle[:cut]
+        closed, steps = self._wander(opened, phase)
+        steps += STEPS_PER_EXCURSION
+        if closed is None or closed is opened:
+            return cycle, steps
+        if self._keeps_rules is None:
+            return closed, steps
+        return closed if self._keeps_rules(_numbers(closed)) else cycle, steps + STEPS_PER_CHECK
+
+    def _wander(self, path: str, phase: Phase) -> tuple[str | None, int]:
+        """Move the ends until they join. A node of degree two never gives up an edge."""
+        near, draw, subtour = self._near, self._chance.random, ""
+        for step in range(phase.longest):
+            if step % 1024 == 1023:
+                check_time()
+            options, other_options = near[path[-1]], near[path[0]]
+            pick = int(draw() * (len(options) + len(other_options)))
+            if pick >= len(options):
+                path, options, pick = path[::-1], other_options, pick - len(options)
+            at = path.rfind(options[pick])
+            splits = phase.splitting and draw() < 0.5
+            if at < 0:
+                at = subtour.find(options[pick])
+                tail = subtour[at:] + subtour[:at] if splits else subtour[at::-1] + subtour[:at:-1]
+                if len(near[tail[-1]]) > 2:
+                    path, subtour = path + tail, ""
+            elif at == len(path) - 2:
+                continue
+            elif at == 0:
+                if not subtour:
+                    return path, step
+            elif not splits:
+                if len(near[path[at + 1]]) > 2:
+                    path = path[: at + 1] + path[:at:-1]
+            elif not subtour and at > 1 and len(near[path[at - 1]]) > 2:
+                path, subtour = path[:at], path[at:]
+        return None, phase.longest
+
+
+def _numbers(text: str) -> Ints:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype="<i4")
