@@ -8,6 +8,8 @@ import numpy as np
 from cpknight.core.errors import InvalidSolution, quote
 from cpknight.core.problem import Problem
 from cpknight.core.result import Result, Status
+from cpknight.graphs.adjacency import Ints
+from cpknight.graphs.network import GraphNetwork, Network
 
 Certificate: TypeAlias = Mapping[str, Any]
 
@@ -28,6 +30,16 @@ def entry(certificate: Certificate, key: str) -> Sequence[Any]:
     if not isinstance(value, list | tuple):
         raise InvalidSolution(f"the certificate's {quote(key)} must be a list, not {quote(value)}")
     return value
+
+
+def numbered_nodes(network: Network, nodes: Any) -> Ints:
+    """The numbers of a certificate's list of distinct nodes."""
+    if not isinstance(nodes, list | tuple):
+        raise InvalidSolution(f"the certificate has {quote(nodes)} in place of a list of nodes")
+    numbers = network.indices([from_plain(node) for node in nodes] if isinstance(network, GraphNetwork) else nodes)
+    if len(numbers) and np.bincount(numbers).max() > 1:
+        raise InvalidSolution("the certificate lists a node twice")
+    return numbers
 
 
 def check_by_kind(

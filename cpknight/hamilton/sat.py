@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
-from typing import Self, TypeAlias
+from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
 
@@ -25,19 +25,26 @@ WORK_PER_PROPAGATION = 2e-7
 WORK_PER_VARIABLE = 5e-7
 
 
+class ProofLine(NamedTuple):
+    """A line of a DRAT proof: a clause that was learned, or one that was deleted."""
+
+    deletes: bool
+    literals: list[Literal]
+
+
 class SatSolver:
     """A formula that may grow between searches. Use it in a `with` block.
 
     The caller's own variables are 1 to `variables`; `new_variable` gives more.
     """
 
-    def __init__(self, variables: int, seed: int) -> None:
+    def __init__(self, variables: int, seed: int, *, with_proof: bool = False) -> None:
         from pysat.solvers import Cadical195
 
         self.variables = variables
         self._size = max(1, variables)
         self._propagations = 0
-        self._cadical = Cadical195()
+        self._cadical = Cadical195(with_proof=with_proof)
         self._cadical.configure({"seed": seed % 2**30, "inprocessing": variables <= LARGE_FORMULA})
         # On the main thread python-sat answers Ctrl-C by jumping out of the solver, which leaves it corrupt.
         self._thread = ThreadPoolExecutor(1, "cpknight-sat")
@@ -87,6 +94,18 @@ class SatSolver:
             except StopIteration as finished:
                 values: Bools | None = finished.value
                 return values
+
+    @property
+    def conflicts(self) -> int:
+        """How many it has met so far. It learns a clause from each."""
+        return int(self._cadical.accum_stats()["conflicts"])
+
+    def proof(self) -> list[ProofLine]:
+        """The solver must have been made `with_proof`."""
+        return [
+            ProofLine(line.startswith("d"), [int(word) for word in line.removeprefix("d").split()[:-1]])
+            for line in paced(self._cadical.get_proof())
+        ]
 
     def _sum_clauses(self, literals: Iterable[Literal], total: int) -> Iterator[Clause]:
         """Each group of literals is replaced by new ones that hold its sum in unary, until few are left."""

@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from cpknight.core.certificates import Certificate, check_by_kind, entry, from_plain
+from cpknight.core.certificates import Certificate, check_by_kind, entry, numbered_nodes
 from cpknight.core.errors import InvalidSolution
 from cpknight.graphs.adjacency import Adjacency, Bools, Ints
+from cpknight.refutation.check import check_refutation
+from cpknight.tours.formula import formula_of
 
 if TYPE_CHECKING:
     from cpknight.tours.problem import TourProblem
@@ -18,17 +20,13 @@ MAX_PRICE = 2**32
 
 
 def check_no_tour(problem: TourProblem, certificate: Certificate) -> None:
-    if not problem.visits_all:
-        raise InvalidSolution("a longest path or cycle may leave nodes out, so no certificate refutes it")
+    if not problem.visits_all and certificate.get("kind") != "refutation":
+        raise InvalidSolution("this path or cycle may leave nodes out, so no certificate but a refutation holds")
     check_by_kind(_CHECKS, problem, certificate)
 
 
 def _nodes(problem: TourProblem, certificate: Certificate) -> Ints:
-    nodes = entry(certificate, "nodes")
-    indices = problem.network.indices(nodes if problem.board else [from_plain(node) for node in nodes])
-    if len(indices) and np.bincount(indices).max() > 1:
-        raise InvalidSolution("the certificate lists a node twice")
-    return indices
+    return numbered_nodes(problem.network, entry(certificate, "nodes"))
 
 
 def _pair(problem: TourProblem, certificate: Certificate) -> tuple[int, int]:
@@ -148,6 +146,10 @@ def _holds_together(problem: TourProblem, moves: Adjacency) -> bool:
     return moves.components(strong=_is_cycle(problem))[0] == 1
 
 
+def _check_refutation(problem: TourProblem, certificate: Certificate) -> None:
+    check_refutation(formula_of(problem, certificate), certificate)
+
+
 _CHECKS = {
     "ends": _check_ends,
     "unreachable": _check_unreachable,
@@ -155,4 +157,5 @@ _CHECKS = {
     "colours": _check_separator,
     "separator": _check_separator,
     "prices": _check_prices,
+    "refutation": _check_refutation,
 }

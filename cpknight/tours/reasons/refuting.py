@@ -1,0 +1,57 @@
+"""Find a refutation: collect subtour cuts until no cover by cycles is left, and have that proved."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from cpknight.core.options import Options
+from cpknight.core.result import Result
+from cpknight.graphs.adjacency import Adjacency, Bools
+from cpknight.hamilton.sat import SatSolver, holds
+from cpknight.refutation.search import proved_by, prove_unsatisfiable, solve_within_limit
+from cpknight.tours.formula import TourFormula
+from cpknight.tours.problem import TourProblem
+from cpknight.tours.reasons.claims import plain_nodes
+
+
+def refute_tour(problem: TourProblem, options: Options) -> Result:
+    """For a problem that is known to have no tour. Raises `TooLarge` if the proof would be."""
+    formula = TourFormula(problem)
+    cuts = _add_enough_cuts(formula, options.seed)
+    # A second solver starts afresh, because DRAT cannot express clauses that are added along the way.
+    proof = prove_unsatisfiable(formula, options.seed)
+    used = [cut for cut, clauses in cuts.items() if not proof.clauses_used.isdisjoint(clauses)]
+    return proved_by(proof, "tour", cuts=[plain_nodes(problem, sorted(cut)) for cut in used])
+
+
+def _add_enough_cuts(formula: TourFormula, seed: int) -> dict[frozenset[int], range]:
+    """Returns each cut, with the positions of its clauses in the formula."""
+    moves = np.array([(u, *move) for u, moves in enumerate(formula.leaving) for move in moves.items()], int)
+    tails, heads, literals = moves.reshape(-1, 3).T
+    cuts: dict[frozenset[int], range] = {}
+    with SatSolver(formula.variables, seed) as solver:
+        solver.add(formula.clauses)
+        while (values := solve_within_limit(solver)) is not None:
+            taken: Bools = holds(literals, values)
+            cover = Adjacency.from_arcs(len(formula.leaving), tails[taken], heads[taken])
+            for cut in _broken_cuts(formula, cover):
+                if cut not in cuts:
+                    first = len(formula.clauses)
+                    formula.add_cut(cut)
+                    cuts[cut] = range(first, len(formula.clauses))
+                    solver.add(formula.clauses[first:])
+    return cuts
+
+
+def _broken_cuts(formula: TourFormula, cover: Adjacency) -> Iterator[frozenset[int]]:
+    labels = cover.components()[1]
+    cycles = np.unique(labels[list(formula.must_visit)])
+    if len(cycles) < 2:
+        raise RuntimeError(f"the {formula.problem.description} was said to be impossible, but it is not")
+    for cycle in cycles:
+        inside = labels == cycle
+        # Either side names the cut. The depot is not a node that a certificate could list.
+        is_other_side = 2 * inside.sum() > len(inside) if formula.depot is None else inside[formula.depot]
+        yield frozenset(np.flatnonzero(inside != is_other_side).tolist())
