@@ -1,6 +1,6 @@
 """What is left of a graph after shrinking, as Boolean rules that any solver can take.
 
-Each part chooses a row of its table. The row's paths are links between boundary nodes, and every boundary
+Each part chooses a row of its table. The row's paths are links between frontier nodes, and every frontier
 node has two links, unless a path runs through it. A choice that obeys the rules covers the graph by
 cycles; that there be only one is left to the solver.
 """
@@ -98,7 +98,7 @@ class Kernel:
                 self.clauses += [[-choices[row], literal] for row in key]
             return known[key]
 
-        for column, (node, cells) in enumerate(zip(part.boundary, part.table.rows.T.tolist(), strict=True)):
+        for column, (node, cells) in enumerate(zip(part.frontier, part.table.rows.T.tolist(), strict=True)):
             rows_with: dict[int, list[int]] = defaultdict(list)
             for row, cell in enumerate(cells):
                 rows_with[cell].append(row)
@@ -109,7 +109,7 @@ class Kernel:
                 self._coverings[node].append(holding[COVERED])
             mates = {cell: link for cell, link in holding.items() if cell not in (COVERED, column)}
             self._links += [
-                (node, part.boundary[mate], link) for mate, link in mates.items() if mate > column
+                (node, part.frontier[mate], link) for mate, link in mates.items() if mate > column
             ]
             self.ends[node] += [self._any_one(list(mates.values()))] if mates else []
         return choices
