@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -36,7 +36,7 @@ def _pair(problem: TourProblem, certificate: Certificate) -> tuple[int, int]:
     return nodes[0], nodes[1]
 
 
-def _is_cycle(problem: TourProblem) -> bool:
+def argues_as_cycle(problem: TourProblem) -> bool:
     """Whether to argue as for a cycle. With both ends given, the argument for a path is stronger."""
     return problem.closed and (problem.start is None or problem.end is None or problem.size == 1)
 
@@ -79,7 +79,7 @@ def _check_separator(problem: TourProblem, certificate: Certificate) -> None:
     removed[_nodes(problem, certificate)] = True
     count = int(removed.sum())
     parts = moves.keeping(~(removed[moves.tails] | removed[moves.heads])).components()[0] - count
-    if _is_cycle(problem):
+    if argues_as_cycle(problem):
         most = max(count, 1)
     else:
         most = count + 1 - sum(int(removed[end]) for end in problem.numbered_ends if end is not None)
@@ -89,7 +89,18 @@ def _check_separator(problem: TourProblem, certificate: Certificate) -> None:
         )
 
 
-def _check_prices(problem: TourProblem, certificate: Certificate) -> None:
+class PriceAccount(NamedTuple):
+    """The sums of a "prices" certificate."""
+
+    leaving: Ints
+    entering: Ints
+    price: Ints  # Of each arc.
+    required: Bools
+    owed: int  # The least that any tour must pay.
+    most: int  # The most that any tour could pay.
+
+
+def price_account(problem: TourProblem, certificate: Certificate) -> PriceAccount:
     moves, nodes = problem.network.adjacency, _nodes(problem, certificate)
     leaving, entering = (_prices(certificate, key, nodes, len(moves)) for key in ("leaving", "entering"))
     if not problem.directed and not np.array_equal(leaving, entering):
@@ -97,17 +108,22 @@ def _check_prices(problem: TourProblem, certificate: Certificate) -> None:
 
     # Every tour pays each node's two prices, but for the two that its ends leave unpaid.
     owed = int(leaving.sum()) + int(entering.sum())
-    if not _is_cycle(problem):
+    if not argues_as_cycle(problem):
         owed -= _most_unpaid(problem, leaving, entering)
     # No tour pays more than the required moves and all the others of positive price.
     price, required = leaving[moves.tails] + entering[moves.heads], _required_arcs(problem)
     most = int(price[required | (price > 0)].sum()) // (1 if problem.directed else 2)
+    return PriceAccount(leaving, entering, price, required, owed, most)
+
+
+def _check_prices(problem: TourProblem, certificate: Certificate) -> None:
+    _, _, price, required, owed, most = price_account(problem, certificate)
     if most < owed:
         return
     if most > owed:
         raise InvalidSolution(f"a tour must pay {owed}, and the moves could pay {most}")
     # With nothing to spare, no optional move of negative price can be used.
-    if _holds_together(problem, moves.keeping(required | (price >= 0))):
+    if _holds_together(problem, problem.network.adjacency.keeping(required | (price >= 0))):
         raise InvalidSolution("the moves that a tour could afford still hold the graph together")
 
 
@@ -143,7 +159,7 @@ def _required_arcs(problem: TourProblem) -> Bools:
 
 
 def _holds_together(problem: TourProblem, moves: Adjacency) -> bool:
-    return moves.components(strong=_is_cycle(problem))[0] == 1
+    return moves.components(strong=argues_as_cycle(problem))[0] == 1
 
 
 def _check_refutation(problem: TourProblem, certificate: Certificate) -> None:
