@@ -5,11 +5,12 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from cpknight.boards.network import BoardNetwork
 from cpknight.core.errors import InvalidSolution, quote
 from cpknight.core.problem import Problem
 from cpknight.core.result import Result, Status
 from cpknight.graphs.adjacency import Ints
-from cpknight.graphs.network import GraphNetwork, Network
+from cpknight.graphs.network import Network
 
 Certificate: TypeAlias = Mapping[str, Any]
 
@@ -36,7 +37,8 @@ def numbered_nodes(network: Network, nodes: Any) -> Ints:
     """The numbers of a certificate's list of distinct nodes."""
     if not isinstance(nodes, list | tuple):
         raise InvalidSolution(f"the certificate has {quote(nodes)} in place of a list of nodes")
-    numbers = network.indices([from_plain(node) for node in nodes] if isinstance(network, GraphNetwork) else nodes)
+    is_board = isinstance(network, BoardNetwork)  # It takes lists as they are, which is much faster.
+    numbers = network.indices(nodes if is_board else [from_plain(node) for node in nodes])
     if len(numbers) and np.bincount(numbers).max() > 1:
         raise InvalidSolution("the certificate lists a node twice")
     return numbers

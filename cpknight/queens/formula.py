@@ -13,6 +13,7 @@ from cpknight.core.certificates import Certificate, entry, numbered_nodes
 from cpknight.core.clock import check_time, paced
 from cpknight.core.errors import InvalidSolution
 from cpknight.core.limits import check_limit
+from cpknight.refutation.check import check_refutation
 from cpknight.refutation.formula import FALSE, MAX_FORMULA_LITERALS, Formula
 
 if TYPE_CHECKING:
@@ -28,7 +29,9 @@ class QueensFormula(Formula):
         super().__init__()
         check_limit(problem.size, MAX_CELLS, "cells", "the formula for a proof")
         self.network = move_network(problem.board, problem.piece)
-        check_limit(len(self.network.adjacency.heads), MAX_FORMULA_LITERALS, "attacks", "the formula for a proof")
+        check_limit(
+            len(self.network.adjacency.heads), MAX_FORMULA_LITERALS, "attacks", "the formula for a proof"
+        )
         self._number = 0 if problem.number == "max" else problem.number
         self.attacks = [set(others) for others in paced(self.network.adjacency.lists())]
         for cell, others in paced(enumerate(self.attacks)):
@@ -36,7 +39,9 @@ class QueensFormula(Formula):
                 self.attacks[other].add(cell)  # A move in either direction is an attack.
 
         # A cell is open unless it is blocked, or attacked by a placed piece.
-        placed, blocked = (self.network.indices(cells).tolist() for cells in (problem.placed, problem.blocked))
+        placed, blocked = (
+            self.network.indices(cells).tolist() for cells in (problem.placed, problem.blocked)
+        )
         closed = set(blocked).union(*(self.attacks[cell] for cell in placed))
         self.occupied = {cell: self.new_variable() for cell in range(problem.size) if cell not in closed}
         for cell in placed:
@@ -69,3 +74,7 @@ def formula_of(problem: Queens, certificate: Certificate) -> Formula:
             raise InvalidSolution("a partition must be a list of cliques")
         formula.add_partition([numbered_nodes(formula.network, clique).tolist() for clique in cliques])
     return formula
+
+
+def check_proof(problem: Queens, certificate: Certificate) -> None:
+    check_refutation(formula_of(problem, certificate), certificate)

@@ -31,7 +31,9 @@ def refute_placement(problem: Queens, options: Options) -> Result:
             tightest.append(partition)
             formula.add_partition(partition)
     proof = prove_unsatisfiable(formula, options.seed)
-    labelled = [[to_plain(tuple(formula.network.labels(clique))) for clique in cliques] for cliques in tightest]
+    labelled = [
+        [to_plain(tuple(formula.network.labels(clique))) for clique in cliques] for cliques in tightest
+    ]
     return proved_by(proof, "placement", partitions=labelled)
 
 

@@ -9,8 +9,7 @@ import numpy as np
 from cpknight.core.certificates import Certificate, check_by_kind, entry, numbered_nodes
 from cpknight.core.errors import InvalidSolution
 from cpknight.graphs.adjacency import Adjacency, Bools, Ints
-from cpknight.refutation.check import check_refutation
-from cpknight.tours.formula import formula_of
+from cpknight.tours.formula import check_proof
 
 if TYPE_CHECKING:
     from cpknight.tours.problem import TourProblem
@@ -21,7 +20,9 @@ MAX_PRICE = 2**32
 
 def check_no_tour(problem: TourProblem, certificate: Certificate) -> None:
     if not problem.visits_all and certificate.get("kind") != "refutation":
-        raise InvalidSolution("this path or cycle may leave nodes out, so no certificate but a refutation holds")
+        raise InvalidSolution(
+            "this path or cycle may leave nodes out, so no certificate but a refutation holds"
+        )
     check_by_kind(_CHECKS, problem, certificate)
 
 
@@ -162,10 +163,6 @@ def _holds_together(problem: TourProblem, moves: Adjacency) -> bool:
     return moves.components(strong=argues_as_cycle(problem))[0] == 1
 
 
-def _check_refutation(problem: TourProblem, certificate: Certificate) -> None:
-    check_refutation(formula_of(problem, certificate), certificate)
-
-
 _CHECKS = {
     "ends": _check_ends,
     "unreachable": _check_unreachable,
@@ -173,5 +170,5 @@ _CHECKS = {
     "colours": _check_separator,
     "separator": _check_separator,
     "prices": _check_prices,
-    "refutation": _check_refutation,
+    "refutation": check_proof,
 }

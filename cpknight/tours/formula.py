@@ -13,6 +13,7 @@ from cpknight.core.certificates import Certificate, entry, numbered_nodes
 from cpknight.core.clock import paced
 from cpknight.core.errors import InvalidSolution
 from cpknight.core.limits import check_limit
+from cpknight.refutation.check import check_refutation
 from cpknight.refutation.formula import FALSE, MAX_FORMULA_LITERALS, TRUE, Formula
 
 if TYPE_CHECKING:
@@ -43,7 +44,9 @@ class TourFormula(Formula):
 
     def add_cut(self, inside: Collection[int]) -> None:
         """A subtour cut: a tour that visits nodes on both sides must leave this set, and come back."""
-        if len(inside) == self.size or not 0 < len(self.must_visit.intersection(inside)) < len(self.must_visit):
+        if len(inside) == self.size or not 0 < len(self.must_visit.intersection(inside)) < len(
+            self.must_visit
+        ):
             raise InvalidSolution("a cut must have, on each side, a node that every tour visits")
         exits, entries = (
             [move for u in sorted(inside) for v, move in moves[u].items() if v not in inside]
@@ -112,3 +115,7 @@ def formula_of(problem: TourProblem, certificate: Certificate) -> Formula:
     for cut in entry(certificate, "cuts"):
         formula.add_cut(set(numbered_nodes(problem.network, cut).tolist()))
     return formula
+
+
+def check_proof(problem: TourProblem, certificate: Certificate) -> None:
+    check_refutation(formula_of(problem, certificate), certificate)

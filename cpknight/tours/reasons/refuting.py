@@ -10,7 +10,7 @@ from cpknight.core.options import Options
 from cpknight.core.result import Result
 from cpknight.graphs.adjacency import Adjacency, Bools
 from cpknight.hamilton.sat import SatSolver, holds
-from cpknight.refutation.search import proved_by, prove_unsatisfiable, solve_within_limit
+from cpknight.refutation.search import prove_unsatisfiable, proved_by, solve_within_limit
 from cpknight.tours.formula import TourFormula
 from cpknight.tours.problem import TourProblem
 from cpknight.tours.reasons.claims import plain_nodes

@@ -1,0 +1,89 @@
+"""Pólya's theorem: n queens fit on the n x n torus exactly when n is coprime to 6."""
+
+from __future__ import annotations
+
+import math
+import random
+from typing import TYPE_CHECKING
+
+from cpknight.boards.moves import ride_offsets
+from cpknight.boards.surfaces import TORUS
+from cpknight.core.certificates import Certificate, impossible
+from cpknight.core.clock import check_time
+from cpknight.core.errors import InvalidSolution
+from cpknight.core.options import Options
+from cpknight.core.result import Result, Status
+from cpknight.queens.solution import Placement
+
+if TYPE_CHECKING:
+    from cpknight.queens.problem import Queens
+
+QUEENS_LINES = {(0, 1), (1, 0), (1, 1), (1, -1)}
+MOST_FAILURES = 10
+
+
+def check_polya(problem: Queens, certificate: Certificate) -> None:
+    """With one queen on each of the n lines in each direction, these are all permutations modulo n: the rows
+    r, the columns c, r + c and r - c.
+
+    Let S be the sum of 0 to n - 1, and Q that of their squares. Adding up r + c gives S = 2S modulo n, which
+    fails if n is even. Adding up (r + c)² + (r - c)² gives 2Q = 4Q, which fails if 3 divides n.
+    """
+    side = _side(problem)
+    if side is None:
+        raise InvalidSolution("Pólya's argument needs a whole square torus, and a piece with a queen's lines")
+    if problem.number == "max" or problem.number < side:
+        raise InvalidSolution(f"Pólya's argument needs at least {side} pieces")
+    divisor = certificate.get("divisor")
+    if type(divisor) is not int or divisor not in (2, 3) or side % divisor:
+        raise InvalidSolution(f'"divisor" must be 2 or 3, and divide the side, {side}')
+
+
+def refute_on_a_torus(problem: Queens) -> Result | None:
+    side = _side(problem)
+    if side is None or math.gcd(side, 6) == 1 or problem.number == "max" or problem.number < side:
+        return None
+    divisor = 3 if side % 2 else 2
+    reason = (
+        f"by Pólya's theorem, {side} {problem.piece}s fit on a torus of side {side} only if neither 2 nor 3 "
+        f"divides it, and {divisor} does"
+    )
+    return impossible(reason, "polya", divisor=divisor)
+
+
+def place_on_a_torus(problem: Queens, options: Options) -> Result | None:
+    """Put the queen of row r in column `slope * r + shift`, if that suits the placed and blocked squares."""
+    side = _side(problem)
+    if side is None or math.gcd(side, 6) > 1:
+        return None
+    number = side if problem.number == "max" else problem.number
+    chance = random.Random(options.seed)
+    slopes = [slope for slope in range(side) if math.gcd((slope - 1) * slope * (slope + 1), side) == 1]
+    failures = 0
+    for slope in chance.sample(slopes, len(slopes)):
+        check_time()
+        shifts = set(range(side)) - {(column - slope * row) % side for row, column in problem.blocked}
+        for row, column in problem.placed:
+            shifts &= {(column - slope * row) % side}
+        if not shifts:
+            continue
+        shift = chance.choice(sorted(shifts))
+        cells = dict.fromkeys(
+            [*problem.placed, *((row, (slope * row + shift) % side) for row in range(side))]
+        )
+        # A piece that has more moves than a queen may still attack another.
+        if problem.accepts(placement := Placement(sorted(list(cells)[:number]))):
+            status = Status.OPTIMAL if problem.has_objective else Status.FEASIBLE
+            return Result(status=status, solution=placement, strategy="construction")
+        if (failures := failures + 1) == MOST_FAILURES:
+            break
+    return None
+
+
+def _side(problem: Queens) -> int | None:
+    """The side, if the board is a square torus on which each of a queen's lines is whole."""
+    board = problem.board
+    if board is None or board.surface != TORUS or board.has_own_step or not board.is_unbroken:
+        return None
+    rows, columns = board.shape
+    return rows if rows == columns and set(ride_offsets(board, problem.piece)) >= QUEENS_LINES else None
