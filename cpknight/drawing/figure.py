@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import textwrap
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from html import escape
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +21,7 @@ MIN_WIDTH, MAX_CAPTION_WIDTH, PADDING = 504, 900, 28
 TITLE_SIZE, NOTE_SIZE = 16, 13
 # In fewer pixels than this a shape is a blur, so a ring is never smaller, and other shapes become dots.
 MIN_SHAPE = 16
+MAX_RINGS = 20
 
 # In a box from -50 to 50.
 _CROWN = (
@@ -27,13 +30,32 @@ _CROWN = (
 )
 
 
+class Step(NamedTuple):
+    """A sentence of an argument, and all the marks that are shown with it."""
+
+    sentence: str
+    marks: str
+
+
 class Figure:
-    """Each method draws on top of what is there. Nodes are given by their numbers."""
+    """Each method draws on top of what is there, but lines stay beneath. Nodes are known by number."""
 
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
+        self.beneath: list[str] = []
         self.marks: list[str] = []
         self.legend: dict[str, str] = {}  # Each meaning, and its colour.
+        self.steps: list[Step] = []
+
+    def say(self, sentence: str) -> None:
+        self.steps.append(Step(sentence, self.drawn()))
+
+    @contextmanager
+    def for_one_step(self) -> Iterator[None]:
+        """What is drawn inside would clutter the finished picture, and is taken off again."""
+        beneath, marks = len(self.beneath), len(self.marks)
+        yield
+        del self.beneath[beneath:], self.marks[marks:]
 
     def explain(self, colour: str, meaning: str) -> None:
         self.legend[meaning] = colour
@@ -43,7 +65,7 @@ class Figure:
         width = bold * self.layout.line
         if leaves.any():
             self.explain(svg.FAINT, "a thin line is a move round an edge, or to another layer")
-        self.marks += [
+        self.beneath += [
             svg.stroke(svg.segments(ends[leaves]), colour, 0.6 * width, opacity=0.55),
             svg.stroke(svg.segments(ends[~leaves]), colour, width),
             self.layout.arrows(ends, colour),
@@ -52,13 +74,26 @@ class Figure:
     def dots(self, nodes: Ints, colour: str, *, size: float = 0.5) -> None:
         self.marks.append(svg.dots(self.layout.points[nodes], colour, size * self.layout.pitch))
 
+    def patches(self, nodes: Ints, colour: str) -> None:
+        """A wide dot on each node, beneath any disc or ring."""
+        self.marks.insert(
+            0,
+            svg.dots(self.layout.points[nodes], colour, min(0.9 * self.layout.pitch, self.layout.disc + 10)),
+        )
+
+    def flags(self, nodes: Ints, colour: str, symbol: str) -> None:
+        """A symbol on each node. Where there is no room for it, a ring shows where the few of them are."""
+        self.discs(nodes, colour, [symbol] * len(nodes))
+        if not self.layout.is_legible and len(nodes) <= MAX_RINGS:
+            self.rings(nodes, colour)
+
     def discs(self, nodes: Ints, colour: str, labels: Sequence[object]) -> None:
         """A disc on each node, with its label if there is room."""
         points, diameter = self.layout.points[nodes], self.layout.disc
         self.marks.append(svg.dots(points, colour, diameter))
         if self.layout.is_legible:
             letters = max([2, *(len(str(label)) for label in labels)])
-            size = round(min(0.46, 1.3 / letters) * diameter, 1)
+            size = round(min(0.46, 1.4 / letters) * diameter, 1)
             self.marks.append(svg.centred(labels, points, size, svg.PAPER, font_weight=600))
 
     def labels(self, nodes: Ints, labels: Sequence[object]) -> None:
@@ -95,8 +130,12 @@ class Figure:
         placed = "".join(svg.shifted(glyph, x, y) for x, y in self.layout.points[nodes].tolist())
         self.marks.append(svg.element("g", placed, color=colour))
 
+    def drawn(self) -> str:
+        lines = "".join(self.beneath)
+        return (lines and f'<g class="lines">{lines}</g>') + "".join(self.marks)
+
     def body(self) -> str:
-        return self.layout.background() + "".join(self.marks) + self.layout.foreground()
+        return self.layout.background() + self.drawn() + self.layout.foreground()
 
     def render(self, title: str, notes: Sequence[str] = ()) -> svg.Svg:
         width = max(MIN_WIDTH, self.layout.width)
@@ -106,6 +145,10 @@ class Figure:
         for note in notes:
             paragraph, y = _paragraph(note, PADDING, y + 2, room, NOTE_SIZE, fill=svg.MUTED)
             parts.append(paragraph)
+        for number, (sentence, _) in enumerate(self.steps, 1):
+            parts.append(_paragraph(f"{number}.", PADDING, y + 4, room, NOTE_SIZE, fill=svg.MUTED)[0])
+            paragraph, y = _paragraph(sentence, PADDING + 20, y + 4, room - 20, NOTE_SIZE, fill=svg.INK)
+            parts.append(paragraph)
         y += 4
         parts.append(svg.shifted(self.body(), (width - self.layout.width) // 2, y))
         y += self.layout.height
@@ -114,6 +157,13 @@ class Figure:
             paragraph, y = _paragraph(meaning, PADDING + 20, y, room - 20, NOTE_SIZE, fill=svg.INK)
             parts.append(paragraph)
         return document("".join(parts), width, y + (18 if self.legend else 0), title)
+
+
+class NoFigure:
+    """Stands in for a `Figure` where only an argument's sentences are wanted."""
+
+    def __getattr__(self, method: str) -> Callable[..., object]:
+        return lambda *arguments, **keywords: nullcontext()
 
 
 def detours(layout: Layout, moves: Sequence[tuple[int, int]], piece: Piece) -> dict[str, str]:
@@ -157,7 +207,10 @@ def document(content: str, width: int, height: int, title: str, *, role: str = "
 
 def _paragraph(words: str, x: int, y: int, room: int, size: int, **style: object) -> tuple[str, int]:
     """The words wrapped below `y`, and where they end."""
-    lines = textwrap.wrap(words, int(room / (0.95 * svg.LETTER_WIDTH * size)), max_lines=8, placeholder=" …")
+    letter = (
+        max(svg.text_width(words, size), 1) / max(len(words), 1) * (1.08 if "font_weight" in style else 1)
+    )
+    lines = textwrap.wrap(words, int(room / letter), max_lines=8, placeholder=" …")
     leading = round(1.45 * size)
     texts = "".join(svg.text(line, x, y + leading * rank) for rank, line in enumerate(lines, 1))
     return svg.element("g", texts, font_size=size, **style), y + leading * len(lines)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import math
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from html import escape
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -24,7 +26,7 @@ Floats = NDArray[np.float64]
 
 MIN_SIDE, MAX_SIDE, ROOM_PER_NODE = 280, 960, 90
 MIN_PITCH, MAX_PITCH = 6, 44
-LABEL_SIZE, LABEL_LETTERS = 13, 20
+LABEL_SIZE, LABEL_LETTERS, CONTEXT_LETTERS = 13, 24, 8
 # With more edges than these, first the weights and then the edges would hide the answer.
 MAX_WEIGHTS, MAX_EDGES = 30, 20_000
 MAX_EDGES_PER_NODE = 12
@@ -46,8 +48,8 @@ class GraphLayout(Layout):
         gap = _usual_gap(positions)
         positions *= min(MAX_SIDE, max(MIN_SIDE, ROOM_PER_NODE / gap))
         self.pitch = int(np.clip(gap * positions.max() or MAX_PITCH, MIN_PITCH, MAX_PITCH))
-        self.labels = [_shortened(printable(node)) for node in graph] if self.is_legible else []
-        label_width = round(max(map(len, self.labels), default=0) * LABEL_SIZE * svg.LETTER_WIDTH)
+        self.labels = _shortened([printable(node) for node in graph]) if self.is_legible else []
+        label_width = round(max((svg.text_width(label, LABEL_SIZE) for label in self.labels), default=0))
         margin = np.array([36 + label_width, 48])
         self.points = np.rint(positions).astype(np.int64) + margin
         self.width, self.height = (self.points.max(axis=0) + margin).tolist()
@@ -141,5 +143,32 @@ def _usual_gap(positions: Floats) -> float:
     return max(1e-9, float(np.quantile(KDTree(distinct).query(distinct, k=2)[0][:, 1], 0.2)))
 
 
-def _shortened(label: str) -> str:
-    return label if len(label) <= LABEL_LETTERS else label[: LABEL_LETTERS - 1] + "…"
+def _shortened(labels: list[str]) -> list[str]:
+    """Long labels lose their middles, but labels that differ still do."""
+    half = LABEL_LETTERS // 2
+    short = {
+        label: label if len(label) <= LABEL_LETTERS else f"{label[:half]}…{label[1 - half :]}"
+        for label in labels
+    }
+    rivals = defaultdict(list)
+    for label, cut in short.items():
+        rivals[cut].append(label)
+    for alike in rivals.values():
+        if len(alike) > 1:
+            # Show the stretch in which they differ, however long, with a little on each side.
+            first = _shared_length(alike) - CONTEXT_LETTERS
+            last = _shared_length([label[::-1] for label in alike]) - CONTEXT_LETTERS
+            short |= {label: _around(label, first, len(label) - last) for label in alike}
+    uses = Counter(short.values())
+    return [short[label] if uses[short[label]] == 1 else label for label in labels]
+
+
+def _shared_length(labels: list[str]) -> int:
+    """How many letters all of them begin with."""
+    return len(list(takewhile(lambda letters: len(set(letters)) == 1, zip(*labels, strict=False))))
+
+
+def _around(label: str, begin: int, end: int) -> str:
+    """A label's opening, and its letters from `begin` to `end`."""
+    opening = label[:CONTEXT_LETTERS] + "…" if begin > CONTEXT_LETTERS else label[: max(begin, 0)]
+    return opening + label[max(begin, 0) : end] + "…" * (end < len(label))

@@ -38,7 +38,7 @@ class Layout(ABC):
     @property
     def disc(self) -> float:
         """The diameter of a disc that holds a number."""
-        return min(0.72 * self.pitch, 28.0)
+        return min(0.8 * self.pitch, 28.0)
 
     @property
     def line(self) -> float:

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from importlib.resources.abc import Traversable
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar, cast
 
 from cpknight.core.certificates import Certificate
 from cpknight.core.problem import Problem
 from cpknight.core.result import Result
-from cpknight.drawing.figure import Figure
+from cpknight.drawing.arguments import Argument, Steps
+from cpknight.drawing.figure import Figure, NoFigure
 from cpknight.drawing.layout import Layout
 from cpknight.drawing.layouts import layout_of
 from cpknight.drawing.view import View
@@ -18,10 +19,13 @@ from cpknight.drawing.view import View
 Data = dict[str, Any]
 ProblemT = TypeVar("ProblemT", bound=Problem)
 
+# Telling an argument means checking it again, which `print` should not spend long on.
+MAX_NODES_ARGUED_IN_TEXT = 40_000
+
 
 class PictureView(View[ProblemT], ABC):
-    # For each kind of certificate, what draws it.
-    certificate_marks: ClassVar[Mapping[str, Callable[[Figure, Any, Certificate], None]]]
+    # For each kind of certificate, the argument that it makes.
+    arguments: ClassVar[Mapping[str, Argument]]
     # JavaScript that defines scene(run, count): the marks after `count` steps, and a sentence about them.
     scene_script: ClassVar[Traversable]
 
@@ -48,8 +52,11 @@ class PictureView(View[ProblemT], ABC):
         """The givens that a solution would have shown by itself."""
 
     @abstractmethod
-    def replay_of(self, layout: Layout, solution: Any) -> Data:
-        """What the script needs to play a solution whose search was not recorded, and how many "steps"."""
+    def replay_of(self, layout: Layout, result: Result, search: list[int]) -> Data:
+        """What the script needs to play the search, or the solution if none was recorded.
+
+        "steps" says how long that takes, and "legend" what the script's own marks mean.
+        """
 
     def scene_data(self, layout: Layout, runs: list[Data]) -> Data:
         """What else the script needs for these runs."""
@@ -62,9 +69,22 @@ class PictureView(View[ProblemT], ABC):
         elif isinstance(result.partial, self.solution_type) and result.certificate is None:
             self.mark_attempt(figure, result.partial)
         else:
-            certificate = result.certificate
-            # A certificate that does not hold gets no marks, as a picture would lend it credit.
-            holds = certificate is not None and self.problem.accepts(certificate)
-            if certificate and holds and (mark := self.certificate_marks.get(certificate["kind"])):
-                mark(figure, self.problem, certificate)
             self.mark_unsolved(figure)
+            for sentence in self._argue(figure, result):
+                figure.say(sentence)
+
+    def argument_text(self, result: Result) -> list[str]:
+        if self.problem.size > MAX_NODES_ARGUED_IN_TEXT:
+            return []
+        return list(self._argue(cast(Figure, NoFigure()), result))
+
+    def _argue(self, figure: Figure, result: Result) -> Steps:
+        certificate = result.certificate or self._short_certificate(result) or {}
+        argument = self.arguments.get(str(certificate.get("kind")))
+        # A certificate that does not hold is not told, as that would lend it credit.
+        if argument is not None and self.problem.accepts(certificate):
+            yield from argument(figure, self.problem, certificate)
+
+    def _short_certificate(self, result: Result) -> Certificate | None:
+        """A search says only that it found nothing. The reason is sought here, outside its time and work."""
+        return None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from cpknight.boards import Board
@@ -42,7 +43,10 @@ def draw(item: Board | nx.Graph | Problem | Result, labels: Mapping[Any, object]
         figure = Figure(view.layout(result.solution))
         view.mark_givens(figure)
         view.mark_result(figure, result)
-        title, notes = view.headline(result) if result is item else view.title, view.findings(result)
+        title, notes = view.conclusion(result) if result is item else view.title, view.findings(result)
+        if result.status is Status.INFEASIBLE:
+            # The steps of an argument say what its reason says.
+            notes = [view.headline(result), *([] if figure.steps and result.certificate else notes)]
     if labels:
         figure.labels(figure.layout.indices(list(labels)), list(labels.values()))
     return figure.render(title, notes)
@@ -54,11 +58,17 @@ def notebook_svg(item: Board | Problem | Result) -> str | None:
     >>> notebook_svg(Board.rectangle(1000)) is None
     True
     """
+    with suppress(InputError):
+        return str(draw(item)) if suits_notebook(item) else None
+    return None
+
+
+def suits_notebook(item: Board | Problem | Result) -> bool:
     try:
         _check_size(item, MAX_NOTEBOOK_SQUARES, MAX_NOTEBOOK_NODES)
-        return str(draw(item))
     except InputError:
-        return None
+        return False
+    return True
 
 
 def check_drawable(item: Board | Problem | Result) -> None:

@@ -18,6 +18,11 @@ PAPER, INK, MUTED, FAINT = "#ffffff", "#1f2937", "#6b7280", "#cfd4dc"
 LIGHT, DARK, HOLE = "#f6f1e7", "#e0d3ba", "#8b8577"
 BLUE, GREEN, RED, AMBER = "#2563a8", "#15803d", "#c92a3a", "#c2710c"
 SERIES = (BLUE, AMBER, "#0f8b8d", "#8e44ad", "#d1497f", "#5c7c1f", "#7a5230", "#475569")
+# For groups that lie side by side, so each is as unlike those before it as can be.
+GROUPS = (
+    *(BLUE, "#e8890c", "#2f9e44", "#d6336c", "#8e44ad", "#15aabf", "#e3c800", "#7a5230"),
+    *("#f783ac", "#94d82d", "#9aa5f5", "#0b6e5f", "#ff5a36", "#868e96", "#63e6be", "#800f2f"),
+)
 FONT = "system-ui,'Segoe UI',Helvetica,Arial,sans-serif"
 
 # An average letter's width, as a share of the font's size.

@@ -23,6 +23,11 @@ def result_text(result: Result, *, full: bool = False) -> str:
     """
     view, writer = view_of(result.problem), Writer(full)
     lines = [view.headline(result), *view.findings(result)]
+    if steps := view.argument_text(result):
+        lines += [
+            f"{view.conclusion(result)}:",
+            *(f"  {number}. {step}" for number, step in enumerate(steps, 1)),
+        ]
     shown = result.partial if result.solution is None else result.solution
     if isinstance(shown, view.solution_type):
         lines.append(view.solution_text(shown, writer))
@@ -46,9 +51,3 @@ def solution_text(problem: Any, solution: Any) -> str:
     if not isinstance(solution, view.solution_type):
         raise InputError(f"{quote(solution)} is not a {view.solution_type.__name__}")
     return view.solution_text(solution, Writer(full=True))
-
-
-def all_starts_text(results: Any) -> str:  # Until the command line imports it from its new home.
-    from cpknight.tours import starts
-
-    return starts.all_starts_text(results)

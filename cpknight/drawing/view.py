@@ -35,6 +35,15 @@ class View(Generic[ProblemT]):
         """What was asked. It is empty for a result without a problem."""
         return str(getattr(self.problem, "description", ""))
 
+    @property
+    def verdict(self) -> str:
+        """What `infeasible` means here."""
+        return "There is no solution"
+
+    def argument_text(self, result: Result) -> list[str]:
+        """Why there is no solution, in a few plain steps, if that can be said."""
+        return []
+
     def solution_text(self, solution: Any, writer: Writer) -> str:
         return writer.values(solution)
 
@@ -55,6 +64,12 @@ class View(Generic[ProblemT]):
         if not self.title:
             return str(result.status)
         return f"{result.status}: {self.title}{', customised with your own rules' * result.customised}"
+
+    def conclusion(self, result: Result) -> str:
+        """The headline of a page or a picture, which says "no" in plain words."""
+        if result.status is not Status.INFEASIBLE:
+            return self.headline(result)
+        return printable(self.verdict) + ", given your own rules" * result.customised
 
     def findings(self, result: Result) -> list[str]:
         """What there is to say beside the solution itself, a line for each thing."""

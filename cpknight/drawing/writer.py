@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from cpknight.boards import Board
+from cpknight.drawing.grid import has_grid
 from cpknight.drawing.wording import names, printable
 
 # Past these sizes a solution is summarised, unless it is wanted in full.
@@ -41,6 +42,8 @@ class Writer:
 
     def suits_grid(self, board: Board, marks: int) -> bool:
         """Whether the frame is small, or in full text at least not nearly empty."""
+        if not has_grid(board):
+            return False
         squares = board.region.volume
         if self.full:
             return squares <= max(MAX_COLUMNS**2, 4 * marks)

@@ -1,25 +1,37 @@
-"""The marks that show why there is no meeting."""
+"""Why there is no meeting, step by step. The certificate has been checked."""
 
 from __future__ import annotations
 
 import numpy as np
 
 from cpknight.core.certificates import Certificate
+from cpknight.core.words import plural
 from cpknight.drawing import svg
+from cpknight.drawing.arguments import Argument, Steps
 from cpknight.drawing.figure import Figure
-from cpknight.drawing.wording import names
+from cpknight.drawing.wording import printable
 from cpknight.meeting.problem import Meeting
 
+# Further pieces are drawn, but share the last step.
+MOST_TOLD = 4
 
-def _apart(figure: Figure, problem: Meeting, certificate: Certificate) -> None:
-    numbers = sorted(set(certificate["pieces"]))
+
+def _apart(figure: Figure, problem: Meeting, certificate: Certificate) -> Steps:
+    numbers, word = sorted(set(certificate["pieces"])), problem.node_word
+    starts = problem.networks[0].indices(problem.starts)
     # Smaller dots on larger ones show every piece that reaches a square.
-    for number, size in zip(numbers, np.linspace(0.45, 0.25, len(numbers)), strict=True):
-        network, start = problem.networks[number], problem.starts[number]
-        colour = svg.SERIES[number % len(svg.SERIES)]
-        reached = np.flatnonzero(network.adjacency.reachable(network.index(start)))
-        figure.dots(np.setdiff1d(reached, network.indices(problem.starts)), colour, size=size)
-        figure.explain(colour, f"within reach of {names(problem.board, [start])[0]}")
+    for rank, (number, size) in enumerate(zip(numbers, np.linspace(0.45, 0.25, len(numbers)), strict=True)):
+        start, colour = printable(problem.name(problem.starts[number])), svg.SERIES[number % len(svg.SERIES)]
+        reached = np.flatnonzero(problem.networks[number].adjacency.reachable(starts[number]))
+        figure.dots(np.setdiff1d(reached, starts), colour, size=size)
+        if rank < MOST_TOLD:
+            figure.explain(colour, f"within reach of {start}")
+            mover = "walker" if problem.board is None else problem.pieces[number]
+            yield f"In any number of moves, the {mover} on {start} can reach {plural(len(reached), word)}."
+    whom = "both" if len(numbers) == 2 else "all of them"
+    if (others := len(numbers) - MOST_TOLD) > 0:
+        whom = f"these and the {others:,} more that the certificate lists"
+    yield f"No {word} is within reach of {whom}."
 
 
-MARKS = {"apart": _apart}
+ARGUMENTS: dict[str, Argument] = {"apart": _apart}

@@ -8,22 +8,27 @@ from typing import Any
 
 import numpy as np
 
+from cpknight.core.result import Result
 from cpknight.drawing import svg
 from cpknight.drawing.figure import Figure, detours
 from cpknight.drawing.layout import Layout
 from cpknight.drawing.layouts import layout_of
 from cpknight.drawing.picture_view import Data, PictureView
-from cpknight.drawing.wording import names, number_text
+from cpknight.drawing.wording import names, number_text, printable
 from cpknight.drawing.writer import Writer
-from cpknight.meeting.arguments import MARKS
+from cpknight.meeting.arguments import ARGUMENTS
 from cpknight.meeting.problem import Meeting
 from cpknight.meeting.solution import Rendezvous
 
 
 class MeetingView(PictureView[Meeting]):
     solution_type = Rendezvous
-    certificate_marks = MARKS
+    arguments = ARGUMENTS
     scene_script = files(__package__) / "scene.js"
+
+    @property
+    def verdict(self) -> str:
+        return "There is no meeting point"
 
     def solution_text(self, solution: Rendezvous, writer: Writer) -> str:
         board = self.problem.board
@@ -34,7 +39,9 @@ class MeetingView(PictureView[Meeting]):
         return "\n".join([f"meet at {writer.listing(board, [solution.point])}, by these routes:", *routes])
 
     def objective_text(self, objective: float) -> str:
-        return f"{self.problem.objective} {number_text(objective)}"
+        name, weight = self.problem.objective, self.problem.weight
+        unit = f"in {printable(weight)}" if weight is not None else "move" if objective == 1 else "moves"
+        return f"{name} {number_text(objective)} {unit}"
 
     @property
     def place(self) -> Any:
@@ -70,8 +77,12 @@ class MeetingView(PictureView[Meeting]):
         figure.rings(figure.layout.indices([solution.point]), svg.RED)
         figure.explain(svg.RED, f"they meet at {names(problem.board, [solution.point])[0]}")
 
-    def replay_of(self, layout: Layout, solution: Rendezvous) -> Data:
-        routes = [layout.indices(route).tolist() for route in solution.routes]
+    def replay_of(self, layout: Layout, result: Result, search: list[int]) -> Data:
+        if search:
+            return {"legend": {"what a piece's search has reached, in that piece's colour": svg.SERIES[0]}}
+        if not isinstance(result.solution, Rendezvous):
+            return {}
+        routes = [layout.indices(route).tolist() for route in result.solution.routes]
         ways = zip(routes, self.problem.pieces, strict=False)
         return {
             "routes": routes,

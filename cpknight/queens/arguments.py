@@ -1,41 +1,58 @@
-"""The marks that show why there is no placement, for each kind of certificate."""
+"""Why there is no placement, step by step, for each kind of certificate. The certificate has been checked."""
 
 from __future__ import annotations
 
 import numpy as np
 
 from cpknight.boards.moves import NOWHERE, leap
-from cpknight.core.certificates import Certificate, from_plain
+from cpknight.boards.network import cell_indices
+from cpknight.core.certificates import Certificate
 from cpknight.core.words import plural
 from cpknight.drawing import svg
+from cpknight.drawing.arguments import Argument, Steps
 from cpknight.drawing.figure import Figure
 from cpknight.drawing.wording import names
 from cpknight.queens.check import attacking_pair
 from cpknight.queens.problem import Queens
 
 
-def _attack(figure: Figure, problem: Queens, certificate: Certificate) -> None:
-    cells = attacking_pair(
-        problem.board, problem.piece, np.unique(figure.layout.indices(from_plain(certificate["nodes"])))
-    )
-    pair = figure.layout.indices(cells)
-    figure.lines(pair[:1], pair[1:], svg.RED, problem.piece)
-    figure.pieces(pair, svg.RED, problem.piece)
-    figure.explain(svg.RED, " and ".join(names(problem.board, cells)) + " attack each other")
+def _attack(figure: Figure, problem: Queens, certificate: Certificate) -> Steps:
+    board, piece = problem.board, problem.piece
+    cells = attacking_pair(board, piece, np.unique(cell_indices(board, certificate["nodes"])))
+    pair, both = cell_indices(board, cells), " and ".join(names(board, cells))
+    figure.rings(pair, svg.RED)
+    yield f"Two {piece}s are placed beforehand on {both}, and must stay there."
+    figure.lines(pair[:1], pair[1:], svg.RED, piece)
+    figure.pieces(pair, svg.RED, piece)
+    figure.explain(svg.RED, f"{both} attack each other")
+    yield "One attacks the other, wherever the rest may go."
 
 
-def _crowded(figure: Figure, problem: Queens, certificate: Certificate) -> None:
+def _crowded(figure: Figure, problem: Queens, certificate: Certificate) -> Steps:
     following = leap(problem.board, problem.board.region.coordinates(), tuple(certificate["direction"]))
     tails, lasts = np.flatnonzero(following != NOWHERE), np.flatnonzero(following == NOWHERE)
+    lines = plural(len(lasts), "line")
     figure.lines(tails, following[tails], svg.AMBER, problem.piece, bold=1.5)
-    figure.discs(lasts, svg.AMBER, range(1, len(lasts) + 1))
-    figure.explain(svg.AMBER, f"only {plural(len(lasts), 'line')}, with room for one {problem.piece} on each")
+    figure.dots(lasts, svg.AMBER, size=0.3)
+    figure.explain(svg.AMBER, f"only {lines}, with room for one {problem.piece} on each")
+    yield f"The whole board is covered by {lines} along which a {problem.piece} moves."
+    with figure.for_one_step():
+        figure.pieces(lasts, svg.AMBER, problem.piece)
+        yield f"Two {problem.piece}s on one line would attack each other, so each line holds one at most."
+    yield _too_few(problem, len(lasts))
 
 
-def _full(figure: Figure, problem: Queens, certificate: Certificate) -> None:
-    free = np.setdiff1d(np.arange(problem.size), figure.layout.indices(problem.blocked))
-    figure.discs(free, svg.AMBER, range(1, len(free) + 1))
-    figure.explain(svg.AMBER, f"only {plural(len(free), 'free ' + problem.node_word)}")
+def _full(figure: Figure, problem: Queens, certificate: Certificate) -> Steps:
+    free = np.setdiff1d(np.arange(problem.size), cell_indices(problem.board, problem.blocked))
+    room = plural(len(free), f"free {problem.node_word}")
+    figure.dots(free, svg.AMBER, size=0.4)
+    figure.explain(svg.AMBER, f"only {room}")
+    yield f"Each {problem.piece} needs a {problem.node_word} of its own, and has {room} to choose from."
+    yield _too_few(problem, len(free))
 
 
-MARKS = {"attack": _attack, "crowded": _crowded, "full": _full}
+def _too_few(problem: Queens, room: int) -> str:
+    return f"That is room for {plural(room, str(problem.piece))} at most, not {problem.number:,}."
+
+
+ARGUMENTS: dict[str, Argument] = {"attack": _attack, "crowded": _crowded, "full": _full}

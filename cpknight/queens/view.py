@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 
 from cpknight.boards.moves import move_network
+from cpknight.core.result import Result
+from cpknight.core.words import plural
 from cpknight.drawing import svg
 from cpknight.drawing.figure import Figure, piece_glyph
 from cpknight.drawing.grid import grid_text
@@ -15,7 +17,7 @@ from cpknight.drawing.layout import Layout
 from cpknight.drawing.picture_view import Data, PictureView
 from cpknight.drawing.wording import number_text, piece_letter
 from cpknight.drawing.writer import Writer
-from cpknight.queens.arguments import MARKS
+from cpknight.queens.arguments import ARGUMENTS
 from cpknight.queens.problem import Queens
 from cpknight.queens.solution import Placement
 
@@ -26,8 +28,16 @@ MAX_SQUARES_WITH_ATTACKS = 1_024
 
 class QueensView(PictureView[Queens]):
     solution_type = Placement
-    certificate_marks = MARKS
+    arguments = ARGUMENTS
     scene_script = files(__package__) / "scene.js"
+
+    @property
+    def verdict(self) -> str:
+        problem = self.problem
+        pieces = (
+            f"the {problem.piece}s" if problem.number == "max" else plural(problem.number, str(problem.piece))
+        )
+        return f"There is no way to place {pieces}"
 
     def solution_text(self, solution: Placement, writer: Writer) -> str:
         problem, cells = self.problem, solution.cells
@@ -56,8 +66,12 @@ class QueensView(PictureView[Queens]):
         cells, placed = map(figure.layout.indices, (solution.cells, self.problem.placed))
         figure.pieces(np.setdiff1d(cells, placed), svg.INK, self.problem.piece)
 
-    def replay_of(self, layout: Layout, solution: Placement) -> Data:
-        return {"events": layout.indices(solution.cells).tolist(), "steps": len(solution.cells)}
+    def replay_of(self, layout: Layout, result: Result, search: list[int]) -> Data:
+        shown = result.solution or result.partial
+        events = search or (layout.indices(shown.cells).tolist() if isinstance(shown, Placement) else [])
+        dots = f"a small dot: a {self.problem.piece} attacks that {self.problem.node_word}"
+        has_dots = events and self.problem.size <= MAX_SQUARES_WITH_ATTACKS
+        return {"events": events, "steps": len(events), "legend": {dots: svg.RED} if has_dots else {}}
 
     def scene_data(self, layout: Layout, runs: list[Data]) -> Data:
         problem = self.problem

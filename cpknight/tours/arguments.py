@@ -1,116 +1,254 @@
-"""The marks that show why there is no tour, for each kind of certificate."""
+"""Why there is no tour, step by step, for each kind of certificate. The certificate has been checked."""
 
 from __future__ import annotations
+
+from collections.abc import Sequence
 
 import numpy as np
 
 from cpknight.core.certificates import Certificate, from_plain
 from cpknight.core.words import plural
 from cpknight.drawing import svg
+from cpknight.drawing.arguments import Argument, Steps, listed
 from cpknight.drawing.figure import Figure
-from cpknight.drawing.wording import names
-from cpknight.graphs.adjacency import Adjacency, Bools, Ints
+from cpknight.graphs.adjacency import Bools, Ints
+from cpknight.tours.certificates import argues_as_cycle, price_account
 from cpknight.tours.problem import TourProblem
 
 # More moves than this would be a smear, and a large file.
 MAX_MOVES = 20_000
 
 
-def _nodes(figure: Figure, certificate: Certificate) -> Ints:
-    return figure.layout.indices([from_plain(node) for node in certificate["nodes"]])
+def _ends(figure: Figure, problem: TourProblem, certificate: Certificate) -> Steps:
+    start, end = _nodes(problem, certificate)
+    first, last, moves = _named(problem, [start]), _named(problem, [end]), problem.network.adjacency
+    yield f"The tour must end on {last}, and close with one move from there to {first}."
+    if not (targets := moves.neighbours(end)):
+        yield f"But there is no move from {last} at all."
+        return
+    _moves(figure, problem, moves.tails == end, svg.BLUE, bold=1)
+    figure.dots(np.array(targets), svg.BLUE, size=0.3)
+    figure.explain(svg.BLUE, f"the moves from {last}; none leads back to {first}")
+    yield f"From {last}, a move leads only to {_named(problem, targets)}."
+    yield f"So no move leads back to {first}."
 
 
-def _name(problem: TourProblem, node: int) -> str:
-    return names(problem.board, problem.network.labels([node]))[0]
+def _unreachable(figure: Figure, problem: TourProblem, certificate: Certificate) -> Steps:
+    origin, target = pair = _nodes(problem, certificate)
+    here, there, word = _named(problem, [origin]), _named(problem, [target]), problem.node_word
+    moves, (start, end) = problem.network.adjacency, problem.numbered_ends
+    reached = moves.reachable(origin)
+
+    def mark(side: Bools, colour: str, words: str) -> None:
+        _moves(figure, problem, side[moves.tails], colour)
+        figure.dots(np.flatnonzero(side), colour, size=0.4)
+        figure.explain(colour, f"{plural(int(side.sum()), word)} {words} reach of {here}")
+
+    mark(reached, svg.BLUE, "within")
+    yield f"Follow every route from {here}. They cover {reached.sum():,} of the {problem.size:,} {word}s."
+    mark(~reached, svg.AMBER, "out of")
+    figure.rings(pair, svg.INK)
+    yield f"None of them leads to {there}."
+    if problem.closed:
+        yield f"But a round trip through every {word} would lead from {here} to {there}."
+    elif origin == start or target == end:
+        duty = f"starts at {here}" if origin == start else f"ends at {there}"
+        yield f"But the tour {duty}, so it would lead from {here} to {there}."
+    else:
+        yield f"Nor does a route lead from {there} to {here}, so no tour visits both."
+
+
+def _degree(figure: Figure, problem: TourProblem, certificate: Certificate) -> Steps:
+    nodes, moves, word = _nodes(problem, certificate), problem.network.adjacency, problem.node_word
+    start, end = (None, None) if problem.closed else problem.numbered_ends
+    faults = [(moves.degrees < 2, "fewer than two moves", "an end", [start, end])]
+    if problem.directed:
+        entries = np.bincount(moves.heads, minlength=len(moves))
+        faults = [
+            (entries == 0, "no move in", "the start", [start]),
+            (moves.degrees == 0, "no move out", "the end", [end]),
+        ]
+    for lacking, fault, role, ends in faults:
+        culprits = np.array([node for node in nodes[lacking[nodes]] if node not in ends])
+        free = 0 if problem.closed else ends.count(None)
+        if len(culprits) <= free:
+            continue
+        is_one = len(culprits) == 1
+        yield f"To pass through a {word}, a tour needs one move in and another out."
+        _moves(figure, problem, _touching(problem, culprits), svg.AMBER, bold=1)
+        figure.flags(culprits, svg.AMBER, "!")
+        figure.explain(svg.AMBER, f"{plural(len(culprits), word)} with too few moves to pass through")
+        yield f"{_subject(problem, culprits)} {'has' if is_one else 'each have'} {fault}."
+        if problem.closed:
+            yield f"But a closed tour passes through every {word}."
+        else:
+            room = f"only {plural(free, word)} can be" if free else "that place is given to another"
+            yield f"So {'it' if is_one else 'each'} would have to be {role} of the tour, but {room}."
+        return
+
+
+def _separator(figure: Figure, problem: TourProblem, certificate: Certificate) -> Steps:
+    removed, word = _nodes(problem, certificate), problem.node_word
+    inside, left = ~_touching(problem, removed), np.setdiff1d(np.arange(problem.size), removed)
+    if taken := len(removed):
+        figure.flags(removed, svg.INK, "\N{MULTIPLICATION X}")
+        figure.explain(svg.INK, f"{plural(taken, word)} taken out")
+        yield f"Take out {f'these {taken:,} {word}s: ' * (taken > 1)}{_named(problem, removed)}."
+    groups, colours = _mark_groups(figure, problem, inside, left)
+    subject = "The rest falls" if taken else f"The {word}s fall"
+    yield f"{subject} into {groups:,} groups, with no move from one to another."
+    if not taken:
+        yield "So a tour could never leave the group in which it starts."
+        return
+    these = f"{_named(problem, removed)}, which" if taken == 1 else f"one of the {taken:,}, and each"
+    with figure.for_one_step():
+        moves = problem.network.adjacency
+        for colour, members in colours.items() if (~inside).sum() <= MAX_MOVES else ():
+            _moves(figure, problem, ~inside & members[moves.tails], colour, bold=0.8)
+        yield f"Each move out of a group lands on {these} can be used only once."
+    if argues_as_cycle(problem):
+        yield f"A round trip through {groups:,} groups needs {groups:,} such {word}s, and has only {taken:,}."
+        return
+    ends = [end for end in problem.numbered_ends if end is not None and end in removed]
+    spent = f", as {_named(problem, ends)} must be {'its ends' if ends[1:] else 'an end'}" if ends else ""
+    spare = f"only {taken - len(ends):,}" if taken > len(ends) else "none"
+    needed = plural(groups - 1, f"such {word}")
+    yield f"A path through {groups:,} groups needs {needed} between them, and has {spare}{spent}."
+
+
+def _colours(figure: Figure, problem: TourProblem, certificate: Certificate) -> Steps:
+    moves, word = problem.network.adjacency, problem.node_word
+    scarce = np.isin(np.arange(problem.size), _nodes(problem, certificate))
+    if not scarce.any() or (scarce[moves.tails] == scarce[moves.heads]).any():
+        yield from _separator(figure, problem, certificate)  # The check asks for no more than that.
+        return
+    few, many = int(scarce.sum()), int((~scarce).sum())
+    rare, common = _colour_names(problem, scarce)
+    for side, colour, name in ((~scarce, svg.BLUE, common), (scarce, svg.AMBER, rare)):
+        figure.dots(np.flatnonzero(side), colour, size=0.45)
+        figure.explain(colour, plural(int(side.sum()), f"{name} {word}"))
+    counts = f"{plural(many, f'{common} {word}')} and {plural(few, f'{rare} one')}"
+    yield f"The board has {counts}." if rare != "amber" else f"Colour the {word}s in two colours: {counts}."
+    with figure.for_one_step():
+        _moves(figure, problem, np.ones(len(moves.heads), dtype=bool), svg.MUTED)
+        yield f"Every move changes colour, so a tour takes {common} and {rare} {word}s by turns."
+    start, end = problem.numbered_ends
+    ends = [
+        (verb, node) for verb, node in (("starts", start), ("ends", end)) if node is not None and scarce[node]
+    ]
+    if argues_as_cycle(problem):
+        tour, most = "A round trip", few
+    elif ends:
+        duties = " and ".join(f"{verb} on {_named(problem, [node])}" for verb, node in ends)
+        tour, most = (
+            f"A tour that {duties}, {'both' if ends[1:] else 'which is'} {rare},",
+            few + 1 - len(ends),
+        )
+    else:
+        tour, most = f"Even a tour that starts and ends on {common}", few + 1
+    yield f"{tour} has room for only {most:,} of the {plural(many, f'{common} {word}')}."
+
+
+def _colour_names(problem: TourProblem, scarce: Bools) -> tuple[str, str]:
+    """The chessboard's names for the scarce colour and the other, if they are its colours."""
+    if problem.board is not None and problem.board.has_square_names:
+        dark = problem.board.region.coordinates().sum(axis=0) % 2 == 1
+        if (scarce == dark).all() or (scarce != dark).all():
+            return ("dark", "light") if dark[scarce].all() else ("light", "dark")
+    return "amber", "blue"
+
+
+def _prices(figure: Figure, problem: TourProblem, certificate: Certificate) -> Steps:
+    leaving, entering, price, required, owed, most = price_account(problem, certificate)
+    word, moves, everyone = problem.node_word, problem.network.adjacency, np.arange(problem.size)
+    demands = np.bincount(moves.tails[required], minlength=1)
+    if not problem.directed and demands.max() > 2:
+        node = demands.argmax(keepdims=True)
+        figure.flags(node, svg.AMBER, "!")
+        figure.explain(svg.AMBER, f"a {word} with too many required moves")
+        yield f"{_subject(problem, node)} has {demands.max()} required moves."
+        yield "But a tour visits it once, so it makes two of its moves at most."
+        return
+    priced = np.flatnonzero(leaving | entering)
+    labels = [f"{leaving[node]}/{entering[node]}" if problem.directed else leaving[node] for node in priced]
+    figure.discs(priced, svg.INK, labels)
+    figure.explain(svg.INK, f"prices{' for leaving/entering' * problem.directed}; any other {word} has 0")
+    prices = "a price for leaving it and one for entering it" if problem.directed else "a price"
+    yield f"Give each {word} {prices}. A move costs the sum of the prices at its two ends."
+    if argues_as_cycle(problem):
+        yield f"A round trip enters and leaves each {word} once, so whichever way it goes, it costs {owed:,}."
+    else:
+        yield f"A tour enters and leaves each {word} once, but for its ends, so it costs at least {owed:,}."
+    if (dear := required | (price > 0)).any():
+        _moves(figure, problem, dear, svg.RED, bold=1)
+        kinds = "the moves that " + "are required or " * bool(required.any()) + "cost more than 0"
+        figure.explain(svg.RED, kinds)
+        yield f"All {kinds} come to {most:,}, so no tour costs more than that."
+    else:
+        yield "No move costs more than 0, so no tour does."
+    if most < owed:
+        yield f"So a tour would cost at least {owed:,} and at most {most:,}, which cannot be."
+        return
+    yield "That leaves nothing to spare, so a tour has no room for an optional move that costs less than 0."
+    strong = problem.directed and argues_as_cycle(problem)
+    groups, _ = _mark_groups(figure, problem, required | (price >= 0), everyone, strong=strong)
+    yield f"Without those moves the {word}s fall into {groups:,} groups, which no tour can join."
+
+
+def _mark_groups(
+    figure: Figure, problem: TourProblem, arcs: Bools, nodes: Ints, *, strong: bool = False
+) -> tuple[int, dict[str, Bools]]:
+    """Colour the groups into which `arcs` join `nodes`. Gives their number, and the nodes of each colour."""
+    moves = problem.network.adjacency
+    _, groups, sizes = np.unique(
+        moves.keeping(arcs).components(strong=strong)[1][nodes], return_inverse=True, return_counts=True
+    )
+    ranks = np.argsort(np.argsort(-sizes, kind="stable"))[groups]
+    # The largest group keeps its colour to itself, where there are too many for a colour each.
+    shades = np.full(problem.size, -1)
+    shades[nodes] = np.where(ranks, 1 + (ranks - 1) % (len(svg.GROUPS) - 1), 0)
+    colours = {colour: shades == shade for shade, colour in enumerate(svg.GROUPS[: len(sizes)])}
+    for colour, members in colours.items():
+        _moves(figure, problem, arcs & members[moves.tails] & members[moves.heads], colour)
+        figure.patches(np.flatnonzero(members), colour)
+    how = "each in its own colour" if len(sizes) <= len(svg.GROUPS) else "in colours that repeat"
+    figure.explain(svg.GROUPS[0], f"{len(sizes):,} groups, {how}")
+    return len(sizes), colours
 
 
 def _moves(figure: Figure, problem: TourProblem, chosen: Bools, colour: str, *, bold: float = 0.6) -> None:
-    """The chosen arcs of the problem's moves, each edge once."""
+    """Draw the chosen arcs, and each edge once."""
+    if chosen.sum() > 2 * MAX_MOVES:
+        return
     moves = problem.network.adjacency
-    if not problem.directed:
-        chosen = chosen & (moves.tails < moves.heads)
-    if chosen.sum() <= MAX_MOVES:
-        figure.lines(moves.tails[chosen], moves.heads[chosen], colour, problem.piece, bold=bold)
+    pairs = np.column_stack([moves.tails[chosen], moves.heads[chosen]])
+    tails, heads = (pairs if problem.directed else np.unique(np.sort(pairs), axis=0)).T
+    figure.lines(tails, heads, colour, problem.piece, bold=bold)
 
 
-def _touching(moves: Adjacency, nodes: Ints) -> Bools:
+def _touching(problem: TourProblem, nodes: Ints) -> Bools:
+    moves = problem.network.adjacency
     return np.isin(moves.tails, nodes) | np.isin(moves.heads, nodes)
 
 
-def _ends(figure: Figure, problem: TourProblem, certificate: Certificate) -> None:
-    start, end = _nodes(figure, certificate)
-    moves = problem.network.adjacency
-    _moves(figure, problem, _touching(moves, end), svg.BLUE, bold=1)
-    figure.dots(moves.heads[moves.tails == end], svg.BLUE, size=0.3)
-    figure.explain(
-        svg.BLUE, f"the moves from {_name(problem, end)}; none leads back to {_name(problem, start)}"
-    )
+def _nodes(problem: TourProblem, certificate: Certificate) -> Ints:
+    return problem.network.indices([from_plain(node) for node in certificate["nodes"]])
 
 
-def _unreachable(figure: Figure, problem: TourProblem, certificate: Certificate) -> None:
-    origin, target = pair = _nodes(figure, certificate)
-    moves = problem.network.adjacency
-    reached = moves.reachable(origin)
-    for side, colour, words in ((reached, svg.BLUE, "within"), (~reached, svg.AMBER, "out of")):
-        _moves(figure, problem, side[moves.tails], colour)
-        figure.dots(np.flatnonzero(side), colour, size=0.4)
-        figure.explain(
-            colour, f"{plural(int(side.sum()), problem.node_word)} {words} reach of {_name(problem, origin)}"
-        )
-    figure.rings(pair, svg.INK)
-    figure.explain(svg.INK, f"no route leads from {_name(problem, origin)} to {_name(problem, target)}")
+def _named(problem: TourProblem, nodes: Sequence[int] | Ints) -> str:
+    return listed(nodes, lambda node: problem.name(problem.network.labels([node])[0]))
 
 
-def _degree(figure: Figure, problem: TourProblem, certificate: Certificate) -> None:
-    nodes = _nodes(figure, certificate)
-    _moves(figure, problem, _touching(problem.network.adjacency, nodes), svg.AMBER, bold=1)
-    figure.discs(nodes, svg.AMBER, ["!"] * len(nodes))
-    if not figure.layout.is_legible:
-        figure.rings(nodes, svg.AMBER)
-    figure.explain(svg.AMBER, f"{plural(len(nodes), problem.node_word)} with too few moves to pass through")
+def _subject(problem: TourProblem, nodes: Ints) -> str:
+    """A name keeps its case, so it cannot open a sentence."""
+    return f"{problem.node_word.capitalize()}{'s' * (len(nodes) > 1)} {_named(problem, nodes)}"
 
 
-def _separator(figure: Figure, problem: TourProblem, certificate: Certificate) -> None:
-    removed, moves = _nodes(figure, certificate), problem.network.adjacency
-    inside, left = ~_touching(moves, removed), np.setdiff1d(np.arange(problem.size), removed)
-    numbers = np.unique(moves.keeping(inside).components()[1][left], return_inverse=True)[1] + 1
-    _moves(figure, problem, inside, svg.BLUE)
-    figure.discs(left, svg.BLUE, numbers.tolist())
-    figure.discs(removed, svg.AMBER, range(1, len(removed) + 1))
-    noun, parts = problem.node_word, int(numbers.max(initial=0))
-    figure.explain(
-        svg.BLUE, f"{plural(parts, noun if parts == len(left) else 'part')} with no move from one to another"
-    )
-    figure.explain(svg.AMBER, f"only {plural(len(removed), noun)} by which to pass between them")
-
-
-def _prices(figure: Figure, problem: TourProblem, certificate: Certificate) -> None:
-    nodes, moves = _nodes(figure, certificate), problem.network.adjacency
-    leaving, entering = prices = np.zeros((2, problem.size), dtype=np.int64)
-    prices[:, nodes] = certificate["leaving"], certificate["entering"]
-    price = leaving[moves.tails] + entering[moves.heads]
-    count, parts = moves.keeping(price >= 0).components()
-    shades = parts % len(svg.SERIES)
-    for shade, colour in enumerate(svg.SERIES[:count]):
-        _moves(figure, problem, (price == 0) & (shades[moves.tails] == shade), colour)
-    _moves(figure, problem, price > 0, svg.INK, bold=1)
-    for shade, colour in enumerate(svg.SERIES[:count]):
-        members = np.flatnonzero(shades == shade)
-        pairs = prices[:, members].T.tolist()
-        figure.discs(members, colour, [f"{out}/{into}" if problem.directed else out for out, into in pairs])
-    meaning = "prices for leaving/entering" if problem.directed else "price"
-    figure.explain(svg.BLUE, f"each {problem.node_word}'s {meaning}; a move pays the sum at its two ends")
-    if count > 1:
-        figure.explain(svg.AMBER, f"the moves that pay 0 or more are drawn, and fall into {count:,} parts")
-    if (price > 0).any():
-        figure.explain(svg.INK, "the only moves that pay more than 0")
-
-
-MARKS = {
+ARGUMENTS: dict[str, Argument] = {
     "ends": _ends,
     "unreachable": _unreachable,
     "degree": _degree,
-    "colours": _separator,
+    "colours": _colours,
     "separator": _separator,
     "prices": _prices,
 }

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from importlib.resources import files
 from typing import Any
 
 import numpy as np
 
+from cpknight.core.result import Result
 from cpknight.core.words import plural
 from cpknight.drawing import svg
 from cpknight.drawing.figure import Figure, detours
@@ -17,7 +17,7 @@ from cpknight.drawing.layouts import layout_of
 from cpknight.drawing.picture_view import Data, PictureView
 from cpknight.drawing.wording import names, number_text
 from cpknight.drawing.writer import Writer
-from cpknight.tours.arguments import MARKS
+from cpknight.tours.arguments import ARGUMENTS
 from cpknight.tours.problem import TourProblem
 from cpknight.tours.solution import Tour
 
@@ -28,8 +28,21 @@ SHADES = 64
 
 class TourView(PictureView[TourProblem]):
     solution_type = Tour
-    certificate_marks = MARKS
+    arguments = ARGUMENTS
     scene_script = files(__package__) / "scene.js"
+
+    @property
+    def verdict(self) -> str:
+        problem = self.problem
+        ends = (("from", problem.start), ("to", problem.end))
+        where = "".join(f" {word} {problem.name(node)}" for word, node in ends if node is not None)
+        if not problem.visits_all:
+            kind = "cycle" if problem.closed else "path"
+        elif problem.board is None:
+            kind = "Hamiltonian cycle" if problem.closed else "Hamiltonian path"
+        else:
+            kind = "closed tour" if problem.closed else "tour"
+        return f"There is no {kind}{where}{' that keeps the rules' * bool(problem.required)}"
 
     def solution_text(self, solution: Tour, writer: Writer) -> str:
         board, nodes = self.problem.board, solution.nodes
@@ -95,11 +108,34 @@ class TourView(PictureView[TourProblem]):
                 figure.rings(figure.layout.indices([node]), colour)
                 figure.explain(colour, f"{role} at {names(self.problem.board, [node])[0]}")
 
-    def replay_of(self, layout: Layout, solution: Tour) -> Data:
-        return {"events": layout.indices(solution.nodes).tolist(), "steps": len(solution.nodes)}
+    def replay_of(self, layout: Layout, result: Result, search: list[int]) -> Data:
+        shown = result.solution or result.partial
+        order = layout.indices(shown.nodes).tolist() if isinstance(shown, Tour) else []
+        events = search or order
+        trail, _ = _walk(events)
+        is_whole = not (search and result.stats.get("search_capped"))
+        closes = bool(
+            is_whole and order and result.solution is not None and shown.closed and len(trail) == len(order)
+        )
+        is_stuck = is_whole and result.solution is None and self._is_dead_end(trail)
+        return {
+            "events": events,
+            "order": order if search else None,
+            "steps": len(events) + closes,
+            "closing": [trail[-1], trail[0]] if closes else None,
+            "stuck": is_stuck,
+            "restarts": bool(result.stats.get("restarts")),
+            "legend": {"a cross: a move taken back from there": svg.RED}
+            if min(events, default=0) < 0
+            else {},
+        }
+
+    def _is_dead_end(self, trail: list[int]) -> bool:
+        return bool(trail) and set(self.problem.network.adjacency.neighbours(trail[-1])) <= set(trail)
 
     def scene_data(self, layout: Layout, runs: list[Data]) -> Data:
-        moves = {move for run in runs for move in _moves_made(run["events"])}
+        moves = {move for run in runs for move in _walk(run["events"])[1]}
+        moves |= {tuple(run["closing"]) for run in runs if run["closing"]}
         return {"shades": _shades(SHADES), "detours": detours(layout, sorted(moves), self.problem.piece)}
 
 
@@ -107,12 +143,15 @@ def _shades(count: int) -> list[str]:
     return [svg.blend(COLOURS, share) for share in np.linspace(0, 1, count)]
 
 
-def _moves_made(events: list[int]) -> Iterator[tuple[int, int]]:
+def _walk(events: list[int]) -> tuple[list[int], set[tuple[int, int]]]:
+    """The trail that these events leave, and every move made on the way."""
     trail: list[int] = []
+    moves = set()
     for event in events:
         if event < 0:
             del trail[-1:]
             continue
         if trail:
-            yield trail[-1], event
+            moves.add((trail[-1], event))
         trail.append(event)
+    return trail, moves

@@ -1,12 +1,11 @@
 import re
-from dataclasses import replace
 from xml.etree import ElementTree
 
 import networkx as nx
 import numpy as np
 import pytest
 
-from cpknight.boards import BISHOP, KNIGHT, ROOK, Board
+from cpknight.boards import KNIGHT, ROOK, Board
 from cpknight.core.errors import InputError
 from cpknight.core.result import Result
 from cpknight.drawing import check_drawable, draw, notebook_svg, svg
@@ -18,7 +17,7 @@ from cpknight.queens.solution import Placement
 from cpknight.tours.problem import HamiltonianCycle, HamiltonianPath, KnightTour
 from cpknight.tours.solution import Tour
 from cpknight.tours.starts import all_starts_svg
-from tests.drawing.examples import MARKUP, Mirrors, met, refuted, solved, stuck, toured
+from tests.drawing.examples import MARKUP, Mirrors, met, solved, stuck, toured
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -106,49 +105,6 @@ def test_queens_stand_on_their_squares():
 def test_a_meeting_explains_each_route():
     shown = set(texts(draw(met(Meeting(8, ["a1", "h8"]), (3, 4)))))
     assert {"from a1: distance 4", "from h8: distance 2", "they meet at e5"} <= shown
-
-
-STRIP = Board.rectangle(4, 6)
-PRICES = [1 if row in (0, 3) else -1 for row, _ in STRIP]
-DARK = [cell for cell in Board.rectangle(5) if sum(cell) % 2]
-ONE_WAY = nx.DiGraph([(0, 1), (1, 0), (0, 2), (2, 0)])
-
-
-@pytest.mark.parametrize(
-    ("result", "explanation"),
-    [
-        (refuted(KnightTour(6, closed=True, start="a1", end="d4"), "ends", nodes=["a1", "d4"]), "back to a1"),
-        (refuted(KnightTour(3), "unreachable", nodes=[[0, 0], [1, 1]]), "8 squares within reach of a3"),
-        (refuted(HamiltonianCycle(nx.path_graph([(0,), (1,), (2,)])), "degree", nodes=[[0]]), "1 node with"),
-        (refuted(KnightTour(5, closed=True), "colours", nodes=DARK), "13 squares with no move"),
-        (refuted(KnightTour(4), "separator", nodes=["b2", "b3", "c2", "c3"]), "6 parts with no move"),
-        (
-            refuted(
-                KnightTour(STRIP, closed=True), "prices", nodes=list(STRIP), leaving=PRICES, entering=PRICES
-            ),
-            "2 parts",
-        ),
-        (
-            refuted(
-                HamiltonianCycle(ONE_WAY), "prices", nodes=[0, 1, 2], leaving=[0, 1, 1], entering=[-1, 0, 0]
-            ),
-            "0/-1",
-        ),
-        (refuted(Queens(6, placed=["a1", "e5"]), "attack", nodes=["a1", "e5"]), "e5 and a1 attack"),
-        (refuted(Queens(STRIP, number=5), "crowded", direction=[0, 1]), "only 4 lines"),
-        (refuted(Queens(2, number=4, blocked=["a1"], piece=KNIGHT), "full"), "only 3 free squares"),
-        (refuted(Meeting(5, ["a1", "a2"], piece=BISHOP), "apart", pieces=[0, 1]), "within reach of a2"),
-    ],
-    ids=lambda value: value.certificate["kind"] if isinstance(value, Result) else "",
-)
-def test_each_kind_of_certificate_is_drawn_and_explained(result, explanation):
-    assert explanation in words(draw(result))
-    assert explanation not in words(draw(replace(result, certificate=None)))
-
-
-def test_a_false_certificate_is_not_drawn():
-    bare = Result(status="infeasible", problem=KnightTour(5))
-    assert draw(replace(bare, certificate={"kind": "colours", "nodes": DARK})) == draw(bare)
 
 
 def test_a_graph_shows_its_labels_and_weights():

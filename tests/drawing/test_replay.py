@@ -1,8 +1,6 @@
 """The replay page, in a real browser where there is one."""
 
-import os
 import re
-import shutil
 from dataclasses import replace
 
 import networkx as nx
@@ -21,53 +19,6 @@ from cpknight.tours.baselines import backtracking
 from cpknight.tours.problem import HamiltonianPath, KnightTour
 from cpknight.tours.starts import all_starts_page
 from tests.drawing.examples import MARKUP, met, refuted, toured
-
-FLAGS = [
-    "--headless",
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
-
-
-@pytest.fixture(scope="module")
-def page():
-    playwright = pytest.importorskip("playwright.sync_api")
-    executable = next(
-        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-    )
-    if executable is None:
-        pytest.skip("there is no Chromium on the PATH")
-    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    with playwright.sync_playwright() as driver:
-        # Playwright makes a fresh profile, and adds --no-sandbox unless the sandbox is asked for.
-        browser = driver.chromium.launch(executable_path=executable, args=FLAGS, chromium_sandbox=not is_root)
-        yield browser.new_page()
-        browser.close()
-
-
-@pytest.fixture
-def visit(page, tmp_path):
-    """Opens a page, which must raise no error and ask for no other file."""
-    path, events = tmp_path / "page.html", []
-
-    def note(event):
-        events.append(getattr(event, "url", event))
-
-    def open_page(html):
-        path.write_text(html, encoding="utf-8")
-        page.goto(path.as_uri())
-        return page
-
-    for kind in ("pageerror", "request"):
-        page.on(kind, note)
-    yield open_page
-    for kind in ("pageerror", "request"):
-        page.remove_listener(kind, note)
-    assert set(events) == {path.as_uri()}
 
 
 def press(page, *keys):
@@ -117,7 +68,7 @@ def test_play_pause_speed_and_buttons(visit):
     press(page, "+", "+", "+", "+", "-")
     assert page.input_value("#speed") == "300"
     page.click("#play")
-    page.wait_for_selector("#legend")
+    page.wait_for_function("() => document.getElementById('commentary').textContent === 'The result'")
     assert (steps_shown(page), page.text_content("#play")) == (36, "Play")
 
 
@@ -125,9 +76,9 @@ def test_queens_are_put_down_and_taken_off(visit):
     result = queens_backtracking.find_placement(Queens(4), Options(record=True))
     page = visit(replay_page(result))
     assert slide(page, 2) == "Put a queen on c3"
-    assert page.locator("#scene > g").count() == 2
+    assert page.locator("#scene > g[color]").count() == 2
     assert slide(page, 3) == "Take the queen off c3"
-    assert page.locator("#scene > g").count() == 1
+    assert page.locator("#scene > g[color]").count() == 1
 
 
 def test_a_queen_in_the_line_of_another_is_under_attack(visit):
@@ -166,7 +117,7 @@ def test_a_square_shows_the_search_from_there_or_why_there_is_no_tour(visit):
     assert press(page, "Home", "ArrowRight") == "Step 1: c3"
     page.get_by_role("button", name="b1: impossible").press("Enter")
     assert page.inner_text("#findings") == "there is a proof"
-    assert "13 squares with no move" in page.inner_text("#legend")
+    assert "13 light squares" in page.inner_text("#legend")
 
 
 def test_a_label_with_markup_stays_text(visit):

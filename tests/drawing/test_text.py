@@ -67,7 +67,7 @@ def test_a_placement_shows_its_piece_and_the_blocked_squares():
 
 def test_a_meeting_gives_the_square_the_objective_and_each_route():
     assert lines(met(Meeting(8, ["a1", "b3"], objective="longest"), (5, 1)))[1:] == [
-        "longest 1",
+        "longest 1 move",
         "meet at b3, by these routes:",
         "a1 b3 (1)",
         "b3 (0)",

@@ -39,19 +39,20 @@ def _run(layout: Layout, result: Result, legend: dict[str, str]) -> Data:
     view, ending = picture_view(result), Figure(layout)
     view.mark_result(ending, result)
     search = _search(result, len(layout.points))
-    shown = result.partial if result.solution is None else result.solution
-    is_replayed = not search and isinstance(shown, view.solution_type)
+    replay = view.replay_of(layout, result, search)
+    legend = legend | ending.legend | replay.pop("legend", {})
     return {
-        "headline": view.headline(result),
+        "headline": view.conclusion(result),
         "status": result.status,
         "findings": view.findings(result),
         "recorded": bool(search),
         "capped": bool(search and result.stats.get("search_capped")),
         "events": search,
         "steps": len(search),
-        "ending": "".join(ending.marks),
-        "legend": list((legend | ending.legend).items()),
-    } | (view.replay_of(layout, shown) if is_replayed else {})
+        "argument": ending.steps,
+        "ending": "" if ending.steps else ending.drawn(),
+        "legend": list(legend.items()),
+    } | replay
 
 
 def _search(result: Result, size: int) -> list[int]:

@@ -15,8 +15,10 @@ from cpknight.drawing import svg
 from cpknight.drawing.figure import Figure, document
 from cpknight.drawing.layout import Layout
 from cpknight.drawing.picture_view import PictureView
-from cpknight.drawing.pictures import check_drawable, picture_view
+from cpknight.drawing.pictures import check_drawable, picture_view, suits_notebook
 from cpknight.drawing.replay.data import page_data
+
+NOTEBOOK_HEIGHT = 560
 
 
 def replay_page(result: Result) -> str:
@@ -36,20 +38,36 @@ def replay_page(result: Result) -> str:
     return _page(view.title, view, layout, [result], chooser="")
 
 
+def notebook_html(result: Result) -> str | None:
+    """A recorded search as a player for a notebook, or None if there is none or it is too large.
+
+    The page has a frame of its own, so it shares no ids, styles or keys with the notebook or other players.
+    """
+    if not result.stats.get("search") or not suits_notebook(result):
+        return None
+    style = f"width:100%;height:{NOTEBOOK_HEIGHT}px;border:0"
+    title, page = escape(picture_view(result).title), escape(replay_page(result))
+    return (
+        f'<iframe title="Replay: {title}" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
+    )
+
+
 def chooser_page(title: str, overview: Figure, choices: Mapping[int, tuple[str, Result]]) -> str:
     """A page with a button on some nodes of `overview`. Each has a name, and a result that it replays."""
     layout = overview.layout
     for node, (name, _) in choices.items():
         (x, y), tooltip = layout.points[node].tolist(), svg.element("title", escape(name))
         overview.marks.append(
-            svg.element("circle", tooltip, cx=x, cy=y, r=0.45 * layout.pitch, role="button", tabindex=0)
+            svg.element("circle", tooltip, cx=x, cy=y, r=layout.pitch / 2, role="button", tabindex=0)
         )
     legend = "".join(
         svg.element("li", escape(meaning), style=f"--colour:{colour}")
         for meaning, colour in overview.legend.items()
     )
     board = document(overview.body(), layout.width, layout.height, "Start squares", role="group")
-    chooser = Template(_read("chooser.html")).substitute(board=board, legend=legend)
+    chooser = Template(_read("chooser.html")).substitute(
+        board=board, legend=legend, squares=round(layout.width / layout.pitch)
+    )
     results = [result for _, result in choices.values()]
     return _page(title, picture_view(results[0]), layout, results, chooser)
 
@@ -61,12 +79,15 @@ def _page(title: str, view: PictureView[Any], layout: Layout, results: Sequence[
     data = json.dumps(page_data(view, layout, results, stage.legend), separators=(",", ":"))
     return Template(_read("page.html")).substitute(
         title=escape(title),
-        style=_read("page.css"),
+        style=Template(_read("page.css")).substitute(light=svg.LIGHT, dark=svg.DARK),
         chooser=chooser,
         stage=document(stage.body(), layout.width, layout.height, title),
         # Without a "<", no label can end the script element that holds the data.
         data=data.replace("<", r"\u003c"),
-        script=_read("shapes.js") + view.scene_script.read_text(encoding="utf-8") + _read("player.js"),
+        script=_read("shapes.js")
+        + view.scene_script.read_text(encoding="utf-8")
+        + _read("zoom.js")
+        + _read("player.js"),
     )
 
 

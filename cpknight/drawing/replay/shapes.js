@@ -1,4 +1,4 @@
-// What the board shows at each moment of a run. A scene is SVG markup, and a sentence about it.
+// The shapes of which each puzzle makes its scenes. A scene is SVG markup, and a sentence about it.
 // The markup is made of numbers and colours alone; names go only into the sentence, which is shown as text.
 
 const data = JSON.parse(document.getElementById("data").textContent);
@@ -26,7 +26,7 @@ function cross(node) {
 
 function numberedDisc(node, number, colour) {
   const [x, y] = points[node];
-  const size = sizes.disc * Math.min(0.46, 1.3 / String(number).length);
+  const size = sizes.disc * Math.min(0.46, 1.4 / String(number).length);
   const style = `font-size="${size}" font-weight="600" text-anchor="middle" fill="#fff"`;
   return `${dots([node], colour, sizes.disc)}<text x="${x}" y="${y + 0.35 * size}" ${style}>${number}</text>`;
 }
@@ -40,7 +40,7 @@ function route(nodes, colour, detours, width = sizes.line) {
     if (detour) thin += detour;
     else straight += `M${points[nodes[step]]} ${points[node]}`;
   });
-  return stroke(thin, colour, 0.6 * width, 0.55) + stroke(straight, colour, width);
+  return `<g class="lines">${stroke(thin, colour, 0.6 * width, 0.55)}${stroke(straight, colour, width)}</g>`;
 }
 
 // The nodes that are occupied after some events, oldest first. An event is a node, or ~node to leave it.
@@ -53,3 +53,6 @@ function stateAfter(run, count) {
   }
   return { trail: [...occupied], timesEmptied, latest: run.events[count - 1], next: run.events[count] };
 }
+
+// What the finished picture leaves out for want of room, and shows from close up. A puzzle's scene may say.
+let closeUp = () => "";

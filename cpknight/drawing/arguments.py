@@ -1,0 +1,27 @@
+"""A certificate told as an argument: a few plain steps, each with its marks.
+
+An argument is a generator. It marks the figure, yields the sentence that those marks show, and goes on.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeAlias
+
+from cpknight.core.certificates import Certificate
+from cpknight.core.words import in_words
+from cpknight.drawing.figure import Figure
+from cpknight.drawing.wording import printable
+from cpknight.graphs.adjacency import Ints
+
+Steps: TypeAlias = Iterator[str]
+Argument: TypeAlias = Callable[[Figure, Any, Certificate], Steps]
+
+MOST_LISTED = 12
+
+
+def listed(nodes: Sequence[int] | Ints, name: Callable[[int], str]) -> str:
+    """Such as "a1, b2 and c3". Of many nodes only the first few are named."""
+    shown = nodes if len(nodes) <= MOST_LISTED else nodes[:3]
+    rest = [f"{len(nodes) - len(shown):,} more"] * (len(shown) < len(nodes))
+    return in_words([printable(name(int(node))) for node in shown] + rest)

@@ -1,0 +1,120 @@
+"""Each kind of certificate as plain steps, in text and in pictures."""
+
+from dataclasses import replace
+
+import networkx as nx
+import pytest
+
+from cpknight import BISHOP, KNIGHT, Board, HamiltonianCycle, HamiltonianPath, KnightTour, Meeting, Queens
+from cpknight.core.result import Result
+from cpknight.drawing import draw, svg
+from cpknight.drawing.view import view_of
+from tests.drawing.examples import refuted
+from tests.drawing.test_pictures import texts, words
+
+STRIP = Board.rectangle(4, 6)
+PRICES = [1 if row in (0, 3) else -1 for row, _ in STRIP]
+DARK = [cell for cell in Board.rectangle(5) if sum(cell) % 2]
+CENTRE = ["b2", "b3", "c2", "c3"]
+ONE_WAY = nx.DiGraph([(0, 1), (1, 0), (0, 2), (2, 0)])
+FORK = nx.DiGraph([(0, 1), (0, 2)])
+STAR = nx.star_graph(3)
+SPOKES = HamiltonianCycle(nx.complete_graph(5), required=[(0, 1), (0, 2), (0, 3)])
+
+ARGUMENTS = [
+    (
+        refuted(KnightTour(6, closed=True, start="a1", end="f1"), "ends", nodes=["a1", "f1"]),
+        ["There is no closed tour from a1 to f1", "leads only to", "no move leads back to a1"],
+    ),
+    (
+        refuted(KnightTour(3), "unreachable", nodes=[[0, 0], [1, 1]]),
+        ["cover 8 of the 9 squares", "None of them leads to b2", "Nor does a route lead from b2 to a3"],
+    ),
+    (refuted(HamiltonianPath(FORK, start=1), "unreachable", nodes=[1, 2]), ["the tour starts at 1"]),
+    (
+        refuted(HamiltonianCycle(nx.path_graph([(0,), (1,), (2,)])), "degree", nodes=[[0]]),
+        ["There is no Hamiltonian cycle", "Node (0,) has fewer than two moves", "passes through every node"],
+    ),
+    (
+        refuted(HamiltonianPath(STAR), "degree", nodes=[1, 2, 3]),
+        ["Nodes 1, 2 and 3 each", "only 2 nodes can be"],
+    ),
+    (
+        refuted(HamiltonianPath(FORK), "degree", nodes=[1, 2]),
+        ["no move out", "the end of the tour, but only 1"],
+    ),
+    (
+        refuted(KnightTour(5, closed=True), "colours", nodes=DARK),
+        ["13 light squares and 12 dark ones", "by turns", "A round trip has room for only 12 of the 13"],
+    ),
+    (
+        refuted(KnightTour(5, end="b1"), "colours", nodes=DARK),
+        ["ends on b1, which is dark, has room for only 12"],
+    ),
+    (
+        refuted(HamiltonianPath(STAR), "colours", nodes=[0]),
+        ["3 blue nodes and 1 amber one", "only 2 of the 3"],
+    ),
+    (refuted(KnightTour(4), "colours", nodes=CENTRE), ["Take out these 4 squares"]),
+    (
+        refuted(KnightTour(4), "separator", nodes=CENTRE),
+        [
+            "b2, b3, c2 and c3",
+            "into 6 groups",
+            "one of the 4",
+            "needs 5 such squares between them, and has only 4",
+        ],
+    ),
+    (refuted(HamiltonianPath(STAR, start=0), "separator", nodes=[0]), ["has none, as 0 must be an end"]),
+    (refuted(KnightTour(3), "separator", nodes=[]), ["The squares fall into 2 groups", "never leave"]),
+    (
+        refuted(KnightTour(STRIP, closed=True), "prices", nodes=list(STRIP), leaving=PRICES, entering=PRICES),
+        ["it costs 0", "nothing to spare", "into 2 groups"],
+    ),
+    (
+        refuted(HamiltonianCycle(ONE_WAY), "prices", nodes=[0, 1, 2], leaving=[0, 1, 1], entering=[-1, 0, 0]),
+        ["one for entering it", "at least 1 and at most 0"],
+    ),
+    (refuted(SPOKES, "prices", nodes=[0], leaving=[-1], entering=[-1]), ["Node 0 has 3 required moves"]),
+    (
+        refuted(Queens(6, placed=["a1", "e5"]), "attack", nodes=["a1", "e5"]),
+        ["There is no way to place 6 queens", "on e5 and a1", "attacks the other"],
+    ),
+    (
+        refuted(Queens(STRIP, number=5), "crowded", direction=[0, 1]),
+        ["by 4 lines", "4 queens at most, not 5"],
+    ),
+    (
+        refuted(Queens(2, number=4, blocked=["a1"], piece=KNIGHT), "full"),
+        ["3 free squares", "at most, not 4"],
+    ),
+    (
+        refuted(Meeting(5, ["a1", "a2"], piece=BISHOP), "apart", pieces=[0, 1]),
+        ["There is no meeting point", "on a1 can reach 13 squares", "on a2 can reach 12", "reach of both"],
+    ),
+]
+
+
+@pytest.mark.parametrize(
+    ("result", "phrases"), ARGUMENTS, ids=[result.certificate["kind"] for result, _ in ARGUMENTS]
+)
+def test_each_kind_of_certificate_is_told_in_steps(result, phrases):
+    for told in (str(result), words(draw(result))):
+        assert [phrase for phrase in phrases if phrase not in told] == []
+
+
+@pytest.mark.parametrize("problem", [KnightTour(4), Queens(4), Meeting(4, ["a1"])], ids=repr)
+def test_every_argument_has_an_example(problem):
+    assert set(view_of(problem).arguments) <= {result.certificate["kind"] for result, _ in ARGUMENTS}
+
+
+def test_groups_have_colours_and_no_numbers():
+    picture = draw(refuted(KnightTour(4), "separator", nodes=CENTRE))
+    assert [colour in picture for colour in svg.GROUPS[:7]] == [True] * 6 + [False]
+    assert [text for text in texts(picture) if text.isdigit()] == list("1234")  # The ranks.
+
+
+def test_a_false_certificate_is_not_told():
+    false = Result(status="infeasible", problem=KnightTour(5), certificate={"kind": "colours", "nodes": DARK})
+    bare = replace(false, certificate=None)
+    assert (str(false), draw(false)) == (str(bare), draw(bare))
