@@ -122,7 +122,7 @@ def _colours_reason(problem: TourProblem, own: Bools, taken: list[str]) -> str:
 
 def _shade(problem: TourProblem, own: Bools) -> str | None:
     """The chessboard's name for a colour, if the two colours are those of the chessboard."""
-    if problem.board is None or problem.board.surface.hexagonal:
+    if problem.board is None or not problem.board.lattice.is_chequered:
         return None
     dark = problem.board.region.coordinates().sum(axis=0) % 2 == 1
     return "dark" if np.array_equal(own, dark) else "light" if np.array_equal(own, ~dark) else None
