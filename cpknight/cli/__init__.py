@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cpknight.cli.terminal import ExitStatus, complain, tolerate_any_text
+from cpknight.cli.terminal import ExitStatus, complain, holding_remarks, tolerate_any_text
 from cpknight.core.errors import InputError, InvalidSolution
 
 __all__ = ["main"]
@@ -17,7 +17,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     """
     try:
         tolerate_any_text()
-        return int(_run(argv))
+        with holding_remarks():
+            return int(_run(argv))
     except SystemExit as stop:  # After --help or --version.
         return int(stop.code or 0)
     except (KeyboardInterrupt, Exception) as error:

@@ -11,9 +11,9 @@ from cpknight.cli.destinations import check_destination
 from cpknight.cli.terminal import ExitStatus, complain, say
 from cpknight.comparison.progress import Progress
 from cpknight.core.errors import InputError
-from cpknight.core.named import strategy
 from cpknight.core.options import Options
 from cpknight.core.result import Result
+from cpknight.core.strategies import strategy
 from cpknight.drawing import check_drawable
 from cpknight.drawing.wording import printable
 from cpknight.formats.saving import RESULT_SUFFIXES, save, write_atomically

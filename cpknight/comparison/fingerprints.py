@@ -9,6 +9,7 @@ import site
 import sys
 import sysconfig
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cache, cached_property
 from types import CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any
@@ -16,25 +17,28 @@ from typing import Any
 import cloudpickle
 
 from cpknight.core.errors import InputError
-from cpknight.core.named import NamedStrategy
 from cpknight.core.problem import Problem
+from cpknight.core.strategies import Strategy
 from cpknight.formats.plain import Encoder
-from cpknight.formats.problems import problem_to_plain
+from cpknight.formats.problems import is_users_own, problem_to_plain
 
 _ATOMS = (type(None), bool, int, float, complex, str)
 # What Python keeps on a class for its own use, some of it only once the class has been pickled.
 _BOOKKEEPING = {"__dict__", "__weakref__", "__slotnames__", "__firstlineno__", "__doc__", "_abc_impl"}
 
 
-def problem_fingerprint(problem: Problem) -> str:
-    try:
-        return plain_fingerprint(problem_to_plain(problem))
-    except InputError:  # It is a kind of problem that the user has made.
-        return _fingerprint(problem)
+def problem_fingerprint(problem: Any) -> str:
+    if not isinstance(problem, Problem):  # A model, which has a problem if it is a builder.
+        own = getattr(problem, "problem", None)
+        return plain_fingerprint([own and problem_fingerprint(own), problem._content()])
+    if not is_users_own(problem):
+        with suppress(InputError):  # A subclass with arguments of its own has no saved form.
+            return plain_fingerprint(problem_to_plain(problem))
+    return _fingerprint(problem)
 
 
 def strategy_fingerprint(strategy: Any) -> str:
-    if isinstance(strategy, NamedStrategy):
+    if isinstance(strategy, Strategy) and isinstance(strategy.choice, str):
         return plain_fingerprint(Encoder().plain([strategy.name, strategy.params or {}]))
     return _fingerprint(strategy)
 

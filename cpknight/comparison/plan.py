@@ -12,9 +12,9 @@ from cpknight.comparison.fingerprints import problem_fingerprint, strategy_finge
 from cpknight.comparison.run import Run
 from cpknight.core.errors import InputError, quote
 from cpknight.core.limits import check_limit
-from cpknight.core.named import NamedStrategy, strategy
 from cpknight.core.options import Options
-from cpknight.core.strategies import STRATEGY_NAMES, check_problem, strategy_names
+from cpknight.core.question import Question, question_of
+from cpknight.core.strategies import Strategy, all_strategy_names, methods_that_apply, strategy
 from cpknight.core.validation import collection
 
 MAX_RUNS = 1_000_000
@@ -38,10 +38,10 @@ class _Entry(NamedTuple):
 
 def plan(problems: Any, strategies: Any, seeds: Any, options: Options) -> list[Task]:
     """The tasks, in the order of the table."""
-    problems = _labelled(problems, "problems", check_problem, lambda problem: problem.description)
+    problems = _labelled(problems, "problems", question_of, lambda question: question.description)
     if strategies is None:
-        apply = {name for problem in problems.values() for name in strategy_names(problem)}
-        strategies = [name for name in STRATEGY_NAMES if name in apply]
+        apply = {name for question in problems.values() for name in methods_that_apply(question)}
+        strategies = [name for name in all_strategy_names() if name in apply]
     strategies = _labelled(strategies, "strategies", _as_strategy, _strategy_label)
     seeds = _seeds(seeds)
     check_limit(len(problems) * len(strategies) * len(seeds), MAX_RUNS, "runs", "the comparison")
@@ -52,7 +52,7 @@ def plan(problems: Any, strategies: Any, seeds: Any, options: Options) -> list[T
 
 
 def _task(order: int, problem: _Entry, method: _Entry, seed: int, options: Options) -> Task:
-    own_workers = method.value.workers if isinstance(method.value, NamedStrategy) else None
+    own_workers = method.value.workers if isinstance(method.value, Strategy) else None
     run = Run(
         problem=problem.label,
         strategy=method.label,
@@ -62,7 +62,7 @@ def _task(order: int, problem: _Entry, method: _Entry, seed: int, options: Optio
         problem_fingerprint=problem.fingerprint,
         strategy_fingerprint=method.fingerprint,
         size=problem.value.size,
-        goal=("max" if problem.value.maximises else "min") if problem.value.has_objective else None,
+        goal=problem.value.goal,
         order=order,
     )
     return Task(run, problem.pickled, method.pickled)
@@ -105,10 +105,7 @@ def _as_strategy(item: Any) -> Any:
 
 
 def _strategy_label(item: Any) -> str:
-    if isinstance(item, NamedStrategy):
-        return item.name
-    function = getattr(item, "func", item)  # Inside a functools.partial.
-    return str(getattr(function, "__name__", type(function).__name__)).strip("<>")
+    return Strategy.of(item).name.strip("<>")
 
 
 def _seeds(seeds: Any) -> list[int]:
@@ -124,8 +121,9 @@ def _entries(items: dict[str, Any], fingerprint: Callable[[Any], str]) -> list[_
     entries = []
     for label, value in items.items():
         try:
-            pickled = cloudpickle.dumps(value)
+            given = value.subject if isinstance(value, Question) else value
+            pickled = cloudpickle.dumps(given)
         except Exception as error:
             raise InputError(f"{quote(label)} cannot be sent to a worker process: {error}") from None
-        entries.append(_Entry(label, value, pickled, fingerprint(value)))
+        entries.append(_Entry(label, value, pickled, fingerprint(given)))
     return entries

@@ -17,7 +17,6 @@ from cpknight.comparison.runs_file import RunsFile
 from cpknight.comparison.worker import describe
 from cpknight.core.errors import InputError, quote
 from cpknight.core.options import Options
-from cpknight.core.problem import Problem
 from cpknight.core.validation import whole_number
 from cpknight.formats.source import FilePath
 
@@ -25,7 +24,7 @@ MAX_JOBS = 1024
 
 
 def compare(
-    problems: Iterable[Problem] | Mapping[Any, Problem],
+    problems: Iterable[Any] | Mapping[Any, Any],
     strategies: Iterable[Any] | Mapping[Any, Any] | None = None,
     *,
     seeds: Iterable[int] = (0,),

@@ -2,16 +2,19 @@
 
 import faulthandler
 import gc
+import importlib
 import json
 import math
 import os
 import pickle
+import pkgutil
 import platform
 import signal
 import sys
 import threading
 import time
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from importlib import metadata
 from numbers import Integral, Real
 from queue import SimpleQueue
@@ -20,12 +23,13 @@ from typing import IO, Any
 import numpy as np
 import psutil
 
+import cpknight
 from cpknight.comparison.plan import Task
 from cpknight.comparison.run import Run
 from cpknight.core.errors import InvalidSolution, NotApplicable, quote
+from cpknight.core.problem import Problem
 from cpknight.core.result import Result
 from cpknight.core.solving import solve
-from cpknight.core.strategies import preload
 
 # Marks our lines off from anything that was printed while Python started.
 PREFIX = b"cpknight-worker "
@@ -40,6 +44,15 @@ Outcome = dict[str, Any]
 def patience(run: Run) -> float:
     """The seconds after which a run is stopped. Past its limit, it may still check and hand in an answer."""
     return math.inf if run.time_limit is None else 1.1 * run.time_limit + 2
+
+
+def preload() -> None:
+    """Import everything that any strategy could, so that a timed run does not pay for it."""
+    for module in pkgutil.walk_packages(cpknight.__path__, "cpknight."):
+        if not module.name.startswith(("cpknight.__", "cpknight.cli", "cpknight.comparison")):
+            importlib.import_module(module.name)
+    for name in ("pysat.solvers", "scipy.sparse.csgraph"):
+        importlib.import_module(name)
 
 
 def serve() -> None:
@@ -87,6 +100,8 @@ def _carry_out(task: Task, reply: Callable[[Outcome], None], nowhere: int) -> Ou
     started = time.perf_counter()
     try:
         result = solve(problem, strategy, time_limit=run.time_limit, seed=run.seed, workers=run.workers)
+        if not isinstance(problem, Problem):  # A model's rules are the question, not a change to it.
+            result = replace(result, customised=False)
         return {"seconds": time.perf_counter() - started} | _answer(result)
     except BaseException as error:
         return {"seconds": time.perf_counter() - started} | _failure(error)

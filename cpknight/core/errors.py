@@ -15,7 +15,7 @@ class TooLarge(InputError):
 
 
 class NotApplicable(InputError):
-    """A strategy refuses a problem that it cannot handle."""
+    """Raised by a strategy that cannot handle a problem. `compare` shows the run as `skipped`."""
 
 
 class InvalidSolution(ValueError):

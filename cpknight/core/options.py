@@ -5,14 +5,17 @@ from __future__ import annotations
 import os
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from numbers import Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cpknight.core.clock import Clock
 from cpknight.core.errors import InputError, quote
 from cpknight.core.validation import flag, whole_number
+
+if TYPE_CHECKING:
+    from cpknight.core.result import Result
 
 MAX_WORKERS = 1024
 
@@ -33,6 +36,8 @@ class Options:
     hint: Any = None
     params: Mapping[str, Any] | None = None
     record: bool = False
+    on_solution: Callable[[Result], object] | None = None
+    proof: bool = False
     _started: float | None = field(default=None, repr=False, compare=False)
 
     def __post_init__(self) -> None:
@@ -51,6 +56,11 @@ class Options:
         if self.params is not None and not isinstance(self.params, Mapping):
             raise InputError(f"params must map CP-SAT parameter names to values, not {quote(self.params)}")
         flag(self.record, "record")
+        flag(self.proof, "proof")
+        if self.on_solution is not None and not callable(self.on_solution):
+            raise InputError(
+                f"on_solution must be a function that takes a result, not {quote(self.on_solution)}"
+            )
 
     @classmethod
     def of(cls, options: Options | None, keywords: Mapping[str, Any]) -> Options:
@@ -70,6 +80,15 @@ class Options:
     def clock(self) -> Clock:
         """The clock of the call that was given these options, or else one that starts now."""
         return Clock(self.time_limit) if self._started is None else Clock(self.time_limit, self._started)
+
+    def report(self, result: Result) -> None:
+        """Pass on a solution found along the way. `on_solution` gets it, checked, if it is better."""
+        if self.on_solution is not None:
+            self.on_solution(result)
+
+    def for_a_part(self) -> Options:
+        """For a search of some other problem, in the service of this one."""
+        return replace(self, hint=None, on_solution=None, proof=False)
 
     def remaining(self) -> float:
         """The seconds left, which are infinite without a limit."""

@@ -9,15 +9,66 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from cpknight.core.clock import NO_LIMIT
 from cpknight.core.errors import InputError, InvalidSolution, quote
+from cpknight.core.words import one_line
 
 if TYPE_CHECKING:
     from cpknight.boards import Board
     from cpknight.boards.symmetry import Symmetry
+    from cpknight.core.puzzle import Puzzle
+    from cpknight.core.question import Question
+    from cpknight.cpsat.builder import Builder
+    from cpknight.cpsat.model import Model
+
+
+class Problem:
+    """The base for a problem of your own. State it in `model()`; solving, counting and the rest follow.
+
+    The problem may also have `check(solution)`, which returns False or raises for a wrong solution, a
+    `description` for people, and an int `size` for plots.
+
+    >>> from dataclasses import dataclass
+    >>> from cpknight import Model, count
+    >>> @dataclass(frozen=True)
+    ... class Change(Problem):
+    ...     cents: int
+    ...
+    ...     def model(self):
+    ...         model = Model()
+    ...         coins = {value: model.cp.new_int_var(0, self.cents, f"{value}s") for value in (5, 10, 25)}
+    ...         model.cp.add(sum(value * number for value, number in coins.items()) == self.cents)
+    ...         model.track("coins", coins)
+    ...         return model
+    >>> count(Change(30))
+    5
+    """
+
+    def model(self) -> Model:
+        """A fresh model of this problem: a `Model` with tracked variables, or a builder."""
+        raise InputError(f"{type(self).__name__} needs a method model(), which returns a Model or a builder")
+
+    def verify(self, solution: Any) -> None:
+        """Raise `InvalidSolution` unless this is a solution."""
+        self._question().verify(solution)
+
+    def _question(self) -> Question:
+        from cpknight.cpsat.question import ModelQuestion
+
+        return ModelQuestion(self)
+
+
+@dataclass(frozen=True)
+class Described(Problem):
+    """What a user's problem is loaded as, since making the real one would run code."""
+
+    description: str
+
+    def model(self) -> Model:
+        raise InputError(f"a saved file has no model of {quote(self.description)}")
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
-class Problem(ABC):
-    """Plain data, checked when made, that can check an answer. Its fields are its arguments."""
+class PuzzleProblem(Problem, ABC):
+    """A built-in problem: plain data, checked when made, that can check an answer. Its fields are its arguments."""
 
     solution_type: ClassVar[type]
 
@@ -26,6 +77,28 @@ class Problem(ABC):
         @property
         def board(self) -> Board | None:
             """The board, or None on a plain graph."""
+
+    @property
+    @abstractmethod
+    def puzzle(self) -> Puzzle: ...
+
+    @abstractmethod
+    def builder(self) -> Builder[Any]:
+        """The model of the built-in problem, whatever a subclass has made of `model`."""
+
+    def model(self) -> Any:
+        """A fresh builder for this problem, open to rules of your own."""
+        return self.builder()
+
+    @property
+    def has_own_model(self) -> bool:
+        """Whether a user's subclass states the problem anew."""
+        return type(self).model is not PuzzleProblem.model
+
+    def _question(self) -> Question:
+        from cpknight.core.question import ProblemQuestion
+
+        return super()._question() if self.has_own_model else ProblemQuestion(self)
 
     def verify(self, solution: Any) -> None:
         """Raise `InvalidSolution` unless this is a solution, or a certificate that there is none."""
@@ -137,7 +210,7 @@ class Problem(ABC):
         return self.arguments()
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Problem) or type(self) is not type(other):
+        if not isinstance(other, PuzzleProblem) or type(self) is not type(other):
             return NotImplemented
         return self is other or self._key() == other._key()
 
@@ -151,3 +224,22 @@ class Problem(ABC):
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.description}>"
+
+
+def description_of(problem: Any) -> str:
+    """A user's problem may have a `description`. Failing that it is known by its repr, or by its class."""
+    if isinstance(description := getattr(problem, "description", None), str):
+        return description
+    return (
+        type(problem).__name__ if type(problem).__repr__ is object.__repr__ else one_line(repr(problem))[:200]
+    )
+
+
+def built_in_behind(problem: Any) -> PuzzleProblem | None:
+    """The problem itself if it is built in, or else that of the builder which its `model()` returns."""
+    if problem is None or isinstance(problem, Described):
+        return None
+    behind: PuzzleProblem | None = (
+        problem if isinstance(problem, PuzzleProblem) else getattr(problem.model(), "problem", None)
+    )
+    return behind

@@ -8,7 +8,6 @@ from enum import StrEnum
 from typing import Any, NoReturn
 
 from cpknight.core.errors import InputError, quote
-from cpknight.core.problem import Problem
 
 
 class Status(StrEnum):
@@ -31,12 +30,13 @@ class Result:
     """
 
     status: Status
-    problem: Problem | None = None
+    problem: Any = None
     solution: Any = None
     objective: float | None = None
     bound: float | None = None
     reason: str | None = None
     certificate: Mapping[str, Any] | None = None
+    conflict: tuple[str, ...] | None = None
     partial: Any = None
     values: Mapping[str, Any] = field(default_factory=dict)
     customised: bool = False
@@ -48,6 +48,8 @@ class Result:
         if self.status not in list(Status):
             raise InputError(f"{quote(self.status)} is not a status; use one of {', '.join(Status)}")
         object.__setattr__(self, "status", Status(self.status))
+        conflict = tuple(self.conflict or ()) if self.status is Status.INFEASIBLE else None
+        object.__setattr__(self, "conflict", conflict)
 
     def __bool__(self) -> NoReturn:
         raise TypeError(
@@ -59,6 +61,11 @@ class Result:
         from cpknight.drawing import notebook_svg
 
         return notebook_svg(self)
+
+    def _repr_html_(self) -> str | None:
+        from cpknight.drawing.replay import notebook_html
+
+        return notebook_html(self)
 
     def __repr__(self) -> str:
         objective = "" if self.objective is None else f", objective {self.objective}"

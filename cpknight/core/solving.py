@@ -1,24 +1,20 @@
 """Solve, list and count."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from cpknight.core.checking import checked_options, checked_run
-from cpknight.core.classes import count_classes
 from cpknight.core.clock import check_time
-from cpknight.core.errors import InputError, NotApplicable, quote
-from cpknight.core.named import NamedStrategy, Strategy
+from cpknight.core.errors import NotApplicable, quote
 from cpknight.core.options import Options
-from cpknight.core.problem import Problem
+from cpknight.core.question import Question, question_of
 from cpknight.core.result import Result
-from cpknight.core.strategies import check_name, check_problem, method_for, strategy_names
+from cpknight.core.strategies import Strategy, StrategyFunction, methods_that_apply
 from cpknight.core.validation import at_most, flag
 
 
 def solve(
-    problem: Problem,
-    strategy: str | Strategy = "auto",
+    problem: Any,
+    strategy: str | StrategyFunction = "auto",
     *,
     time_limit: float | None = None,
     seed: int = 0,
@@ -26,33 +22,35 @@ def solve(
     hint: Any = None,
     params: Mapping[str, Any] | None = None,
     record: bool = False,
+    on_solution: Callable[[Result], object] | None = None,
+    proof: bool = False,
 ) -> Result:
-    """A checked solution, or the reason why there is none.
+    """A checked solution of a problem or a model, or the reason why there is none.
 
     `time_limit` is in seconds, and covers building too. `hint` is a solution to start from, `params` a
-    mapping of CP-SAT parameters, and `record` keeps a baseline's search for replay.
+    mapping of CP-SAT parameters, and `record` keeps a baseline's search for replay. `on_solution` is called
+    with a result for each better solution. With `proof`, `infeasible` always comes with a certificate.
 
     >>> from cpknight import KnightTour
     >>> len(solve(KnightTour(8, closed=True)).solution.nodes)
     64
     """
     options = Options(
-        time_limit=time_limit, seed=seed, workers=workers, hint=hint, params=params, record=record
+        time_limit=time_limit,
+        seed=seed,
+        workers=workers,
+        hint=hint,
+        params=params,
+        record=record,
+        on_solution=on_solution,
+        proof=proof,
     )
-    if isinstance(strategy, NamedStrategy) or not callable(strategy):
-        return _named(strategy)(problem, options)
-    name = getattr(strategy, "__name__", type(strategy).__name__)
-    result = checked_run(strategy, name, problem, checked_options(check_problem(problem), options.running()))
-    return (
-        result
-        if result.solution is None
-        else replace(result, solution=problem.with_own_nodes(result.solution))
-    )
+    return Strategy.of(strategy)(problem, options)
 
 
 def solutions(
-    problem: Problem,
-    strategy: str | Strategy = "auto",
+    problem: Any,
+    strategy: str | StrategyFunction = "auto",
     *,
     limit: int | None = None,
     time_limit: float | None = None,
@@ -68,12 +66,12 @@ def solutions(
     [(0, 1), (0, 2)]
     """
     options = Options(time_limit=time_limit, seed=seed, workers=workers).running()
-    return at_most(limit, _listing(problem, _named(strategy), options))
+    return at_most(limit, _listing(question_of(problem), Strategy.of(strategy), options))
 
 
 def count(
-    problem: Problem,
-    strategy: str | Strategy = "auto",
+    problem: Any,
+    strategy: str | StrategyFunction = "auto",
     *,
     up_to_symmetry: bool = False,
     time_limit: float | None = None,
@@ -86,36 +84,29 @@ def count(
     >>> count(Queens(8)), count(Queens(8), up_to_symmetry=True)
     (92, 12)
     """
-    named, options = _named(strategy), Options(time_limit=time_limit, seed=seed, workers=workers).running()
-    method = method_for(named.name, check_problem(problem))
-    if flag(up_to_symmetry, "up_to_symmetry"):
-        return count_classes(problem, _listing(problem, named, options), problem.identity)
-    if method.count is None:
-        return sum(1 for _ in _listing(problem, named, options))
+    question, chosen = question_of(problem), Strategy.of(strategy)
+    options = chosen.settled(Options(time_limit=time_limit, seed=seed, workers=workers).running())
     with options.clock.in_force():
+        method = chosen.method_for(question)
+        if flag(up_to_symmetry, "up_to_symmetry"):
+            return question.count_up_to_symmetry(method, _listing(question, chosen, options), options)
+        if method.count is None:
+            return sum(1 for _ in _listing(question, chosen, options))
         check_time()
-        return int(method.function(method.count)(problem, named.settled(options)))
+        return int(method.count(question.posed, options))
 
 
-def _named(strategy: Any) -> NamedStrategy:
-    if isinstance(strategy, NamedStrategy):
-        return strategy
-    if callable(strategy):
-        raise InputError(f"{quote(strategy)} gives one result, so it cannot list or count; name a strategy")
-    return NamedStrategy(check_name(strategy))
-
-
-def _listing(problem: Problem, named: NamedStrategy, options: Options) -> Iterator[Any]:
+def _listing(question: Question, chosen: Strategy, options: Options) -> Iterator[Any]:
     """Refuses at once, but searches only on demand."""
-    method = method_for(named.name, check_problem(problem))
-    if method.solutions is None:
-        able = ", ".join(name for name in strategy_names(problem) if method_for(name, problem).solutions)
-        raise NotApplicable(f"{quote(named.name)} cannot list every solution; choose from {able}")
-    search = method.function(method.solutions)
+    search = chosen.method_for(question).solutions
+    if search is None:
+        able = ", ".join(name for name, method in methods_that_apply(question).items() if method.solutions)
+        raise NotApplicable(f"{quote(chosen.name)} cannot list every solution; choose from {able}")
+    posed = question.posed
 
     def verified() -> Iterator[Any]:
-        for solution in search(problem, named.settled(options)):
-            problem.verify(solution)
+        for solution in search(posed, chosen.settled(options)):
+            question.verify_listed(solution)
             yield solution
 
     return options.clock.timing(verified())

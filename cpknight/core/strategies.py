@@ -1,147 +1,167 @@
-"""The named strategies: what each can handle, and where its code is."""
+"""Strategies by name, and the run that every strategy goes through, ours and users' alike."""
 
 from __future__ import annotations
 
-import importlib
 from collections.abc import Callable, Mapping
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
-from cpknight.core.errors import InputError, NotApplicable, quote
-from cpknight.core.problem import Problem
-from cpknight.meeting.baselines.joint_bfs import MAX_POSITIONS
-from cpknight.meeting.problem import Meeting
-from cpknight.queens.problem import Queens
-from cpknight.tours.problem import TourProblem
+from cpknight.core.clock import NO_LIMIT, check_time
+from cpknight.core.errors import InputError, NotApplicable, TimeLimitExceeded, quote
+from cpknight.core.options import Options
+from cpknight.core.puzzle import Method, all_puzzles
+from cpknight.core.question import Question, question_of
+from cpknight.core.result import Result, Status
 
-# Gives what a strategy cannot do that the problem needs, if anything.
-Limit: TypeAlias = Callable[[Any], str | None]
+StrategyFunction: TypeAlias = Callable[[Any, Options], Result]
 
 
 @dataclass(frozen=True)
-class Method:
-    """One strategy on one kind of problem. Its functions are named, so as to import only those in use."""
+class Strategy:
+    """A strategy's name or a user's function, with settings that win over those of a call."""
 
-    module: str
-    solve: str
-    solutions: str | None = None
-    count: str | None = None
-    limit: Limit = lambda problem: None
+    choice: str | StrategyFunction
+    params: Mapping[str, Any] | None = None
+    workers: int | None = None
 
-    def function(self, name: str) -> Callable[..., Any]:
-        function: Callable[..., Any] = getattr(importlib.import_module(f"cpknight.{self.module}"), name)
-        return function
+    @classmethod
+    def of(cls, given: Any) -> Strategy:
+        if isinstance(given, Strategy):
+            return given
+        if not isinstance(given, str) and not callable(given):
+            raise _unknown(given)
+        return cls(given)
 
+    @property
+    def name(self) -> str:
+        if isinstance(self.choice, str):
+            return self.choice
+        function = getattr(self.choice, "func", self.choice)  # Inside a functools.partial.
+        return str(getattr(function, "__name__", type(function).__name__))
 
-def _no_objective(problem: Problem) -> str | None:
-    return "cannot tell which solution is best" if problem.has_objective else None
+    def settled(self, options: Options) -> Options:
+        params = {**(options.params or {}), **(self.params or {})}
+        return replace(options, params=params or None, workers=self.workers or options.workers)
 
+    def method_for(self, question: Question) -> Method:
+        """How this named strategy answers the question, or else `NotApplicable`."""
+        if not isinstance(self.choice, str):
+            raise InputError(
+                f"{quote(self.choice)} gives one result, so it cannot list or count; name a strategy"
+            )
+        method = question.methods.get(self.choice)
+        if method is None and self.choice not in all_strategy_names():
+            raise _unknown(self.choice)
+        refusal = "is for other problems" if method is None else method.limit(question.posed)
+        if method is None or refusal is not None:
+            others = ", ".join(methods_that_apply(question))
+            raise NotApplicable(
+                f"{quote(self.choice)} {refusal}; for the {question.description}, choose from {others}"
+            )
+        return method
 
-def _all_nodes(problem: TourProblem) -> str | None:
-    return None if problem.visits_all else "cannot leave nodes out"
+    def __call__(self, problem: Any, options: Options | None = None) -> Result:
+        question, options = question_of(problem), self.settled(Options.of(options, {}))
+        check_params(options)
+        is_users = not isinstance(self.choice, str)
 
+        def checked(result: Any) -> Result:
+            with NO_LIMIT.in_force():  # An answer that comes at the last moment is still checked.
+                result = question.checked(result, self.name, is_users=is_users)
+            return replace(result, seconds=options.clock.elapsed())
 
-def _no_weights(problem: Meeting) -> str | None:
-    return None if problem.weight is None else "counts moves, and cannot use weights"
+        listener = Listener(options.on_solution, lambda: question.goal)
+        report = options.on_solution and (lambda result: listener.offer(checked(result)))
+        try:
+            result = checked(self._run(question, replace(options, on_solution=report)))
+            if options.proof and result.status is Status.INFEASIBLE and result.certificate is None:
+                with options.clock.in_force():
+                    result = checked(question.proved(options.for_a_part()))
+        except TimeLimitExceeded as error:
+            result = checked(Result(status=Status.UNKNOWN, reason=str(error)))
+        listener.offer(result)
+        return result
 
+    def _run(self, question: Question, options: Options) -> Result:
+        with options.clock.in_force():
+            if options.proof:
+                question.check_provable()
+            if options.hint is not None:
+                with NO_LIMIT.in_force():  # Bad input is refused, however short the time.
+                    options = replace(options, hint=question.as_hint(options.hint))
+            if isinstance(self.choice, str):
+                method = self.method_for(question)
+                check_time()
+                return method.solve(question.posed, options)
+            check_time()
+        # A user's strategy watches the clock itself, and may still use the package once time is up.
+        with NO_LIMIT.in_force():
+            return self.choice(question.subject, options)
 
-def _few_joint_positions(problem: Meeting) -> str | None:
-    if problem.objective != "total":
-        return "finds the least total only"
-    if problem.size ** min(len(problem.starts), 64) > MAX_POSITIONS:
-        return (
-            f"stops at {MAX_POSITIONS:,} joint positions, and here are {problem.size:,}^{len(problem.starts)}"
-        )
-    return _no_weights(problem)
-
-
-def _greedy(function: str) -> dict[type, Method]:
-    return {TourProblem: Method("tours.baselines.greedy", function, limit=_no_objective)}
-
-
-_METHODS: Mapping[str, Mapping[type, Method]] = {
-    "auto": {Problem: Method("core.auto", "solve", "solutions", "count")},
-    "cpsat": {Problem: Method("cpsat.strategies", "solve", "solutions")},
-    "cpsat-position": {
-        TourProblem: Method(
-            "cpsat.strategies", "solve_by_position", "solutions_by_position", limit=_all_nodes
-        )
-    },
-    "backtracking": {
-        TourProblem: Method("tours.baselines.backtracking", "find_tour", "list_tours", limit=_no_objective),
-        Queens: Method(
-            "queens.baselines.backtracking", "find_placement", "list_placements", limit=_no_objective
-        ),
-    },
-    "first-move": _greedy("first_move"),
-    "accessibility": _greedy("accessibility"),
-    "warnsdorff": _greedy("warnsdorff"),
-    "lookahead": _greedy("lookahead"),
-    "min-conflicts": {Queens: Method("queens.baselines.min_conflicts", "min_conflicts", limit=_no_objective)},
-    "bfs": {Meeting: Method("meeting.baselines.bfs", "find_meeting", "list_meetings", limit=_no_weights)},
-    "joint-bfs": {
-        Meeting: Method(
-            "meeting.baselines.joint_bfs", "find_meeting", "list_meetings", limit=_few_joint_positions
-        )
-    },
-    "patch": {
-        TourProblem: Method("tours.auto", "by_patching", limit=_no_objective),
-        Queens: Method("queens.auto", "by_patching", limit=_no_objective),
-    },
-    "cuts": {TourProblem: Method("tours.auto", "by_cuts", limit=_no_objective)},
-    "elimination": {
-        TourProblem: Method("tours.auto", "by_elimination", count="count_by_elimination", limit=_no_objective)
-    },
-}
-
-STRATEGY_NAMES = tuple(_METHODS)
-
-
-def check_name(name: Any) -> str:
-    if not isinstance(name, str) or name not in _METHODS:
-        raise InputError(f"{quote(name)} is not a strategy; choose from {', '.join(STRATEGY_NAMES)}")
-    return name
-
-
-def check_problem(problem: Any) -> Problem:
-    if not isinstance(problem, Problem):
-        raise InputError(
-            f"{quote(problem)} is not a problem, such as KnightTour(8) or HamiltonianCycle(graph)"
-        )
-    return problem
+    def __hash__(self) -> int:
+        return hash((self.name, self.workers))
 
 
-def method_for(name: str, problem: Problem) -> Method:
-    """The strategy's method for this problem, or else `NotApplicable`."""
-    method = _method(name, problem)
-    refusal = "is for other problems" if method is None else method.limit(problem)
-    if method is None or refusal is not None:
-        others = ", ".join(strategy_names(problem))
-        raise NotApplicable(f"{quote(name)} {refusal}; for the {problem.description}, choose from {others}")
-    return method
+class Listener:
+    """Calls a user's `on_solution` with each result that has a better solution than the last."""
+
+    def __init__(self, function: Callable[[Result], object] | None, goal: Callable[[], str | None]) -> None:
+        self._function, self._goal = function, goal
+        self._least: float | None = None
+
+    def offer(self, result: Result) -> None:
+        if self._function is None or not result.status.has_solution:
+            return
+        cost = (result.objective or 0) * (-1 if self._goal() == "max" else 1)
+        if self._least is None or cost < self._least:
+            self._least = cost
+            with NO_LIMIT.in_force():
+                self._function(result)
 
 
-def _method(name: str, problem: Problem) -> Method | None:
-    return next((method for kind, method in _METHODS[name].items() if isinstance(problem, kind)), None)
+def strategy(
+    name: str | StrategyFunction, *, params: Mapping[str, Any] | None = None, workers: int | None = None
+) -> Strategy:
+    """A named strategy, or a function of your own, with its settings fixed. It goes wherever a name does.
+
+    >>> from cpknight import Queens, solve
+    >>> solve(Queens(8), strategy("cpsat", params={"cp_model_presolve": False})).status
+    <Status.FEASIBLE: 'feasible'>
+    """
+    given, options = Strategy.of(name), Options(params=params, workers=workers)
+    check_params(options)
+    if isinstance(name, str) and name not in all_strategy_names():
+        raise _unknown(name)
+    return Strategy(
+        given.choice, {**(given.params or {}), **(params or {})} or None, options.workers or given.workers
+    )
 
 
-def strategy_names(problem: Problem) -> list[str]:
-    """The names of the strategies that can handle this problem.
+def strategy_names(problem: Any) -> list[str]:
+    """The names of the strategies that can handle this problem or model.
 
+    >>> from cpknight import Queens
     >>> strategy_names(Queens(8))
     ['auto', 'cpsat', 'backtracking', 'min-conflicts', 'patch']
     """
-    methods = {name: _method(name, check_problem(problem)) for name in _METHODS}
-    return [name for name, method in methods.items() if method and method.limit(problem) is None]
+    return list(methods_that_apply(question_of(problem)))
 
 
-def preload() -> None:
-    """Import everything that any strategy could, so that a timed run does not pay for it."""
-    for methods in _METHODS.values():
-        for method in methods.values():
-            method.function(method.solve)
-    for module in ("hamilton.circuit", "queens.packing", "tours.best", "hamilton.kernel_circuit"):
-        importlib.import_module(f"cpknight.{module}")
-    with suppress(ImportError):
-        importlib.import_module("pysat.solvers")
+def methods_that_apply(question: Question) -> dict[str, Method]:
+    return {name: method for name, method in question.methods.items() if method.limit(question.posed) is None}
+
+
+def all_strategy_names() -> list[str]:
+    largest_first = sorted(all_puzzles(), key=lambda puzzle: -len(puzzle.methods))
+    return list(dict.fromkeys(name for puzzle in largest_first for name in puzzle.methods))
+
+
+def check_params(options: Options) -> None:
+    if options.params:
+        from cpknight.cpsat.parameters import parse_parameters
+
+        parse_parameters(options.params)
+
+
+def _unknown(name: Any) -> InputError:
+    return InputError(f"{quote(name)} is not a strategy; choose from {', '.join(all_strategy_names())}")

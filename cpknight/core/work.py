@@ -6,7 +6,7 @@ from typing import Any, SupportsIndex
 from cpknight.core.clock import check_time
 from cpknight.core.errors import TimeLimitExceeded
 from cpknight.core.options import Options
-from cpknight.core.problem import Problem
+from cpknight.core.problem import PuzzleProblem
 from cpknight.core.result import Result, Status
 
 MAX_RECORDED_EVENTS = 20_000
@@ -15,7 +15,7 @@ MAX_RECORDED_EVENTS = 20_000
 class Work:
     """The account of one search."""
 
-    def __init__(self, problem: Problem, options: Options) -> None:
+    def __init__(self, problem: PuzzleProblem, options: Options) -> None:
         self.problem, self.options = problem, options
         self.steps = self.backtracks = self.restarts = 0
         self.extra: dict[str, int] = {}

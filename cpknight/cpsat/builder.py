@@ -4,30 +4,34 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from ortools.sat.python import cp_model
 
-from cpknight.boards.symmetry import Symmetry
 from cpknight.core.classes import count_classes
 from cpknight.core.clock import clock_in_force
 from cpknight.core.errors import InputError, quote
 from cpknight.core.limits import MAX_MODEL_VARIABLES, check_limit
 from cpknight.core.options import Options
-from cpknight.core.problem import Problem
+from cpknight.core.problem import PuzzleProblem
 from cpknight.core.result import Result, Status
 from cpknight.cpsat.model import Model
 from cpknight.cpsat.objective import Objective
+from cpknight.cpsat.parts import Origin, Part
 from cpknight.graphs.adjacency import Ints
 
-P = TypeVar("P", bound=Problem)
+if TYPE_CHECKING:
+    from cpknight.boards.symmetry import Symmetry
+    from cpknight.cpsat.structure import Structure
+
+P = TypeVar("P", bound=PuzzleProblem)
 
 
-class ProblemModel(Model, ABC, Generic[P]):
-    """The model of one problem. `options` makes building it count against a time limit."""
+class Builder(Model, ABC, Generic[P]):
+    """The model of one built-in problem. `options` makes building it count against a time limit."""
 
     _problem_type: ClassVar[type]
     _serves: ClassVar[str]
@@ -38,40 +42,49 @@ class ProblemModel(Model, ABC, Generic[P]):
             raise InputError(f"{type(self).__name__} takes {self._serves}, not {quote(problem)}")
         super().__init__()
         self.problem: P = problem
-        self._own_constraints = 0
         self._own_objective: Objective | None = None
+        self._objective_words: str | None = None
         self._domains_shown: dict[int, list[int]] = {}
-        self._true, self._false = self.cp.new_constant(1), self.cp.new_constant(0)
-        with (
-            self._own_rules(),
-            (clock_in_force() if options is None else Options.of(options, {}).clock).in_force(),
-        ):
-            self._build(Options())
+        clock = clock_in_force() if options is None else Options.of(options, {}).clock
+        with clock.in_force(), self._part(None):
+            self._true, self._false = self.cp.new_constant(1), self.cp.new_constant(0)
+            self._state()
         self._objective_as_built = self._objective_text()
 
     @abstractmethod
-    def _build(self, options: Options) -> None: ...
+    def _state(self) -> None:
+        """Add the problem's variables, constraints and objective."""
 
     @abstractmethod
     def _solution(self, values: Ints) -> Any: ...
 
     @abstractmethod
-    def _hints_from(self, solution: Any) -> list[tuple[Any, int]]: ...
+    def _hints_from(self, solution: Any) -> list[tuple[Any, int]]:
+        """The values that a solution, which may be unfinished, gives to the builder's variables."""
 
-    @contextmanager
-    def _own_rules(self) -> Iterator[None]:
-        """Constraints added in this block are the problem's, and leave the model uncustomised."""
-        theirs = len(self.cp.proto.constraints) - self._own_constraints
-        try:
-            yield
-        finally:
-            self._own_constraints = len(self.cp.proto.constraints) - theirs
+    def _structure(self) -> Structure | None:
+        """The puzzle's own methods for a model with rules, if it has any."""
+        return None
+
+    def _part(self, words: str | None) -> AbstractContextManager[None]:
+        """What is added in this block is the problem's own. `words` say what it means, when printed."""
+        return self._parts.adding(self.cp, Part(Origin.STATEMENT, words))
+
+    def _keyword(self, words: str) -> AbstractContextManager[None]:
+        """The same for one of the problem's rules, which `auto` reads like a user's."""
+        return self._parts.adding(self.cp, Part(Origin.KEYWORD, words))
 
     def _shown(self, variable: cp_model.IntVar) -> cp_model.IntVar:
         """A variable on its way to the user, who may add a rule by narrowing its domain."""
         if variable.index not in self._domains_shown:
             self._domains_shown[variable.index] = list(variable.proto.domain)
         return variable
+
+    def _narrowed(self) -> list[int]:
+        variables = self.cp.proto.variables
+        return [
+            index for index, domain in self._domains_shown.items() if list(variables[index].domain) != domain
+        ]
 
     def _check_size(self, variables: int) -> None:
         check_limit(
@@ -80,12 +93,14 @@ class ProblemModel(Model, ABC, Generic[P]):
 
     def _optimise(
         self,
+        words: str,
         terms: Sequence[cp_model.IntVar],
         weights: Sequence[float | Fraction],
         *,
         terms_used: int,
         offset: int = 0,
     ) -> None:
+        self._objective_words = f"{'maximise' if self.problem.maximises else 'minimise'} {words}"
         self._own_objective = Objective(terms, weights, self.problem.maximises, offset, terms_used)
         self._own_objective.set_on(self.cp)
 
@@ -101,15 +116,24 @@ class ProblemModel(Model, ABC, Generic[P]):
     def _objective(self) -> Objective | None:
         return self._own_objective if self._has_own_objective() else super()._objective()
 
+    def _headings(self) -> tuple[str, str | None]:
+        title = f"{type(self).__name__}: {self.problem.description}"
+        return title, self._objective_words if self._has_own_objective() else None
+
+    def _is_customised(self) -> bool:
+        has_rules = self._parts.constraints(self.cp, Origin.USER) or len(self.cp.proto.assumptions)
+        return bool(has_rules or self._narrowed()) or not self._has_own_objective()
+
+    def _is_plain(self) -> bool:
+        """Whether its solutions are just the problem's, so that any of the problem's strategies will do."""
+        return not self._tracked and not self._is_customised()
+
     def _blank_result(self) -> Result:
-        proto = self.cp.proto
-        customised = (
-            len(proto.constraints) + len(proto.assumptions) > self._own_constraints
-            or any(list(proto.variables[i].domain) != domain for i, domain in self._domains_shown.items())
-            or not self._has_own_objective()
-        )
         return Result(
-            status=Status.UNKNOWN, problem=self.problem, strategy=self._strategy, customised=customised
+            status=Status.UNKNOWN,
+            problem=self.problem,
+            strategy=self._strategy,
+            customised=self._is_customised(),
         )
 
     def _decode(self, result: Result, values: Ints) -> Result:
@@ -128,16 +152,16 @@ class ProblemModel(Model, ABC, Generic[P]):
     def _identity_of(self, solution: Any, symmetry: Symmetry | None = None) -> Hashable:
         return self.problem.identity(solution, symmetry)
 
-    def _count_up_to_symmetry(self, options: Options) -> int:
-        return count_classes(self.problem, self._solutions_that_differ(options), self._identity_of)
+    def _count_classes(self, solutions: Iterator[Any]) -> int:
+        return count_classes(self.problem, self._that_differ(solutions), self._identity_of)
 
-    def _solutions_that_differ(self, options: Options) -> Iterator[Any]:
+    def _that_differ(self, solutions: Iterator[Any]) -> Iterator[Any]:
         listed: set[Hashable] = set()
-        for result in self.solutions(options):
-            if (identity := self._identity_of(result.solution)) in listed:
+        for solution in solutions:
+            if (identity := self._identity_of(solution)) in listed:
                 raise InputError(
                     "some solutions differ only in tracked variables, which cannot be rotated or reflected, "
                     "so this model has no count up to symmetry"
                 )
             listed.add(identity)
-            yield result.solution
+            yield solution

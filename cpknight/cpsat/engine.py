@@ -10,7 +10,7 @@ import atexit
 import queue
 import threading
 import time
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -50,7 +50,7 @@ class Outcome:
 
     status: Status
     values: Ints | None = None
-    bound: float = 0.0
+    bound: float | None = None
     stats: dict[str, int] = field(default_factory=dict)
     has_own_limit: bool = False
 
@@ -67,44 +67,58 @@ class Outcome:
         return Undecided()
 
 
-def run(cp: cp_model.CpModel, options: Options, tuning: Parameters) -> Outcome:
-    with Search(cp, new_solver(options, tuning)) as search:
+def run(
+    cp: cp_model.CpModel,
+    options: Options,
+    tuning: Parameters,
+    on_better: Callable[[Outcome], None] | None = None,
+) -> Outcome:
+    """`on_better` is called in the caller's thread, with each solution on the way to the best."""
+    found = Found()
+    with Search(cp, new_solver(options, tuning), found if on_better else None) as search:
         while not search.done.wait(_POLL_SECONDS) and options.remaining():
-            pass
+            found.hand_to(on_better)
+    found.hand_to(on_better)
     return replace(search.outcome(), has_own_limit=has_own_limit(options, tuning))
 
 
 def run_to_list(cp: cp_model.CpModel, options: Options, tuning: Parameters) -> Generator[Ints, None, None]:
     """Every assignment that satisfies a model without an objective, or else `TimeLimitExceeded`."""
-    found = _Found()
+    found = Found()
     with Search(cp, new_solver(options, tuning, listing=True), found) as search:
-        while (values := found.take()) is not None:
-            yield values
+        while (listed := found.take()) is not None and listed.values is not None:
+            yield listed.values
     outcome = replace(search.outcome(), has_own_limit=has_own_limit(options, tuning))
     if outcome.status not in (Status.OPTIMAL, Status.INFEASIBLE):
         raise outcome.why_stopped(options)
 
 
-class _Found(cp_model.CpSolverSolutionCallback):
+class Found(cp_model.CpSolverSolutionCallback):
     """Hands solutions from the solver's thread to the caller's. None marks the end."""
 
     def __init__(self) -> None:
         super().__init__()
         self.unwanted = False
-        self._queue: queue.Queue[Ints | None] = queue.Queue(_SOLUTIONS_AHEAD)
+        self._queue: queue.Queue[Outcome | None] = queue.Queue(_SOLUTIONS_AHEAD)
 
     def on_solution_callback(self) -> None:
-        self.put(_values(self.response_proto))
+        self.put(Outcome(Status.FEASIBLE, _values(self.response_proto), self.best_objective_bound))
 
-    def put(self, values: Ints | None) -> None:
+    def put(self, outcome: Outcome | None) -> None:
         while not self.unwanted:
             try:
-                return self._queue.put(values, timeout=_POLL_SECONDS)
+                return self._queue.put(outcome, timeout=_POLL_SECONDS)
             except queue.Full:
                 continue
         return None
 
-    def take(self) -> Ints | None:
+    def hand_to(self, function: Callable[[Outcome], None] | None) -> None:
+        """Call it with each solution that is waiting."""
+        for _ in range(self._queue.qsize()):
+            if (outcome := self._queue.get()) is not None and function is not None:
+                function(outcome)
+
+    def take(self) -> Outcome | None:
         while True:
             check_time()
             try:
@@ -116,7 +130,7 @@ class _Found(cp_model.CpSolverSolutionCallback):
 class Search:
     """A solver at work in the background, from the start of a `with` block to its end."""
 
-    def __init__(self, cp: cp_model.CpModel, solver: cp_model.CpSolver, found: _Found | None = None) -> None:
+    def __init__(self, cp: cp_model.CpModel, solver: cp_model.CpSolver, found: Found | None = None) -> None:
         self.done = threading.Event()
         self._cp, self._solver, self._found = cp, solver, found
         self._error: BaseException | None = None
@@ -161,7 +175,8 @@ class Search:
         status = _STATUSES[response.status]
         stats = {"branches": response.num_branches, "conflicts": response.num_conflicts}
         values = _values(response) if status.has_solution else None
-        return Outcome(status, values, response.best_objective_bound, stats)
+        # Stopped before its first solution, CP-SAT may report a bound of 0 that it has not proved.
+        return Outcome(status, values, None if values is None else response.best_objective_bound, stats)
 
 
 def _values(response: Any) -> Ints:

@@ -20,7 +20,7 @@ class Expressions:
         factors: list[int] = []
         offsets, ends = [], [0]
         for expression in expressions:
-            flat = _flatten(expression)
+            flat = flatten(expression)
             indices += (variable.index for variable in flat.vars)
             factors += flat.coeffs
             offsets.append(flat.offset)
@@ -55,7 +55,7 @@ def largest(variable: cp_model.IntVar) -> int:
     return int(max(map(abs, variable.proto.domain), default=0))
 
 
-def _flatten(expression: Any) -> cp_model_helper.FlatIntExpr:
+def flatten(expression: Any) -> cp_model_helper.FlatIntExpr:
     if isinstance(expression, int | np.integer):
         expression = cp_model.LinearExpr.constant(int(expression))
     if not isinstance(expression, cp_model.LinearExpr) or not expression.is_integer():
@@ -64,7 +64,7 @@ def _flatten(expression: Any) -> cp_model_helper.FlatIntExpr:
 
 
 def belongs_to(cp: cp_model.CpModel, expression: Any) -> bool:
-    return all(variable.model_proto is cp.proto for variable in _flatten(expression).vars)
+    return all(variable.model_proto is cp.proto for variable in flatten(expression).vars)
 
 
 def nested(variables: Any) -> Any:
@@ -92,14 +92,23 @@ def with_leaves(tree: Any, values: Iterable[int]) -> Any:
     return [with_leaves(part, values) for part in tree] if isinstance(tree, list) else next(values)
 
 
-def matched(tree: Any, given: Any) -> list[tuple[cp_model.IntVar, int]]:
-    """The tree's variables, each with the value in the same place of `given`, which may leave keys out."""
+def paired(tree: Any, given: Any, *, whole: bool = False) -> list[tuple[Any, int]]:
+    """The tree's leaves, each with its value in `given`, which may lack keys unless `whole`."""
     if isinstance(tree, dict):
-        return [pair for key in given for pair in matched(tree[key], given[key])]
+        if whole and len(given) != len(tree):
+            raise KeyError
+        return [pair for key in given for pair in paired(tree[key], given[key], whole=whole)]
     if isinstance(tree, list):
-        return [pair for part, value in zip(tree, given, strict=True) for pair in matched(part, value)]
-    flat, value = _flatten(tree), operator.index(given)
-    # A value fixes the one variable of `~x` or `x + 1`, but not those of a longer sum.
-    if len(flat.vars) != 1 or (value - flat.offset) % flat.coeffs[0]:
-        return []
-    return [(flat.vars[0], int(np.int64((value - flat.offset) // flat.coeffs[0])))]
+        return [
+            pair for part, value in zip(tree, given, strict=True) for pair in paired(part, value, whole=whole)
+        ]
+    return [(tree, int(np.int64(int(given) if isinstance(given, np.bool_) else operator.index(given))))]
+
+
+def matched(tree: Any, given: Any) -> list[tuple[cp_model.IntVar, int]]:
+    """The variables whose values follow. A value fixes that of `~x` or `x + 1`, but none of a longer sum."""
+    return [
+        (flat.vars[0], (value - flat.offset) // flat.coeffs[0])
+        for leaf, value in paired(tree, given)
+        if len((flat := flatten(leaf)).vars) == 1 and not (value - flat.offset) % flat.coeffs[0]
+    ]

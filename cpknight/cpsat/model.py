@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any, Self
 
 from ortools.sat.python import cp_model
 
@@ -12,20 +13,17 @@ from cpknight.core.clock import NO_LIMIT
 from cpknight.core.errors import InputError, quote
 from cpknight.core.options import Options
 from cpknight.core.result import Result, Status
+from cpknight.core.strategies import Listener
 from cpknight.core.validation import at_most, flag
-from cpknight.cpsat import engine, expressions
-from cpknight.cpsat.expressions import Expressions
-from cpknight.cpsat.listing import distinct_solutions
+from cpknight.cpsat import expressions, native
+from cpknight.cpsat.describing import describe
 from cpknight.cpsat.objective import Objective
-from cpknight.cpsat.parameters import Parameters, parse_parameters
+from cpknight.cpsat.parts import Origin, Part, Parts
+from cpknight.cpsat.snapshot import Snapshot
 from cpknight.graphs.adjacency import Ints
 
-# Only the full linear relaxation has the cuts that prove a tour or a cover best.
-_RELAXED_IN_FULL: Parameters = {"linearization_level": 2}
-# A few workers in parallel ignore that level, unless one of them is named for it.
-_ONE_WORKER_RELAXED: Parameters = {"extra_subsolvers": ["max_lp"]}
-# Breaking symmetry may rule a hint out, and so may a presolve that keeps only some solutions.
-_KEEPING_THE_HINT: Parameters = {"symmetry_level": 0, "keep_all_feasible_solutions_in_presolve": True}
+if TYPE_CHECKING:
+    from cpknight.core.question import Question
 
 
 class Model:
@@ -42,6 +40,7 @@ class Model:
     def __init__(self) -> None:
         self.cp = cp_model.CpModel()
         self._tracked: dict[str, Any] = {}
+        self._parts = Parts()
 
     def track(self, name: str, variables: Any) -> None:
         """Report a variable, or a list or mapping of them, in `result.values[name]`.
@@ -58,29 +57,111 @@ class Model:
                 raise InputError(f"{quote(leaf)} belongs to another model")
         self._tracked[name] = tree
 
+    def rule(self, name: str) -> AbstractContextManager[None]:
+        """Name the constraints that you add in a `with` block. If rules clash, `result.conflict` names them.
+
+        >>> model = Model()
+        >>> x = model.cp.new_int_var(1, 9, "x")
+        >>> for name, constraint in {"large": x > 6, "not 8": x != 8, "small": x < 4}.items():
+        ...     with model.rule(name):
+        ...         _ = model.cp.add(constraint)
+        >>> model.solve().conflict
+        ('large', 'small')
+        """
+        if not isinstance(name, str) or not name:
+            raise InputError(f"a rule's name must be some text, not {quote(name)}")
+        return self._parts.adding(self.cp, Part(Origin.USER, name))
+
     def solve(self, options: Options | None = None, **keywords: Any) -> Result:
-        """One solution, or the best if there is an objective. It takes `cpknight.solve`'s keywords."""
+        """One solution, or the best, by CP-SAT on the whole model. It takes `cpknight.solve`'s keywords."""
+        from cpknight.cpsat.conflict import with_conflict
+
+        if keywords.get("proof"):
+            raise InputError("CP-SAT gives no proof; use ck.solve(problem, proof=True)")
         options = Options.of(options, keywords)
         with NO_LIMIT.in_force():
-            return _Snapshot(self, options).best()
+            listener = Listener(options.on_solution, lambda: self._question().goal)
+            result = Snapshot(
+                self, replace(options, on_solution=options.on_solution and listener.offer)
+            ).best()
+            listener.offer(result)
+        if result.status is Status.UNKNOWN and options.time_limit is not None:
+            return replace(result, reason=f"{result.reason}; ck.solve(model) tries faster methods too")
+        return with_conflict(result, self, options)
 
     def solutions(
         self, options: Options | None = None, *, limit: int | None = None, **keywords: Any
     ) -> Iterator[Result]:
         """A result for each solution, or for each optimal one, as the model stands now."""
         options = Options.of(options, keywords)
-        return at_most(limit, options.clock.timing(_Snapshot(self, options).results()))
+        return at_most(limit, options.clock.timing(Snapshot(self, options).results()))
 
     def count(self, options: Options | None = None, *, up_to_symmetry: bool = False, **keywords: Any) -> int:
         """The exact number of solutions, or of optimal ones."""
-        options = Options.of(options, keywords)
+        results = self.solutions(Options.of(options, keywords))
         if flag(up_to_symmetry, "up_to_symmetry"):
-            return self._count_up_to_symmetry(options)
-        return sum(1 for _ in self.solutions(options))
+            return self._count_classes(result.solution for result in results)
+        return sum(1 for _ in results)
+
+    def __repr__(self) -> str:
+        title, objective = self._headings()
+        return describe(title, native.as_message(self.cp), self._parts.members(self.cp), objective)
+
+    def __getstate__(self) -> tuple[str, bytes]:
+        return native.pickled(self.cp, vars(self))
+
+    def __setstate__(self, state: tuple[str, bytes]) -> None:
+        vars(self).update(native.unpickled(*state))
+
+    def _question(self) -> Question:
+        from cpknight.cpsat.question import ModelQuestion
+
+        return ModelQuestion(self)
+
+    def _named_rules(self) -> dict[str, list[int]]:
+        """The constraints of each."""
+        parts = self._parts.members(self.cp).items()
+        return {
+            part.words: members.constraints
+            for part, members in parts
+            if part.origin is Origin.USER and part.words
+        }
+
+    def _content(self) -> list[Any]:
+        """All that decides its solutions, as plain data."""
+        flat = map(expressions.flatten, [*self._identity(), *expressions.leaves(self._tracked)])
+        sums = [[[variable.index for variable in each.vars], each.coeffs, each.offset] for each in flat]
+        return [str(self.cp.proto), list(self._tracked), sums]
+
+    def _copy(self) -> Self:
+        """A copy to change or to search. CP-SAT knows variables by number, so the same ones serve both.
+
+        What the objective's domain and the assumptions demand becomes constraints like any other.
+        """
+        copy = object.__new__(type(self))
+        vars(copy).update(
+            {name: dict(value) if type(value) is dict else value for name, value in vars(self).items()}
+        )
+        copy.cp, copy._parts = self.cp.clone(), self._parts.copy()
+        proto = copy.cp.proto
+        with copy._parts.adding(copy.cp, Part(Origin.USER)):
+            if proto.has_objective() and len(proto.objective.domain):
+                linear = proto.constraints.add().linear
+                for field in ("vars", "coeffs", "domain"):
+                    getattr(linear, field).extend(list(getattr(proto.objective, field)))
+                proto.objective.domain.clear()
+            if len(proto.assumptions):
+                proto.constraints.add().bool_and.literals.extend(list(proto.assumptions))
+                proto.assumptions.clear()
+        return copy
 
     # What a builder for a problem adds.
 
-    def _count_up_to_symmetry(self, options: Options) -> int:
+    def _headings(self) -> tuple[str, str | None]:
+        """A title, and the objective in words if there are any for it."""
+        return f"{type(self).__name__}{', tracking ' * bool(self._tracked)}{', '.join(self._tracked)}", None
+
+    def _count_classes(self, solutions: Iterator[Any]) -> int:
         raise InputError("a model without a board has no frame, so it has no count up to symmetry")
 
     def _objective(self) -> Objective | None:
@@ -109,82 +190,3 @@ class Model:
             except (LookupError, OverflowError, TypeError, ValueError):
                 raise InputError(f"the hint {quote(given)} does not fit {quote(name)}") from None
         return pairs
-
-
-class _Snapshot:
-    """A copy of a model to search, so that the user's own stays as they wrote it, and is free to change."""
-
-    def __init__(self, model: Model, options: Options) -> None:
-        parse_parameters(options.params)  # A lazy listing, too, refuses bad input at once.
-        self._model, self._options = model, options
-        self._cp = model.cp.clone()
-        self._objective = model._objective()
-        self._blank = model._blank_result()
-        self._tracked = dict(model._tracked)
-        self._reported = Expressions(expressions.leaves(self._tracked))
-        self._tuning = {} if self._objective is None else _RELAXED_IN_FULL
-        if self._objective is not None:
-            self._objective.minimise_cost(self._cp)
-        if options.hint is not None:
-            self._start_from(model._hints(options.hint))
-
-    def _start_from(self, hints: list[tuple[Any, int]]) -> None:
-        self._cp.clear_hints()  # type: ignore[no-untyped-call]
-        # A variable that is hinted twice makes the model invalid.
-        for variable, value in {hint[0].index: hint for hint in hints}.values():
-            self._cp.add_hint(variable, value)
-
-    def best(self) -> Result:
-        outcome = self._search()
-        if outcome.values is None:
-            proved = outcome.status is Status.INFEASIBLE
-            reason = self._why_none() if proved else str(outcome.why_stopped(self._options))
-            result = replace(self._blank, status=outcome.status, reason=reason)
-        elif self._objective is None or self._objective.is_best(outcome.values, outcome.bound):
-            result = self._result(outcome.values)
-        else:
-            bound = self._objective.bound(outcome.bound)
-            result = replace(self._result(outcome.values), status=Status.FEASIBLE, bound=bound)
-        return replace(result, seconds=self._options.clock.elapsed(), stats=outcome.stats)
-
-    def results(self) -> Iterator[Result]:
-        identity = Expressions([*self._model._identity(), *expressions.leaves(self._tracked)])
-        return (
-            replace(self._result(values), seconds=self._options.clock.elapsed())
-            for values in self._assignments(identity)
-        )
-
-    def _assignments(self, identity: Expressions) -> Iterator[Ints]:
-        if self._objective is not None:
-            # With an objective CP-SAT lists a single solution, so the optimum becomes a constraint.
-            outcome = self._search()
-            if (values := outcome.decided(self._options)) is None:
-                return
-            if not self._objective.reaches(values, outcome.bound):
-                raise outcome.why_stopped(self._options)
-            if not self._objective.is_best(values, outcome.bound):
-                raise InputError("the objective has too many digits to tell which solutions are optimal")
-            self._cp.clear_objective()  # type: ignore[no-untyped-call]
-            self._cp.add(self._objective.cost == self._objective.cost_of(values))
-        self._cp.clear_hints()  # type: ignore[no-untyped-call]
-        yield from distinct_solutions(self._cp, identity, self._options, self._tuning)
-
-    def _search(self) -> engine.Outcome:
-        tuning, chosen = dict(self._tuning), self._options.params or {}
-        if self._objective is not None and not chosen.keys() & {"linearization_level", "subsolvers"}:
-            tuning |= _ONE_WORKER_RELAXED
-        if self._cp.proto.has_solution_hint():
-            tuning |= _KEEPING_THE_HINT
-        return engine.run(self._cp, self._options, tuning)
-
-    def _result(self, values: Ints) -> Result:
-        reported = expressions.with_leaves(self._tracked, self._reported.values(values).tolist())
-        result = replace(self._blank, status=Status.FEASIBLE, values=reported)
-        if self._objective is None:
-            return self._model._decode(result, values)
-        result = self._model._decode(replace(result, objective=self._objective.value_of(values)), values)
-        return replace(result, status=Status.OPTIMAL, bound=result.objective)
-
-    def _why_none(self) -> str:
-        rules = " that keeps all the model's rules" if self._blank.customised else ""
-        return f"a complete search found no solution{rules}"

@@ -36,7 +36,7 @@ class Objective:
     variables: Sequence[cp_model.IntVar]
     weights: Sequence[float | Fraction]
     maximise: bool = False
-    offset: float = 0
+    offset: float | Fraction = 0
     terms_used: int | None = None
 
     @classmethod
@@ -58,9 +58,18 @@ class Objective:
         if not cp.proto.has_objective():
             return None
         whole = cp.proto.objective
-        sign = -1 if whole.scaling_factor < 0 else 1
-        weights = [sign * weight for weight in whole.coeffs]
-        return cls(list(map(variable, whole.vars)), weights, sign < 0, sign * int(whole.offset))
+        if not math.isfinite(whole.scaling_factor + whole.offset):
+            raise InputError(
+                f"the objective is scaled by {whole.scaling_factor} and offset by {whole.offset}"
+            )
+        scale = _whole_if_possible(_exact(whole.scaling_factor or 1))
+        weights = [scale * weight for weight in whole.coeffs]
+        return cls(
+            list(map(variable, whole.vars)),
+            weights,
+            scale < 0,
+            _whole_if_possible(scale * _exact(whole.offset)),
+        )
 
     @cached_property
     def _scaled(self) -> tuple[list[int], Fraction, Fraction]:
@@ -168,3 +177,7 @@ def _whole_numbers_near(bound: float) -> tuple[int, int]:
 
 def _exact(number: float | Fraction) -> Fraction:
     return Fraction(*as_ratio(number))
+
+
+def _whole_if_possible(number: Fraction) -> int | Fraction:
+    return number.numerator if number.denominator == 1 else number

@@ -32,6 +32,20 @@ _WHEN_LISTING: Parameters = {
     "interleave_search": False,
 }
 
+# The other parameters named max_*, such as max_num_cuts, only tune the search.
+_LIMITS = (
+    "max_time_in_seconds",
+    "max_deterministic_time",
+    "max_num_deterministic_batches",
+    "max_number_of_conflicts",
+    "max_memory_in_mb",
+    "absolute_gap_limit",
+    "relative_gap_limit",
+    "stop_after_first_solution",
+    "stop_after_presolve",
+    "stop_after_root_propagation",
+)
+
 _REFUSED = {
     "fix_variables_to_their_hinted_value": "a bad hint would then pass for a proof that there is no solution",
     "debug_crash_on_bad_hint": "it can crash Python",
@@ -56,9 +70,11 @@ def new_solver(options: Options, tuning: Parameters, *, listing: bool = False) -
 
 def has_own_limit(options: Options, tuning: Parameters) -> bool:
     """Whether the parameters can stop a search before the time limit does."""
-    return any(
-        name.startswith(("max_", "stop_")) or "gap" in name for name in (*tuning, *(options.params or ()))
+    given, default = (
+        parse_parameters({**tuning, **(options.params or {})}),
+        sat_parameters_pb2.SatParameters(),
     )
+    return any(getattr(given, name) != getattr(default, name) for name in _LIMITS)
 
 
 def parse_parameters(params: Parameters | None) -> sat_parameters_pb2.SatParameters:

@@ -1,53 +1,78 @@
-"""The strategies that hand the whole problem to a model."""
+"""The ways in which a puzzle's strategies hand a problem to its model. CP-SAT loads only when one runs."""
 
-from collections.abc import Iterator
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from cpknight.core.errors import TimeLimitExceeded, TooLarge
 from cpknight.core.options import Options
-from cpknight.core.problem import Problem
+from cpknight.core.problem import PuzzleProblem
+from cpknight.core.puzzle import Method
 from cpknight.core.result import Result, Status
-from cpknight.cpsat.model import Model
-from cpknight.cpsat.parameters import LEAN
-from cpknight.meeting.model import MeetingModel
-from cpknight.meeting.problem import Meeting
-from cpknight.queens.model import QueensModel
-from cpknight.queens.problem import Queens
-from cpknight.tours.model import CircuitModel
-from cpknight.tours.position import PositionModel
-from cpknight.tours.problem import TourProblem
 
 QUICK_CONFLICTS = 1_000
 
 
-def model_of(problem: Any, options: Options) -> Model:
-    if isinstance(problem, Queens):
-        return QueensModel(problem, options=options)
-    if isinstance(problem, Meeting):
-        return MeetingModel(problem, options=options)
-    return CircuitModel(problem, options=options)
+def solve(problem: PuzzleProblem, options: Options) -> Result:
+    return solve_whole(problem.builder(), options)
 
 
-def solve(problem: Problem, options: Options) -> Result:
-    return model_of(problem, options).solve(options)
+def solve_whole(model: Any, options: Options) -> Result:
+    from cpknight.cpsat.snapshot import Snapshot
+
+    return Snapshot(model, options).best()
 
 
-def solve_briefly(model: Model, options: Options) -> Result:
-    return model.solve(options, params={**LEAN, "max_number_of_conflicts": QUICK_CONFLICTS})
+def solutions(problem: PuzzleProblem, options: Options) -> Iterator[Any]:
+    return (result.solution for result in problem.builder().solutions(options))
 
 
-def solve_quickly_or_fully(problem: Problem, options: Options) -> Result:
+def solve_briefly(model: Any, options: Options) -> Result:
+    from cpknight.cpsat.parameters import LEAN
+
+    return solve_whole(model, replace(options, params={**LEAN, "max_number_of_conflicts": QUICK_CONFLICTS}))
+
+
+def solve_quickly_or_fully(problem: PuzzleProblem, options: Options) -> Result:
     """A brief search without preparation settles most small problems before the full one would begin."""
-    model = model_of(problem, options)
-    if not options.params:
-        result = solve_briefly(model, options)
-        if result.status is not Status.UNKNOWN:
-            return result
-    return model.solve(options)
+    model = problem.builder()
+    if not options.params and (result := solve_briefly(model, options)).status is not Status.UNKNOWN:
+        return result
+    return solve_whole(model, options)
 
 
-def improve(problem: Problem, found: list[Any], bound: float, options: Options) -> Result:
+def solve_with_rules(problem: PuzzleProblem, options: Options) -> Result:
+    """The best that we know for a model, which reads the problem's keyword rules as it would a user's."""
+    from cpknight.cpsat import auto
+
+    return auto.search(problem.builder(), options)
+
+
+def solutions_with_rules(problem: PuzzleProblem, options: Options) -> Iterator[Any]:
+    from cpknight.cpsat import auto
+
+    return (result.solution for result in auto.results(problem.builder(), options))
+
+
+def after_the_first(first: Result, problem: PuzzleProblem, others: Iterable[Any]) -> Iterator[Any]:
+    """Every solution, given a lazy listing and a quick result, which may prove that there is none."""
+    if first.status is Status.UNKNOWN:
+        raise TimeLimitExceeded(first.reason)
+    if first.solution is None:
+        return
+    seen: set[Hashable] = set()
+    for solution in chain([first.solution], others):
+        if (identity := problem.identity(solution)) not in seen:
+            seen.add(identity)
+            yield solution
+
+
+def improve(
+    problem: PuzzleProblem, found: list[Any], bound: float, options: Options, strategy: str | None = None
+) -> Result:
     """The model's answer, or the best of `found` and the hint, if the model cannot better that in time."""
     if options.hint is not None and problem.accepts(options.hint):
         found = [*found, options.hint]
@@ -59,7 +84,8 @@ def improve(problem: Problem, found: list[Any], bound: float, options: Options) 
         return sign * (problem.objective_of(solution) or 0)
 
     best = min(found, key=cost)
-    so_far = Result(status=Status.FEASIBLE, solution=best, bound=bound)
+    so_far = Result(status=Status.FEASIBLE, solution=best, bound=bound, strategy=strategy)
+    options.report(so_far)
     try:
         result = solve(problem, replace(options, hint=best))
     except (TimeLimitExceeded, TooLarge):
@@ -72,13 +98,4 @@ def improve(problem: Problem, found: list[Any], bound: float, options: Options) 
     return replace(result if is_better else so_far, bound=bound)
 
 
-def solutions(problem: Problem, options: Options) -> Iterator[Any]:
-    return (result.solution for result in model_of(problem, options).solutions(options))
-
-
-def solve_by_position(problem: TourProblem, options: Options) -> Result:
-    return PositionModel(problem, options=options).solve(options)
-
-
-def solutions_by_position(problem: TourProblem, options: Options) -> Iterator[Any]:
-    return (result.solution for result in PositionModel(problem, options=options).solutions(options))
+WHOLE_MODEL = Method(solve, solutions)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from importlib import import_module
 from typing import Any, ClassVar, Generic, TypeVar
 
+from cpknight.core.problem import built_in_behind, description_of
 from cpknight.core.result import Result, Status
 from cpknight.drawing.wording import number_text, printable
 from cpknight.drawing.writer import Writer
@@ -14,11 +14,10 @@ ProblemT = TypeVar("ProblemT")
 
 
 def view_of(problem: Any) -> View[Any]:
-    if problem is None:
-        return View(None)
-    folder = problem.solution_type.__module__.split(".")[1]
-    name = {"tours": "TourView", "queens": "QueensView", "meeting": "MeetingView"}[folder]
-    view: View[Any] = getattr(import_module(f"cpknight.{folder}.view"), name)(problem)
+    behind = built_in_behind(problem)
+    view = View(problem) if behind is None else behind.puzzle.view(behind)
+    if behind is not problem:
+        view.description = description_of(problem)
     return view
 
 
@@ -29,11 +28,7 @@ class View(Generic[ProblemT]):
 
     def __init__(self, problem: ProblemT) -> None:
         self.problem = problem
-
-    @property
-    def description(self) -> str:
-        """What was asked. It is empty for a result without a problem."""
-        return str(getattr(self.problem, "description", ""))
+        self.description = "" if problem is None else description_of(problem)
 
     @property
     def verdict(self) -> str:

@@ -3,41 +3,37 @@
 from __future__ import annotations
 
 import dataclasses
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from cpknight.boards import Board, Piece
 from cpknight.core import limits
 from cpknight.core.errors import InputError, quote
-from cpknight.core.problem import Problem
+from cpknight.core.problem import Described, Problem, PuzzleProblem, description_of
+from cpknight.core.puzzle import all_puzzles
 from cpknight.formats.plain import Encoder, Fields, label_from_plain, limited_depth
 from cpknight.formats.saved_boards import board_from_plain, board_to_plain, piece_from_plain, piece_to_plain
-from cpknight.meeting.problem import Meeting
-from cpknight.queens.problem import Queens
-from cpknight.tours.problem import HamiltonianCycle, HamiltonianPath, KnightTour, LongestCycle, LongestPath
 
 if TYPE_CHECKING:
     import networkx as nx
 
-_KINDS: dict[str, Any] = {
-    "KnightTour": KnightTour,
-    "HamiltonianCycle": HamiltonianCycle,
-    "HamiltonianPath": HamiltonianPath,
-    "LongestPath": LongestPath,
-    "LongestCycle": LongestCycle,
-    "Queens": Queens,
-    "Meeting": Meeting,
-}
+# The kind under which a problem of the user's own is saved, as a description.
+DESCRIBED = "Problem"
 
 
-def problem_to_plain(problem: Problem, encoder: Encoder | None = None) -> dict[str, Any]:
+def problem_to_plain(problem: Any, encoder: Encoder | None = None) -> dict[str, Any]:
     """The whole problem as JSON-ready data, which is the same in every process.
 
+    >>> from cpknight import KnightTour
     >>> plain = problem_to_plain(KnightTour(8, start="a1"))
     >>> plain["kind"], plain["board"]["shape"], plain["start"], plain["piece"]
     ('KnightTour', [8, 8], [7, 0], 'knight')
     """
     encoder = encoder or Encoder()
-    plain: dict[str, Any] = {"kind": _kind(problem)}
+    if is_users_own(problem):
+        return {"kind": DESCRIBED, "description": description_of(problem)}
+    kind = _kind(problem)
+    plain: dict[str, Any] = {"kind": kind.__name__}
     (_, place), *others = problem.arguments().items()
     arguments = dict(others)
     piece: Any = arguments.get("piece")
@@ -46,22 +42,32 @@ def problem_to_plain(problem: Problem, encoder: Encoder | None = None) -> dict[s
     else:
         plain["graph"] = _graph_to_plain(place, arguments.get("weight"), encoder)
     for name, value in arguments.items():
-        plain[name] = _pieces_to_plain(value) if name == "piece" else encoder.plain(value)
+        if name == "piece":
+            plain[name] = _pieces_to_plain(value)
+        elif name in problem.puzzle.saved_problems[kind] or _is_used(value):
+            plain[name] = encoder.plain(list(value.items()) if isinstance(value, Mapping) else value)
     return plain
 
 
 def problem_from_plain(data: Any) -> Problem:
     """The problem that `problem_to_plain` described. Damaged data raises `InputError`.
 
+    >>> from cpknight import Queens
     >>> problem = Queens(8, placed=["a1"])
     >>> problem_from_plain(problem_to_plain(problem)) == problem
     True
     """
     fields = Fields(data, "the problem")
-    kind = _KINDS[fields.choice("kind", _KINDS)]
+    if data.get("kind") == DESCRIBED:
+        fields.allow_only("kind", "description")
+        return Described(fields.get("description", str))
+    always = {kind: keys for puzzle in all_puzzles() for kind, keys in puzzle.saved_problems.items()}
+    kinds: dict[str, Any] = {kind.__name__: kind for kind in always}
+    kind = kinds[fields.choice("kind", kinds)]
     place_name, *names = _argument_names(kind)
     has_graph = place_name == "graph" or (place_name != "board" and "graph" in fields)
     fields.allow_only("kind", "graph" if has_graph else "board", *names)
+    names = [name for name in names if name in fields or name in always[kind]]
     with limited_depth():
         arguments = {
             name: (_pieces_from_plain if name == "piece" else label_from_plain)(fields.get(name))
@@ -72,7 +78,7 @@ def problem_from_plain(data: Any) -> Problem:
             place = _graph_from_plain(fields.get("graph"), weight)
         else:
             place = board_from_plain(fields.get("board"))
-        problem: Problem = kind(place, **arguments)
+        problem: PuzzleProblem = kind(place, **arguments)
     return problem
 
 
@@ -81,11 +87,22 @@ def _argument_names(kind: Any) -> list[str]:
     return [field.name for field in dataclasses.fields(kind)]
 
 
-def _kind(problem: Problem) -> str:
-    for name, kind in _KINDS.items():
+def is_users_own(problem: Any) -> bool:
+    return not isinstance(problem, PuzzleProblem) or problem.has_own_model
+
+
+def _kind(problem: PuzzleProblem) -> type[PuzzleProblem]:
+    kinds = problem.puzzle.saved_problems
+    for kind in kinds:
         if isinstance(problem, kind) and _argument_names(problem) == _argument_names(kind):
-            return name
-    raise InputError(f"{quote(problem)} cannot be saved, as it is none of {', '.join(_KINDS)}")
+            return kind
+    names = ", ".join(kind.__name__ for kind in kinds)
+    raise InputError(f"{quote(problem)} cannot be saved, as it is none of {names}")
+
+
+def _is_used(argument: Any) -> bool:
+    """A node may be 0 or the empty string, but a rule that is not used is None or an empty collection."""
+    return argument is not None and not (isinstance(argument, tuple | Mapping) and not argument)
 
 
 def _pieces_to_plain(piece: Piece | tuple[Piece, ...]) -> Any:

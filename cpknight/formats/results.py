@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from cpknight.core.errors import InputError, quote
+from cpknight.core.puzzle import all_puzzles
 from cpknight.core.result import Result
 from cpknight.formats.plain import (
     Encoder,
@@ -17,9 +18,6 @@ from cpknight.formats.plain import (
 )
 from cpknight.formats.problems import problem_from_plain, problem_to_plain
 from cpknight.formats.source import FilePath, display_name
-from cpknight.meeting.solution import Rendezvous
-from cpknight.queens.solution import Placement
-from cpknight.tours.solution import Tour
 
 FORMAT = 1
 
@@ -30,6 +28,7 @@ _VALUE_FIELDS: dict[str, tuple[type, ...]] = {
     "bound": (int, float, _NULL),
     "reason": (str, _NULL),
     "certificate": (dict, _NULL),
+    "conflict": (list,),
     "values": (dict,),
     "customised": (bool,),
     "strategy": (str, _NULL),
@@ -41,6 +40,7 @@ _VALUE_FIELDS: dict[str, tuple[type, ...]] = {
 def result_to_plain(result: Result) -> dict[str, Any]:
     """The format's number and all the result's fields, as JSON-ready data.
 
+    >>> from cpknight import Placement
     >>> plain = result_to_plain(Result(status="feasible", solution=Placement([(0, 3)])))
     >>> plain["format"], plain["status"], plain["solution"]
     (1, 'feasible', {'cells': [[0, 3]]})
@@ -54,17 +54,28 @@ def result_to_plain(result: Result) -> dict[str, Any]:
             value = getattr(result, field.name)
             if field.name == "problem" and value is not None:
                 plain[field.name] = problem_to_plain(value, encoder)
-            else:
-                plain[field.name] = encoder.plain(
-                    _parts(value) if isinstance(value, Tour | Placement | Rendezvous) else value
-                )
+            elif field.name in _SOLUTION_FIELDS:
+                plain[field.name] = _solution_to_plain(value, encoder)
+            elif field.name != "conflict" or value:
+                plain[field.name] = encoder.plain(value)
     return plain
 
 
-def _parts(solution: Any) -> Mapping[str, Any]:
-    if isinstance(solution, Tour):
-        return {"nodes": solution.nodes, "closed": bool(solution.closed)}
-    return {field.name: getattr(solution, field.name) for field in dataclasses.fields(solution)}
+def _solution_to_plain(solution: Any, encoder: Encoder) -> Any:
+    for kind, fields in _saved_solutions() if solution is not None else ():
+        if isinstance(solution, kind):
+            parts = {name: getattr(solution, name) for name in fields}
+            return encoder.plain(
+                {name: bool(part) if fields[name] is bool else part for name, part in parts.items()}
+            )
+        if isinstance(solution, Mapping) and not fields.keys().isdisjoint(solution):
+            # As an object, tracked values named "cells" or "nodes" would pass for a puzzle's solution.
+            return {"$pairs": encoder.plain(list(solution.items()))}
+    return encoder.plain(solution)
+
+
+def _saved_solutions() -> list[tuple[type, Mapping[str, type | None]]]:
+    return [puzzle.saved_solution for puzzle in all_puzzles()]
 
 
 def result_to_json(result: Result) -> str:
@@ -109,12 +120,9 @@ def _check_format(saved: Fields) -> None:
 def _solution_from_plain(data: Any, subject: str) -> Any:
     """A solution is known by its fields. A user's own strategy may have left any other value."""
     fields = Fields(data if isinstance(data, dict) else {}, subject)
-    if "nodes" in fields or "closed" in fields:
-        return Tour(label_from_plain(fields.get("nodes", list)), fields.get("closed", bool))
-    if "cells" in fields:
-        return Placement(label_from_plain(fields.get("cells", list)))
-    if "point" in fields or "routes" in fields:
-        return Rendezvous(label_from_plain(fields.get("point")), label_from_plain(fields.get("routes", list)))
+    for kind, types in _saved_solutions() if fields.data else ():
+        if any(name in fields for name in types):
+            return kind(*(label_from_plain(fields.get(name, *filter(None, [types[name]]))) for name in types))
     return value_from_plain(data)
 
 

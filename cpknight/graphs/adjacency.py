@@ -102,6 +102,16 @@ class Adjacency:
         np.cumsum(arcs, out=kept_before[1:])
         return Adjacency(kept_before[self.starts], self.heads[arcs])
 
+    def without(self, arcs: Ints) -> Adjacency:
+        """The same nodes without these arcs, a row of tail and head each."""
+        if not len(arcs):
+            return self
+        near, kept = self.arcs_from(np.unique(arcs[:, 0])), np.ones(len(self.heads), dtype=bool)
+        kept[near] = ~np.isin(
+            self.tails[near] * np.int64(len(self)) + self.heads[near], arcs @ [np.int64(len(self)), 1]
+        )
+        return self.keeping(kept)
+
     def matrix(self) -> Any:
         """The graph as SciPy's graph routines take it. They may reorder it, so they get a copy."""
         from scipy.sparse import csr_array

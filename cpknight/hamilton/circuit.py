@@ -1,4 +1,8 @@
-"""The circuit model on a bare numbered graph, for methods that give it only a piece of their problem."""
+"""The circuit constraint, and the model of a bare numbered graph that has nothing else."""
+
+from collections.abc import Iterable
+from itertools import chain
+from typing import Any
 
 import numpy as np
 from ortools.sat.python import cp_model
@@ -11,6 +15,17 @@ from cpknight.cpsat.parameters import Parameters
 from cpknight.graphs.adjacency import Adjacency
 
 
+def add_circuit(
+    cp: cp_model.CpModel,
+    arcs: Iterable[tuple[int, int, cp_model.LiteralT]],
+    visits: Iterable[tuple[int, Any]],
+) -> None:
+    """The arcs whose literals are true form one circuit, through just the nodes whose literals are true."""
+    # CP-SAT skips a node by taking its loop. A node with no loop and no arc would be ignored, not missed.
+    loops = ((node, node, ~visited) for node, visited in visits)
+    cp.add_circuit(list(paced(chain(arcs, loops))))
+
+
 def find_cycle(graph: Adjacency, options: Options, tuning: Parameters | None = None) -> list[int] | None:
     """A Hamiltonian cycle of an undirected graph, or None if there is proved to be none.
 
@@ -21,7 +36,7 @@ def find_cycle(graph: Adjacency, options: Options, tuning: Parameters | None = N
     check_limit(len(graph.heads), MAX_MODEL_VARIABLES, "variables", "the circuit model")
     cp = cp_model.CpModel()
     arcs = zip(graph.tails.tolist(), graph.heads.tolist(), strict=True)
-    cp.add_circuit([(tail, head, cp.new_bool_var("")) for tail, head in paced(arcs)])
+    add_circuit(cp, ((tail, head, cp.new_bool_var("")) for tail, head in arcs), visits=())
     taken = engine.run(cp, options, tuning or {}).decided(options)
     if taken is None:
         return None

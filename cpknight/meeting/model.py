@@ -15,16 +15,15 @@ from cpknight.boards import Node
 from cpknight.boards.places import own_node
 from cpknight.core.clock import paced
 from cpknight.core.errors import InputError
-from cpknight.core.options import Options
 from cpknight.core.validation import whole_number
-from cpknight.cpsat.builder import ProblemModel
+from cpknight.cpsat.builder import Builder
 from cpknight.graphs.adjacency import Ints
 from cpknight.meeting.distances import Roads
 from cpknight.meeting.problem import Meeting
 from cpknight.meeting.solution import Rendezvous
 
 
-class MeetingModel(ProblemModel[Meeting]):
+class MeetingModel(Builder[Meeting]):
     """Where pieces meet soonest, open to rules of one's own.
 
     >>> model = MeetingModel(Meeting(8, ["a1", "b3", "c2"]))
@@ -36,7 +35,7 @@ class MeetingModel(ProblemModel[Meeting]):
     _problem_type = Meeting
     _serves = 'a Meeting problem, such as Meeting(8, ["a1", "h8"])'
 
-    def _build(self, options: Options) -> None:
+    def _state(self) -> None:
         problem = self.problem
         self._check_size(problem.size)
         self._graphs = problem.graphs()
@@ -46,18 +45,22 @@ class MeetingModel(ProblemModel[Meeting]):
             for graph, start in zip(self._graphs, problem.starts, strict=True)
         ]
 
-        # The pieces meet at one of the nodes that they can all reach.
-        self._points = {
-            node: self.cp.new_bool_var(f"meets at {node}")
-            for node in paced(self._graphs[0])
-            if all(node in distances for distances in self._distances)
-        }
-        self.cp.add_exactly_one(self._points.values())
+        with self._part("the pieces meet here"):
+            self._points = {
+                node: self.cp.new_bool_var(f"meets at {problem.name(node)}")
+                for node in paced(self._graphs[0])
+                if all(node in distances for distances in self._distances)
+            }
+
+        with self._part(f"they meet at one of the {problem.node_word}s that all can reach"):
+            self.cp.add_exactly_one(self._points.values())
 
         # That node has the least total distance, or the least longest one.
         costs = [problem.cost([to[node] for to in self._distances]) for node in paced(self._points)]
         lengths = costs if self._roads is None else list(map(self._roads.length, costs))
-        self._optimise(list(self._points.values()), lengths, terms_used=1)
+        self._optimise(
+            f"the {problem.objective} distance", list(self._points.values()), lengths, terms_used=1
+        )
 
     def _distances_from(self, start: Node, graph: nx.Graph) -> dict[Node, int]:
         if self._roads is not None:

@@ -15,7 +15,7 @@ from cpknight.boards.pieces import as_piece
 from cpknight.boards.symmetry import Symmetry, symmetries
 from cpknight.core.errors import InputError, quote
 from cpknight.core.numbers import exact_sum
-from cpknight.core.problem import Problem
+from cpknight.core.problem import PuzzleProblem
 from cpknight.core.validation import collection
 from cpknight.core.words import plural
 from cpknight.graphs.copies import comparable, total_weight
@@ -26,9 +26,12 @@ from cpknight.meeting.solution import Rendezvous
 if TYPE_CHECKING:
     import networkx as nx
 
+    from cpknight.core.puzzle import Puzzle
+    from cpknight.meeting.model import MeetingModel
+
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
-class Meeting(Problem):
+class Meeting(PuzzleProblem):
     """Bring a piece from each start to one point. Pieces may share squares, and wait.
 
     "total" minimises the sum of the distances, and "longest" the largest. `piece` may be a list, with
@@ -93,6 +96,17 @@ class Meeting(Problem):
             return [self.board_or_graph] * len(self.starts)
         built = {network: network.to_networkx() for network in set(self.networks)}
         return [built[network] for network in self.networks]
+
+    @property
+    def puzzle(self) -> Puzzle:
+        from cpknight.meeting.puzzle import PUZZLE
+
+        return PUZZLE
+
+    def builder(self) -> MeetingModel:
+        from cpknight.meeting.model import MeetingModel
+
+        return MeetingModel(self)
 
     @property
     def description(self) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from cpknight.boards import QUEEN, Board, Cell, Piece, Square, as_board, places
 from cpknight.boards.moves import move_network
@@ -13,15 +13,19 @@ from cpknight.boards.pieces import as_piece
 from cpknight.boards.symmetry import Symmetry, symmetries
 from cpknight.core.errors import InputError, quote
 from cpknight.core.limits import MAX_QUEENS, check_limit
-from cpknight.core.problem import Problem
+from cpknight.core.problem import PuzzleProblem
 from cpknight.core.validation import collection, whole_number
 from cpknight.core.words import plural
 from cpknight.queens.check import check_no_placement, check_placement
 from cpknight.queens.solution import Placement
 
+if TYPE_CHECKING:
+    from cpknight.core.puzzle import Puzzle
+    from cpknight.queens.model import QueensModel
+
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
-class Queens(Problem):
+class Queens(PuzzleProblem):
     """Place `number` pieces so that none attacks another.
 
     `number` defaults to the frame's shortest side, and "max" asks for as many as fit. The `placed`
@@ -60,6 +64,17 @@ class Queens(Problem):
             raise InputError(
                 f"{len(self.placed)} pieces are placed, but the number asked for is {self.number}"
             )
+
+    @property
+    def puzzle(self) -> Puzzle:
+        from cpknight.queens.puzzle import PUZZLE
+
+        return PUZZLE
+
+    def builder(self) -> QueensModel:
+        from cpknight.queens.model import QueensModel
+
+        return QueensModel(self)
 
     @property
     def description(self) -> str:

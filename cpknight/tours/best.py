@@ -11,9 +11,9 @@ from cpknight.core.numbers import exact_sum
 from cpknight.core.options import Options
 from cpknight.core.result import Result, Status
 from cpknight.cpsat import strategies as models
-from cpknight.tours.auto import quick_attempt
 from cpknight.tours.baselines.greedy import warnsdorff
 from cpknight.tours.cycle_form import commoner_colour
+from cpknight.tours.methods import quick_attempt
 from cpknight.tours.problem import HamiltonianCycle, HamiltonianPath, KnightTour, TourProblem
 from cpknight.tours.solution import Tour
 from cpknight.tours.two_opt import shortened

@@ -31,6 +31,9 @@ class CycleForm:
     @classmethod
     def of(cls, problem: TourProblem) -> CycleForm:
         """The problem needs three nodes or more."""
+        required = required_pairs(problem)
+        if problem.forbidden and not problem.network.adjacency.has_arcs(*required.T).all():
+            return cls(problem, Adjacency.from_edges(problem.size, []))
         return _directed(problem) if problem.directed else _undirected(problem)
 
     def tour(self, cycle: Ints | list[int]) -> Tour:
@@ -50,7 +53,7 @@ class CycleForm:
 
 
 def required_pairs(problem: TourProblem) -> Ints:
-    return problem.network.indices([node for edge in problem.required for node in edge]).reshape(-1, 2)
+    return problem.numbered(problem.required)
 
 
 def commoner_colour(colours: Bools) -> Bools:
@@ -64,7 +67,8 @@ def _undirected(problem: TourProblem) -> CycleForm:
     if problem.closed and start is not None and end is not None:
         if end not in moves.neighbours(start):
             return CycleForm(problem, Adjacency.from_edges(size, []))
-        required = np.array([[start, end]])
+        closing = [] if {start, end} in map(set, required.tolist()) else [[start, end]]
+        required = np.array([*required.tolist(), *closing])
     if problem.closed and not len(required):
         return CycleForm(problem, moves)
 
@@ -72,8 +76,7 @@ def _undirected(problem: TourProblem) -> CycleForm:
     for u, v in required.tolist():
         added.append(list(pairwise([u, size, size + 1, v])))
         size += 2
-    keys = np.concatenate([required, required[:, ::-1]]) @ [size, 1]
-    kept = moves.keeping(~np.isin(moves.tails * np.int64(size) + moves.heads, keys)) if len(keys) else moves
+    kept = moves.without(np.concatenate([required, required[:, ::-1]]))
     if problem.closed:
         return CycleForm(problem, kept.with_edges(size, np.concatenate(added)))
 
@@ -124,7 +127,9 @@ def _directed(problem: TourProblem) -> CycleForm:
         size += 1
     tails, heads = np.concatenate(arcs).T
     # A required arc rules out every other that leaves its tail.
-    required = required_pairs(problem)
+    required, (start, end) = required_pairs(problem), problem.numbered_ends
+    if problem.closed and start is not None and end is not None:
+        required = np.unique(np.vstack([required, [end, start]]), axis=0)
     demands = np.bincount(required[:, 0], minlength=size)
     successors = np.full(size, -1)
     successors[required[:, 0]] = required[:, 1]

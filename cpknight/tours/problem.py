@@ -2,34 +2,40 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from immutabledict import immutabledict
 
-from cpknight.boards import KNIGHT, Board, Node, Piece, Square, places
+from cpknight.boards import KNIGHT, Board, Piece, Square, places
 from cpknight.boards.moves import move_network
 from cpknight.boards.pieces import as_piece
 from cpknight.boards.symmetry import Symmetry, symmetries
 from cpknight.core.errors import InputError, quote
-from cpknight.core.problem import Problem
-from cpknight.core.validation import collection, flag
+from cpknight.core.problem import PuzzleProblem
+from cpknight.core.validation import flag
+from cpknight.core.words import in_words, plural
 from cpknight.graphs.adjacency import Ints
 from cpknight.graphs.copies import comparable, own_graph, total_weight
-from cpknight.graphs.network import GraphNetwork, Network
+from cpknight.graphs.network import GraphNetwork, Network, Node
+from cpknight.tours import rules
 from cpknight.tours.certificates import check_no_tour
-from cpknight.tours.check import check_tour
+from cpknight.tours.check import check_tour, misplaced_step
+from cpknight.tours.rules import Move
 from cpknight.tours.solution import Tour
 
 if TYPE_CHECKING:
     import networkx as nx
 
-Edge = tuple[Any, Any]
+    from cpknight.core.puzzle import Puzzle
+    from cpknight.tours.model import CircuitModel
 
 
-class TourProblem(Problem):
+class TourProblem(PuzzleProblem):
     """The rules that tours can have. Each kind of tour takes some as arguments, and leaves the rest."""
 
     solution_type = Tour
@@ -40,19 +46,47 @@ class TourProblem(Problem):
     start: Any = None
     end: Any = None
     weight: str | None = None
-    required: tuple[Edge, ...] = ()
+    required: tuple[Move, ...] = ()
+    forbidden: tuple[Move, ...] = ()
+    clues: Mapping[Any, int] = immutabledict()
+    order: tuple[Any, ...] = ()
+    symmetry: str | None = None
+    through: tuple[Any, ...] = ()
     visits_all = True
+    is_longest = False
+
+    @property
+    def puzzle(self) -> Puzzle:
+        from cpknight.tours.puzzle import PUZZLE
+
+        return PUZZLE
+
+    def builder(self) -> CircuitModel:
+        from cpknight.tours.model import CircuitModel
+
+        return CircuitModel(self)
 
     @cached_property
     def graph(self) -> nx.Graph:
-        """The moves, as a read-only networkx graph."""
+        """The moves, forbidden ones too, as a read-only networkx graph."""
         import networkx as nx
 
-        return nx.freeze(self.network.to_networkx())
+        return nx.freeze(self.all_moves.to_networkx())
+
+    @cached_property
+    def all_moves(self) -> Network:
+        return GraphNetwork(self.graph) if self.board is None else move_network(self.board, self.piece)
 
     @cached_property
     def network(self) -> Network:
-        return GraphNetwork(self.graph) if self.board is None else move_network(self.board, self.piece)
+        """The moves that are not forbidden. Whatever searches these keeps that rule without knowing of it."""
+        if not self.forbidden:
+            return self.all_moves
+        network, pairs = copy.copy(self.all_moves), self.numbered(self.forbidden)
+        network.adjacency = network.adjacency.without(
+            pairs if self.directed else np.vstack([pairs, pairs[:, ::-1]])
+        )
+        return network
 
     @property
     def place(self) -> Any:
@@ -61,7 +95,7 @@ class TourProblem(Problem):
 
     @property
     def directed(self) -> bool:
-        return self.board is None and self.graph.is_directed()
+        return self.graph.is_directed() if self.board is None else self.all_moves.directed
 
     @property
     def size(self) -> int:
@@ -73,31 +107,62 @@ class TourProblem(Problem):
 
     @property
     def has_objective(self) -> bool:
-        return self.weight is not None or not self.visits_all
+        return self.weight is not None or self.is_longest
 
     @property
     def maximises(self) -> bool:
-        return not self.visits_all
+        return self.is_longest
+
+    @property
+    def has_global_rules(self) -> bool:
+        """Whether it has rules that, unlike ends and single moves, cannot be built into the graph."""
+        return bool(self.clues or self.order or self.symmetry)
 
     def objective_of(self, solution: Tour) -> float | None:
         if self.weight is not None:
             return total_weight(self.graph, self.weight, solution.moves())
-        return None if self.visits_all else len(solution.moves())
+        return len(solution.moves()) if self.is_longest else None
+
+    def own_node(self, node: Any) -> Any:
+        return places.own_node(self.place, node)
+
+    def has_move(self, u: Any, v: Any) -> bool:
+        return self.all_moves.index(v) in self.all_moves.adjacency.neighbours(self.all_moves.index(u))
+
+    def numbered(self, moves: Iterable[Move]) -> Ints:
+        """A row of two node numbers for each move."""
+        return self.all_moves.indices([node for move in moves for node in move]).reshape(-1, 2)
+
+    @cached_property
+    def turned(self) -> Ints:
+        """The number of the cell to which `symmetry` takes each cell."""
+        return rules.turned_cells(self.board, self.symmetry)
+
+    @property
+    def first(self) -> Any:
+        """The node at step 1, if that is known."""
+        if self.start is not None:
+            return self.start
+        return next((node for node, step in self.clues.items() if step == 1), None)
 
     @cached_property
     def numbered_ends(self) -> tuple[int | None, int | None]:
-        start, end = (None if node is None else self.network.index(node) for node in (self.start, self.end))
+        first = self.start if self.first == self.end else self.first
+        start, end = (None if node is None else self.network.index(node) for node in (first, self.end))
         return start, end
 
     def tour_through(self, order: Sequence[int] | Ints) -> Tour:
-        """The tour through these numbered nodes, turned so as to begin and end where asked."""
+        """The tour through these numbered nodes, turned so as to keep its ends, clues and order if it can."""
         order, (start, end) = np.asarray(order), self.numbered_ends
         if self.closed and start is not None:
             order = np.roll(order, -int(np.argmax(order == start)))
-            if end is not None and order[-1] != end:
+            may_reverse = end is None and not self.directed
+            if (end is not None and order[-1] != end) or (may_reverse and misplaced_step(self, order)):
                 order = np.roll(order[::-1], 1)
         elif self.closed and end is not None:
             order = np.roll(order, -1 - int(np.argmax(order == end)))
+        elif start is None and end is None:
+            order = order[::-1] if not self.directed and misplaced_step(self, order) else order
         elif (start is not None and order[0] != start) or (end is not None and order[-1] != end):
             order = order[::-1]
         return Tour(self.network.labels(order), self.closed)
@@ -105,15 +170,34 @@ class TourProblem(Problem):
     def identity(self, solution: Tour, symmetry: Symmetry | None = None) -> Hashable:
         if symmetry is not None:
             solution = Tour(map(symmetry, solution.nodes), solution.closed)
-        pair = tuple if self.directed else frozenset
-        return frozenset(map(pair, solution.moves())) or solution.nodes
+        return self._move_set(solution.moves()) or solution.nodes
+
+    def _move_set(self, moves: Iterable[Iterable[Any]]) -> frozenset[Hashable]:
+        return frozenset(map(tuple if self.directed else frozenset, moves))
 
     def _symmetries(self, board: Board) -> list[Symmetry]:
-        ends = [end for end in (self.start, self.end) if end is not None]
-        return [image for image in symmetries(board, [self.piece]) if all(image(end) == end for end in ends)]
+        pinned = [node for node in (self.start, self.end, *self.clues, *self.order) if node is not None]
+        return [
+            image
+            for image in symmetries(board, [self.piece])
+            if all(image(node) == node for node in pinned)
+            and set(map(image, self.through)) == set(self.through)
+            and all(
+                self._move_set(map(image, move) for move in moves) == self._move_set(moves)
+                for moves in (self.required, self.forbidden)
+            )
+        ]
 
     def with_own_nodes(self, solution: Tour) -> Tour:
         return Tour(self.network.labels(self.network.indices(solution.nodes)), solution.closed)
+
+    def with_rules(self, **changes: Any) -> TourProblem:
+        """The same tour with other rules, given in their kept form. The moves are not listed again."""
+        problem = object.__new__(type(self))
+        vars(problem).update(vars(self), all_moves=self.all_moves, **changes)
+        for derived in ("network", "numbered_ends", "turned"):
+            vars(problem).pop(derived, None)
+        return problem
 
     def _verify_solution(self, solution: Tour) -> None:
         check_tour(self, solution)
@@ -125,32 +209,49 @@ class TourProblem(Problem):
         return tuple(comparable(value, self.weight) for value in self.arguments().values())
 
     def _set_ends(self, start: Any, end: Any = None) -> None:
-        first, last = (None if node is None else places.own_node(self.place, node) for node in (start, end))
+        first, last = (None if node is None else self.own_node(node) for node in (start, end))
         if first is not None and first == last and self.size > 1:
             raise InputError(
                 f"{quote(end)} cannot be both start and end, as a tour visits it once; "
                 "to come back to it, ask for a closed tour with that start"
             )
         self._set(start=first, end=last)
-        self._try_a_users_surface(lambda: self.network)
+        self._try_a_users_surface(lambda: self.all_moves)
 
-    def _set_graph(self, graph: nx.Graph, weight: str | None, required: Iterable[Edge]) -> None:
-        self._set(graph=own_graph(graph, weight), weight=weight)
-        edges: dict[Hashable, Edge] = {}
-        for edge in collection(required, "required"):
-            if not isinstance(edge, tuple | list) or len(edge) != 2:
-                raise InputError(f"a required edge is a pair of nodes, not {quote(edge)}")
-            u, v = (places.own_node(self.graph, node) for node in edge)
-            if not self.graph.has_edge(u, v):
-                raise InputError(f"the required edge {quote(edge)} is not a move in this graph")
-            edges.setdefault((u, v) if self.directed else frozenset((u, v)), (u, v))
-        self._set(required=tuple(edges.values()))
+    def _set_rules(self, required: Any, forbidden: Any, clues: Any, order: Any, symmetry: Any) -> None:
+        self._set(
+            required=rules.own_moves(self, required, "required"),
+            forbidden=rules.own_moves(self, forbidden, "forbidden"),
+            clues=rules.own_clues(self, clues),
+            order=rules.own_order(self, order),
+            symmetry=symmetry,
+        )
+        if symmetry is not None:
+            self._set(turned=rules.turned_cells(self.board, symmetry))
+        if self.closed and (self.clues or self.order) and self.first is None:
+            raise InputError(
+                f"on a closed tour {'clues' if self.clues else 'an order'} must count from somewhere; "
+                "give a start, or a clue of 1"
+            )
 
     def _describe(self, kind: str) -> str:
         ends = [(word, node) for word, node in (("from", self.start), ("to", self.end)) if node is not None]
+        counts = [
+            (self.required, "required move"),
+            (self.forbidden, "forbidden move"),
+            (self.clues, "clue"),
+        ]
+        extras = [plural(len(items), noun) for items, noun in counts if items]
+        if self.board is None and not (self.forbidden or self.has_global_rules):
+            extras = []  # Runs files know a problem by its description, which never told of required edges.
+        extras += [f"{plural(len(self.order), self.node_word)} in order"] * bool(self.order)
+        extras += [f"{self.symmetry} symmetry"] * bool(self.symmetry)
+        best = "" if self.weight is None or self.is_longest else "cheapest "
         return (
-            f"{'' if self.weight is None else 'cheapest '}{kind} of {places.place_description(self.place)}"
-            + ("".join(f" {word} {self.name(node)}" for word, node in ends))
+            f"{best}{kind} of {places.place_description(self.place)}"
+            + "".join(f" {word} {self.name(node)}" for word, node in ends)
+            + f" through {plural(len(self.through), f'given {self.node_word}')}" * bool(self.through)
+            + (f", with {in_words(extras)}" if extras else "")
         )
 
 
@@ -158,8 +259,13 @@ class TourProblem(Problem):
 class KnightTour(TourProblem):
     """Visit every cell once. An open tour need not come back to its start; a closed one must.
 
+    The tour makes each `required` move and no `forbidden` one. `clues` maps cells to their steps, from 1.
+    The cells in `order` are visited in that order. `symmetry` is "half-turn" or "quarter-turn".
+
     >>> KnightTour(8, closed=True, start="a1")
     <KnightTour: closed knight's tour of the 8x8 board from a1>
+    >>> KnightTour(8, forbidden=[("d4", "e6")], clues={"h8": 10})
+    <KnightTour: open knight's tour of the 8x8 board, with 1 forbidden move and 1 clue>
     """
 
     board: Board
@@ -167,6 +273,11 @@ class KnightTour(TourProblem):
     start: Any
     end: Any
     piece: Piece
+    required: tuple[Move, ...]
+    forbidden: tuple[Move, ...]
+    clues: Mapping[Any, int]
+    order: tuple[Any, ...]
+    symmetry: str | None
 
     def __init__(
         self,
@@ -176,11 +287,17 @@ class KnightTour(TourProblem):
         start: Square | None = None,
         end: Square | None = None,
         piece: Piece = KNIGHT,
+        required: Iterable[Move] = (),
+        forbidden: Iterable[Move] = (),
+        clues: Mapping[Any, int] | None = None,
+        order: Iterable[Square] = (),
+        symmetry: str | None = None,
     ) -> None:
         self._set(
             board=places.own_board(board, [as_piece(piece)]), closed=flag(closed, "closed"), piece=piece
         )
         self._set_ends(start, end)
+        self._set_rules(required, forbidden, clues, order, symmetry)
 
     @property
     def description(self) -> str:
@@ -191,6 +308,8 @@ class KnightTour(TourProblem):
 class HamiltonianCycle(TourProblem):
     """Visit every node once and come back. With `weight`, an edge attribute's name, at the least cost.
 
+    The rules are those of `KnightTour`, but a graph has no `symmetry`.
+
     >>> import networkx as nx
     >>> HamiltonianCycle(nx.cycle_graph(3)).verify(Tour([0, 2, 1], closed=True))
     """
@@ -198,15 +317,28 @@ class HamiltonianCycle(TourProblem):
     graph: nx.Graph
     start: Any
     weight: str | None
-    required: tuple[Edge, ...]
+    required: tuple[Move, ...]
+    forbidden: tuple[Move, ...]
+    clues: Mapping[Any, int]
+    order: tuple[Any, ...]
 
     closed = True
 
     def __init__(
-        self, graph: nx.Graph, *, start: Node = None, weight: str | None = None, required: Iterable[Edge] = ()
+        self,
+        graph: nx.Graph,
+        *,
+        start: Node = None,
+        weight: str | None = None,
+        required: Iterable[Move] = (),
+        forbidden: Iterable[Move] = (),
+        clues: Mapping[Any, int] | None = None,
+        order: Iterable[Node] = (),
+        symmetry: None = None,
     ) -> None:
-        self._set_graph(graph, weight, required)
+        self._set(graph=own_graph(graph, weight), weight=weight)
         self._set_ends(start)
+        self._set_rules(required, forbidden, clues, order, symmetry)
 
     @property
     def description(self) -> str:
@@ -217,6 +349,8 @@ class HamiltonianCycle(TourProblem):
 class HamiltonianPath(TourProblem):
     """Visit every node once. With `weight`, an edge attribute's name, at the least cost.
 
+    The rules are those of `KnightTour`, but a graph has no `symmetry`.
+
     >>> import networkx as nx
     >>> HamiltonianPath(nx.path_graph(3), start=2).verify(Tour([2, 1, 0]))
     """
@@ -225,7 +359,10 @@ class HamiltonianPath(TourProblem):
     start: Any
     end: Any
     weight: str | None
-    required: tuple[Edge, ...]
+    required: tuple[Move, ...]
+    forbidden: tuple[Move, ...]
+    clues: Mapping[Any, int]
+    order: tuple[Any, ...]
 
     def __init__(
         self,
@@ -234,57 +371,16 @@ class HamiltonianPath(TourProblem):
         start: Node = None,
         end: Node = None,
         weight: str | None = None,
-        required: Iterable[Edge] = (),
+        required: Iterable[Move] = (),
+        forbidden: Iterable[Move] = (),
+        clues: Mapping[Any, int] | None = None,
+        order: Iterable[Node] = (),
+        symmetry: None = None,
     ) -> None:
-        self._set_graph(graph, weight, required)
+        self._set(graph=own_graph(graph, weight), weight=weight)
         self._set_ends(start, end)
+        self._set_rules(required, forbidden, clues, order, symmetry)
 
     @property
     def description(self) -> str:
         return self._describe("Hamiltonian path")
-
-
-@dataclass(frozen=True, init=False, eq=False, repr=False)
-class _Longest(TourProblem):
-    board_or_graph: Any
-    start: Any
-    piece: Piece
-
-    visits_all = False
-
-    def __init__(self, board_or_graph: Any, *, start: Any = None, piece: Piece = KNIGHT) -> None:
-        self._set(board_or_graph=places.own_board_or_graph(board_or_graph, [as_piece(piece)]), piece=piece)
-        self._name_place()
-        self._set_ends(start)
-
-    def _name_place(self) -> None:
-        self._set(**{"board" if isinstance(self.board_or_graph, Board) else "graph": self.board_or_graph})
-
-    def __setstate__(self, arguments: dict[str, Any]) -> None:
-        self._set(**arguments)
-        self._name_place()
-
-    @property
-    def description(self) -> str:
-        piece = "" if self.board is None else f"{self.piece}'s "
-        return self._describe(f"longest {piece}{'cycle' if self.closed else 'path'}")
-
-
-@dataclass(frozen=True, init=False, eq=False, repr=False)
-class LongestPath(_Longest):
-    """Make as many moves as possible without visiting a node twice.
-
-    >>> LongestPath(4)
-    <LongestPath: longest knight's path of the 4x4 board>
-    """
-
-
-@dataclass(frozen=True, init=False, eq=False, repr=False)
-class LongestCycle(_Longest):
-    """Make as many moves as possible and come back, without visiting a node twice.
-
-    >>> LongestCycle(5, start="a1")
-    <LongestCycle: longest knight's cycle of the 5x5 board from a1>
-    """
-
-    closed = True

@@ -14,10 +14,9 @@ import pytest
 from cpknight.boards import Board
 from cpknight.comparison import compare
 from cpknight.core.errors import InputError
-from cpknight.core.named import strategy
 from cpknight.core.result import Result
 from cpknight.core.solving import solve
-from cpknight.core.strategies import strategy_names
+from cpknight.core.strategies import strategy, strategy_names
 from cpknight.meeting.problem import Meeting
 from cpknight.queens.problem import Queens
 from cpknight.queens.solution import Placement

@@ -10,7 +10,7 @@ import pytest
 
 from cpknight.boards import Board
 from cpknight.comparison.fingerprints import problem_fingerprint, strategy_fingerprint
-from cpknight.core.named import strategy
+from cpknight.core.strategies import strategy
 from cpknight.queens.problem import Queens
 from cpknight.tours.problem import HamiltonianCycle, KnightTour
 

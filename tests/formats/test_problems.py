@@ -20,7 +20,8 @@ from cpknight.formats.problems import problem_from_plain, problem_to_plain
 from cpknight.meeting.problem import Meeting
 from cpknight.queens.problem import Queens
 from cpknight.queens.solution import Placement
-from cpknight.tours.problem import HamiltonianCycle, HamiltonianPath, KnightTour, LongestCycle, LongestPath
+from cpknight.tours.problem import HamiltonianCycle, HamiltonianPath, KnightTour
+from cpknight.tours.simple import LongestCycle, LongestPath
 
 
 class Helix(Board):
@@ -109,7 +110,7 @@ def test_the_data_is_the_same_in_every_process():
 import networkx as nx
 from cpknight.boards import KING, KNIGHT
 from cpknight.formats.problems import problem_to_plain
-from cpknight.tours.problem import LongestPath
+from cpknight.tours.simple import LongestPath
 graph = nx.path_graph([frozenset("abcdef"), object(), object()])
 print(problem_to_plain(LongestPath(graph, piece=KING | KNIGHT)))
 """

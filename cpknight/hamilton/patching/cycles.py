@@ -8,7 +8,6 @@ from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
-from scipy.sparse.csgraph import depth_first_order
 
 from cpknight.graphs.adjacency import Adjacency, Ints
 
@@ -29,6 +28,8 @@ def walk_cycle(mates: Ints) -> Ints:
 
 
 def _depth_first(table: Ints, root: int) -> Ints:
+    from scipy.sparse.csgraph import depth_first_order
+
     return np.asarray(
         depth_first_order(Adjacency.from_table(table).matrix(), root, return_predecessors=False)
     )

@@ -1,8 +1,8 @@
 """The graph of a cover's alternating walks, which by turns add an edge to it and drop one from it."""
 
+from typing import Any
+
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import breadth_first_order
 
 from cpknight.graphs.adjacency import Adjacency, Bools, Ints
 from cpknight.hamilton.patching.cycles import VACANT
@@ -35,7 +35,9 @@ class Residual:
         self._heads[arcs] = np.where(in_cover, self._dead_end, heads + self.size)
         self._drops[nodes] = np.where(mates == VACANT, self._dead_end, mates)
 
-    def _matrix(self, sources: Ints) -> csr_array:
+    def _matrix(self, sources: Ints) -> Any:
+        from scipy.sparse import csr_array
+
         first = self._starts[-2]
         last = self._starts[-1] = first + len(sources)
         self._heads[first:last] = sources
@@ -43,6 +45,8 @@ class Residual:
 
     def ranks(self, sources: Ints) -> tuple[Ints, Ints]:
         """How soon a search from `sources` reaches each node about to add, and about to drop; 0 for never."""
+        from scipy.sparse.csgraph import breadth_first_order
+
         order = breadth_first_order(self._matrix(sources), self._root, return_predecessors=False)
         ranks = np.zeros(self._root + 1, dtype=np.int32)
         ranks[order] = np.arange(len(order), dtype=np.int32)

@@ -62,8 +62,8 @@ def _greedy(
     shuffler = random.Random(options.seed) if random_ties else None
     stuck = "the walk" if attempts == 1 else f"the best of {attempts} walks"
     reason = f"{stuck} got stuck after {{visited:,}} of {walk.size:,} {problem.node_word}s"
-    if problem.closed or problem.required:
-        reason += ", short of " + ("closing the tour" if problem.closed else "a tour with the required edges")
+    if problem.closed or problem.required or problem.has_global_rules:
+        reason += ", short of " + ("closing the tour" if problem.closed else "a tour that keeps the rules")
     return walk.first_of(_attempts(walk, rank, shuffler, attempts), Status.UNKNOWN, reason)
 
 

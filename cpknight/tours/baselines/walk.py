@@ -58,7 +58,7 @@ class Walk(Work):
             return None
         self.extra["visited"] = self.size
         tour = problem.tour_through(trail)
-        return tour if not problem.required or problem.accepts(tour) else None
+        return tour if not (problem.required or problem.has_global_rules) or problem.accepts(tour) else None
 
     @contextmanager
     def keeping_the_longest(self) -> Iterator[None]:

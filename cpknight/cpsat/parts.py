@@ -1,0 +1,74 @@
+"""Which variables and constraints of a model belong together, and who added them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import Enum, auto
+from typing import NamedTuple
+
+from ortools.sat.python.cp_model import CpModel
+
+
+class Origin(Enum):
+    STATEMENT = auto()  # A builder's own structure, and the definitions of its helper variables.
+    KEYWORD = auto()  # A rule that the problem has as data, such as its clues.
+    USER = auto()
+
+
+class Part(NamedTuple):
+    """`words` say what a builder's part means. For a user's part they are the rule's name, if it has one."""
+
+    origin: Origin
+    words: str | None = None
+
+
+class Members(NamedTuple):
+    """Indices in the native model."""
+
+    variables: list[int]
+    constraints: list[int]
+
+
+class Parts:
+    """Whatever is added to the native model goes to the innermost open part, or else is the user's."""
+
+    def __init__(self) -> None:
+        self._members: dict[Part, Members] = {}
+        self._open = Part(Origin.USER)
+        self._variables = self._constraints = 0
+
+    @contextmanager
+    def adding(self, cp: CpModel, part: Part) -> Iterator[None]:
+        self._catch_up(cp)
+        outer, self._open = self._open, part
+        try:
+            yield
+        finally:
+            self._catch_up(cp)
+            self._open = outer
+
+    def members(self, cp: CpModel) -> dict[Part, Members]:
+        self._catch_up(cp)
+        return self._members
+
+    def constraints(self, cp: CpModel, *origins: Origin) -> list[int]:
+        parts = self.members(cp).items()
+        return sorted(
+            index for part, members in parts if part.origin in origins for index in members.constraints
+        )
+
+    def copy(self) -> Parts:
+        parts = Parts()
+        vars(parts).update(vars(self))
+        parts._members = {part: Members(*map(list, members)) for part, members in self._members.items()}
+        return parts
+
+    def _catch_up(self, cp: CpModel) -> None:
+        proto = cp.proto
+        variables, constraints = len(proto.variables), len(proto.constraints)
+        if variables > self._variables or constraints > self._constraints:
+            members = self._members.get(self._open) or self._members.setdefault(self._open, Members([], []))
+            members.variables.extend(range(self._variables, variables))
+            members.constraints.extend(range(self._constraints, constraints))
+        self._variables, self._constraints = variables, constraints

@@ -1,0 +1,110 @@
+"""The bookkeeping behind `CircuitModel`: between tours and the values of its variables."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from ortools.sat.python.cp_model import IntVar
+
+from cpknight.boards.symmetry import Symmetry
+from cpknight.cpsat.builder import Builder
+from cpknight.drawing.wording import names
+from cpknight.graphs.adjacency import Ints
+from cpknight.tours.problem import TourProblem
+from cpknight.tours.solution import Tour
+
+if TYPE_CHECKING:
+    pass
+
+Arc = tuple[int, int]
+
+
+class TourBuilder(Builder[TourProblem]):
+    """Nodes are known by their numbers. The depot of an open tour has the number after the last."""
+
+    _problem_type = TourProblem
+    _serves = "a tour problem, such as KnightTour(8) or HamiltonianCycle(graph)"
+
+    _arcs: dict[Arc, IntVar]
+    _visits: list[IntVar]
+    _edges: dict[Arc, IntVar]  # With the smaller node first.
+    _positions: dict[int, IntVar]
+    _has_direction = False
+
+    def _prepare(self) -> None:
+        self._check_size(len(self.problem.network.adjacency.heads) + 2 * self.problem.size)
+        self._edges, self._positions, self._tied = {}, {}, dict[int | None, IntVar]()
+        self._depot = self.problem.size
+        self._nodes = self.problem.network.labels(np.arange(self.problem.size))
+        self._names = [*names(self.problem.board, self._nodes), "depot"]
+
+    @cached_property
+    def _numbers(self) -> dict[Any, int]:
+        return {node: number for number, node in enumerate(self._nodes)}
+
+    def _number(self, node: Any) -> int:
+        try:
+            return self._numbers[node]
+        except (KeyError, TypeError):
+            return self._numbers[self.problem.own_node(node)]
+
+    def _moves(self) -> list[Arc]:
+        moves = self.problem.network.adjacency
+        return list(zip(moves.tails.tolist(), moves.heads.tolist(), strict=True))
+
+    def _arc(self, u: int, v: int) -> IntVar:
+        return self._arcs.get((u, v), self._false)
+
+    def _times_used(self, u: int, v: int) -> Any:
+        return self._arc(u, v) if self.problem.directed else self._arc(u, v) + self._arc(v, u)
+
+    def _is_plain(self) -> bool:
+        return not self._has_direction and super()._is_plain()
+
+    def _identity(self) -> list[Any]:
+        if self._has_direction or self.problem.directed:
+            return list(self._arcs.values())
+        return [*(self._times_used(u, v) for u, v in self._moves() if u < v), *self._visits]
+
+    def _identity_of(self, solution: Tour, symmetry: Symmetry | None = None) -> Hashable:
+        if not self._has_direction:
+            return super()._identity_of(solution, symmetry)
+        nodes = solution.nodes if symmetry is None else [symmetry(node) for node in solution.nodes]
+        return frozenset(Tour(nodes, solution.closed).moves()) or tuple(nodes)
+
+    def _solution(self, values: Ints) -> Tour:
+        return self.problem.tour_through(self._order(values))
+
+    def _order(self, values: Ints) -> list[int]:
+        taken = values.tolist()
+        following = {u: v for (u, v), arc in self._arcs.items() if taken[arc.index]}
+        order = [next(iter(following)) if self.problem.closed else self._depot]
+        while following[order[-1]] != order[0] and len(order) < len(following):
+            order.append(following[order[-1]])
+        return order if self.problem.closed else order[1:]
+
+    def _hints_from(self, solution: Tour) -> list[tuple[Any, int]]:
+        problem, order = self.problem, list(map(self._number, solution.nodes))
+        if order and (len(order) == problem.size or not problem.visits_all):
+            # The same tour may have been written backwards, or from another of its nodes.
+            return self._values_for(list(map(self._number, problem.tour_through(order).nodes)))
+        moves = Tour(order if problem.closed else [self._depot, *order]).moves()
+        return [(self._arcs[move], 1) for move in moves if move in self._arcs]
+
+    def _values_for(self, order: list[int]) -> list[tuple[Any, int]]:
+        """The value of each of the builder's variables, for a whole tour."""
+        moves = set(Tour(order if self.problem.closed else [self._depot, *order], closed=True).moves())
+        steps = {node: step for step, node in enumerate(order)}
+        return [
+            *((arc, move in moves) for move, arc in self._arcs.items()),
+            *((edge, (u, v) in moves or (v, u) in moves) for (u, v), edge in self._edges.items()),
+            *(
+                (visited, node in steps)
+                for node, visited in enumerate(self._visits)
+                if not self.problem.visits_all
+            ),
+            *((position, steps.get(node, -1)) for node, position in self._positions.items()),
+        ]
