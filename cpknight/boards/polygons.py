@@ -25,7 +25,7 @@ ROUNDING = 1e-3
 NEGLIGIBLE = 1e-7
 
 # Each face as its top left corner, the way down its rows and the way along them, seen from outside.
-# They are the top, the four faces round the middle, and the bottom, so that they unfold into a cross.
+# They are the top, the four faces round the middle, and the bottom.
 CUBE_FACES = (
     ((0, 1, 1), (0, -1, 0), (1, 0, 0)),
     ((0, 1, 1), (0, 0, -1), (0, -1, 0)),
@@ -34,6 +34,8 @@ CUBE_FACES = (
     ((1, 1, 1), (0, 0, -1), (-1, 0, 0)),
     ((0, 0, 0), (0, 1, 0), (1, 0, 0)),
 )
+# The row and column of each face, once they are unfolded into a cross.
+CUBE_NET = ((0, 1), (1, 0), (1, 1), (1, 2), (1, 3), (2, 1))
 
 
 def cube_tiling(side: int) -> Tiling:

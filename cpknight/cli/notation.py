@@ -17,6 +17,7 @@ _SIZE = re.compile(r"(?:(\w+):)?(-?\d{1,30}(?:x-?\d{1,30})*)")
 _LEAPER = re.compile(r"\(?(-?\d{1,30}), ?(-?\d{1,30})\)?")
 _SQUARE_NAMES = re.compile(r"[a-z]+\d+(?:[\s,;]+[a-z]+\d+)*[\s,;]*", re.IGNORECASE)
 _SURFACES = ("cylinder", "torus", "mobius", "klein")
+_SHAPES = ("hexagon", "cube", "triangle")  # These have one side.
 
 
 def parse_board(text: str) -> tuple[str, Board]:
@@ -26,23 +27,23 @@ def parse_board(text: str) -> tuple[str, Board]:
     ('torus:6x6', <6x6 torus, 36 cells>)
     """
     size = _SIZE.fullmatch(text.strip().lower().replace("\N{MULTIPLICATION SIGN}", "x").replace("ö", "o"))
-    if size and size[1] in (None, "hexagon", *_SURFACES):
+    if size and size[1] in (None, *_SHAPES, *_SURFACES):
         if os.path.isfile(text):
             complain(f"{text} is taken as a size; for the file of that name, write .{os.sep}{text}")
         return _sized_board(text, size[1], [int(side) for side in size[2].split("x")])
     if text != "-" and not os.path.exists(text):
         raise InputError(
             f"{quote(text)} is not a board: there is no such file, and a size looks like 8, 8x8, 4x4x4, "
-            "hexagon:6 or torus:6x6 (or cylinder:, mobius:, klein:)"
+            "hexagon:6 (or cube:, triangle:) or torus:6x6 (or cylinder:, mobius:, klein:)"
         )
     return text, read_board(text)
 
 
 def _sized_board(text: str, surface: str | None, sides: list[int]) -> tuple[str, Board]:
-    if surface == "hexagon":
+    if surface in _SHAPES:
         if len(sides) > 1:
-            raise InputError(f"{quote(text)} is not a board: a hexagon has one side, as in hexagon:6")
-        return f"hexagon:{sides[0]}", Board.hexagon(sides[0])
+            raise InputError(f"{quote(text)} is not a board: a {surface} has one side, as in {surface}:6")
+        return f"{surface}:{sides[0]}", getattr(Board, surface)(sides[0])
     sides = sides * 2 if len(sides) == 1 else sides
     label = "x".join(map(str, sides))
     if surface is None:

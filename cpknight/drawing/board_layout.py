@@ -3,33 +3,48 @@
 from __future__ import annotations
 
 import math
+from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
-from cpknight.boards import Board, Piece
-from cpknight.boards.moves import leap, leap_offsets, ride, ride_offsets
+from cpknight.boards import KING, Board, Piece
+from cpknight.boards.lattices import Hexagons, Lattice, Squares
+from cpknight.boards.moves import leap, leap_offsets, leaps, ride, ride_offsets
 from cpknight.boards.network import cell_indices
 from cpknight.boards.region import Offset
+from cpknight.boards.tiling import Floats, Tiling
 from cpknight.drawing import svg
+from cpknight.drawing.cells import (
+    CHEQUERED_PITCH,
+    MAX_PITCH,
+    MIN_PITCH,
+    PAGE_HEIGHT,
+    PAGE_WIDTH,
+    SHORT_WALL,
+    bars,
+    cell_names,
+    wall_marks,
+)
 from cpknight.drawing.grid import axis_labels, layer_labels
 from cpknight.drawing.layout import Layout, Strokes
+from cpknight.drawing.tile_layout import TileLayout
 from cpknight.graphs.adjacency import Bools, Ints
 
-MIN_PITCH, MAX_PITCH = 6, 56
-# Smaller cells than this are not chequered, as that would only blur what is drawn on them.
-CHEQUERED_PITCH = 12
-PAGE_WIDTH, PAGE_HEIGHT = 1200, 960
 # Around each layer, for its labels and for the moves that leave it.
 MARGIN, OVERSHOOT = 28, 7
 LABEL_SIZE, LAYER_WIDTH = 12, 100
 
 
-class BoardLayout(Layout):
+class GridLayout(Layout):
+    """Cells in rows and columns, which are their last two coordinates."""
+
+    row_height = 1.0  # As a share of a cell's width.
+    side_length = 1.0
+
     def __init__(self, board: Board) -> None:
         self.board = board
-        self.hexagonal = board.surface.hexagonal
         self.rows, self.columns = (1, *board.shape)[-2:]
         layers = board.region.volume // (self.rows * self.columns)
         across = _layers_across(board.shape, layers)
@@ -40,7 +55,7 @@ class BoardLayout(Layout):
             MAX_PITCH,
         )
         self.pitch = max(MIN_PITCH, int(room) // 2 * 2)
-        self.row_pitch = round(self.pitch * math.sqrt(3) / 2) if self.hexagonal else self.pitch
+        self.row_pitch = round(self.pitch * self.row_height)
         self.extent = np.array([self.columns * self.pitch, self.rows * self.row_pitch])
         rank_width = round(max(map(len, axis_labels(board)[0])) * svg.LETTER_WIDTH * LABEL_SIZE)
         self.margin = max(MARGIN, rank_width + 2 * OVERSHOOT)
@@ -50,59 +65,86 @@ class BoardLayout(Layout):
         self.corners = np.column_stack(np.divmod(np.arange(layers), across)[::-1]) * stride + self.margin
         self.width, self.height = (stride * [across, down]).tolist()
         self.cells = board.region.coordinates()
-        self.places = board.region.places(self.cells)
+        self.places = board.region.places_at()
         self.points = self._centres(self.places)
 
     def _centres(self, places: Ints) -> Ints:
         layer, row, column = np.unravel_index(places, (len(self.corners), self.rows, self.columns))
-        slant = (row - self.rows // 2) * self.pitch // 2 if self.hexagonal else 0
-        x, y = column * self.pitch + self.pitch // 2 + slant, row * self.row_pitch + self.row_pitch // 2
+        x = column * self.pitch + self.pitch // 2 + self._slant(row - self.rows // 2)
+        y = row * self.row_pitch + self.row_pitch // 2
         return np.asarray(self.corners[layer] + np.column_stack([x, y]))
+
+    def _slant(self, rows_down: Any) -> Any:
+        """How far to the right a column has drifted."""
+        return 0
+
+    @abstractmethod
+    def _cell_outline(self) -> Sequence[tuple[float, float]]:
+        """Around the cell's centre."""
+
+    @abstractmethod
+    def _frame_outline(self) -> Sequence[tuple[float, float]]: ...
+
+    @abstractmethod
+    def _shades(self) -> list[tuple[str, Bools]]:
+        """Each colour, and the cells that have it."""
+
+    @abstractmethod
+    def _labels(self) -> str: ...
 
     def indices(self, nodes: Sequence[Any]) -> Ints:
         return cell_indices(self.board, nodes)
 
     def background(self) -> str:
-        squares = self._chequered() if self.pitch >= CHEQUERED_PITCH else self._plain()
-        return squares + ("" if self.hexagonal else self._labels())
-
-    def tiles(self, points: Ints, colour: str) -> str:
-        """The cells at `points`, filled in."""
-        half = self.pitch / 2
-        corners = [(-half, -half), (half, -half), (half, half), (-half, half)]
-        if self.hexagonal:
-            third = round(self.row_pitch / 3, 1)
-            right = [(0, third - self.row_pitch), (half, -third), (half, third)]
-            corners = right + [(-x, -y) for x, y in right]
-        return svg.polygons(points, corners, colour)
-
-    def _chequered(self) -> str:
-        if self.hexagonal:
-            shades, shade = (
-                [svg.LIGHT, svg.blend([svg.LIGHT, svg.DARK], 0.5), svg.DARK],
-                np.subtract(*self.cells),
-            )
+        if self.pitch >= CHEQUERED_PITCH:
+            cells = "".join(self._filled(self.points[shaded], colour) for colour, shaded in self._shades())
         else:
-            shades, shade = [svg.LIGHT, svg.DARK], self.cells.sum(axis=0)
-        cells = [
-            self.tiles(self.points[shade % len(shades) == rank], colour) for rank, colour in enumerate(shades)
-        ]
-        return "".join(cells) + self.tiles(self._holes(), svg.HOLE)
+            cells = svg.polygons(self.corners, self._frame_outline(), svg.LIGHT)
+        return cells + self._filled(self._holes(), svg.HOLE) + self._labels() + self._walls()
 
-    def _plain(self) -> str:
-        width, height = self.extent.tolist()
-        outline = [(0, 0), (width, 0), (width, height), (0, height)]
-        if self.hexagonal:
-            upper = [(0, height // 2), (width // 4, 0), (3 * width // 4, 0)]
-            outline = upper + [(width - x, height - y) for x, y in upper]
-        return svg.polygons(self.corners, outline, svg.LIGHT) + self.tiles(self._holes(), svg.HOLE)
+    def _filled(self, points: Ints, colour: str) -> str:
+        return svg.polygons(points, self._cell_outline(), colour)
 
     def _holes(self) -> Ints:
-        places = np.setdiff1d(np.arange(self.board.region.volume), self.places, assume_unique=True)
-        if self.hexagonal:
-            # The corners of a hexagon's frame are outside it, not holes in it.
-            places = places[abs(self.board.region.coordinates_of(places).sum(axis=0)) <= self.rows // 2]
-        return self._centres(places)
+        region = self.board.region
+        places = np.setdiff1d(np.arange(region.volume), self.places, assume_unique=True)
+        return self._centres(
+            places[~self.board.lattice.is_outside(region.coordinates_of(places), region.shape)]
+        )
+
+    def _walls(self) -> str:
+        """Each wall is drawn from both of its cells, as those may be at opposite edges of the page."""
+        if not self.board.walls:
+            return ""
+        pairs = np.searchsorted(self.places, self.board.walls.pairs)
+        (cells, others), surface = np.vstack([pairs, pairs[:, ::-1]]).T, self.board.unwalled()
+        lines: list[Floats] = []
+        for offset in leap_offsets(surface, KING):
+            walled = cells[leap(surface, self.cells[:, cells], offset) == others]
+            *layers, down, across = (0, *offset)
+            way = np.array([across * self.pitch + self._slant(down), down * self.row_pitch], dtype=float)
+            shares_a_side = not any(layers) and np.hypot(*way) < 1.2 * self.pitch
+            if any(
+                layers
+            ):  # Inside the cell: low on the right for a later layer, high on the left if earlier.
+                way = 0.2 * way + 0.55 * self.pitch * next(filter(None, layers))
+            length = self.pitch * (self.side_length if shares_a_side else SHORT_WALL)
+            lines.append(bars(self.points[walled] + way / 2, way, length))
+        return wall_marks(np.vstack(lines), self.pitch)
+
+
+class SquareLayout(GridLayout):
+    def _cell_outline(self) -> Sequence[tuple[float, float]]:
+        half = self.pitch / 2
+        return [(-half, -half), (half, -half), (half, half), (-half, half)]
+
+    def _frame_outline(self) -> Sequence[tuple[float, float]]:
+        width, height = self.extent.tolist()
+        return [(0, 0), (width, 0), (width, height), (0, height)]
+
+    def _shades(self) -> list[tuple[str, Bools]]:
+        is_dark = self.cells.sum(axis=0) % 2 == 1
+        return [(svg.LIGHT, ~is_dark), (svg.DARK, is_dark)]
 
     def _labels(self) -> str:
         ranks, files = axis_labels(self.board)
@@ -120,7 +162,7 @@ class BoardLayout(Layout):
         ends, moves, _ = super().strokes(tails, heads, piece)
         layers = self.places // (self.rows * self.columns)
         leaves: Bools = layers[tails] != layers[heads]
-        if self.board.is_flat or not self.board.has_square_names:
+        if self.board.unwalled().is_flat or not self.board.has_square_names:
             return Strokes(ends, moves, leaves)
         # A move round an edge runs out of the frame from its tail, and into the frame to its head.
         out, back = self._ways_out(tails, heads, piece), self._ways_out(heads, tails, piece)
@@ -142,8 +184,8 @@ class BoardLayout(Layout):
         return ways
 
     def _reach(self, origins: Ints, piece: Piece) -> Iterator[tuple[Offset, Ints]]:
-        for offset in leap_offsets(self.board, piece):
-            yield offset, leap(self.board, origins, offset)
+        for way in leaps(self.board, piece):
+            yield way.offset, leap(self.board, origins, *way)
         for offset in ride_offsets(self.board, piece):
             for distance, targets in enumerate(ride(self.board, origins, offset), 1):
                 yield tuple(distance * length for length in offset), targets
@@ -158,8 +200,51 @@ class BoardLayout(Layout):
         return np.asarray(np.rint(origins + directions * times.min(axis=1, keepdims=True)), dtype=np.int64)
 
 
-def board_layout(board: Board) -> BoardLayout:
-    return BoardLayout(board)
+class HexagonLayout(GridLayout):
+    row_height = math.sqrt(3) / 2
+    side_length = 1 / math.sqrt(3)
+
+    def _slant(self, rows_down: Any) -> Any:
+        return rows_down * self.pitch // 2
+
+    def _cell_outline(self) -> Sequence[tuple[float, float]]:
+        half, third = self.pitch / 2, round(self.row_pitch / 3, 1)
+        right = [(0, third - self.row_pitch), (half, -third), (half, third)]
+        return right + [(-x, -y) for x, y in right]
+
+    def _frame_outline(self) -> Sequence[tuple[float, float]]:
+        width, height = self.extent.tolist()
+        upper = [(0, height // 2), (width // 4, 0), (3 * width // 4, 0)]
+        return upper + [(width - x, height - y) for x, y in upper]
+
+    def _shades(self) -> list[tuple[str, Bools]]:
+        colours = [svg.LIGHT, svg.blend([svg.LIGHT, svg.DARK], 0.5), svg.DARK]
+        return [(colour, np.subtract(*self.cells) % 3 == rank) for rank, colour in enumerate(colours)]
+
+    def _labels(self) -> str:
+        """Each cell's coordinates if there is room, or else those of the first cell beside each row."""
+        if names := cell_names(self.board, self.points, self.pitch):
+            return names
+        radius, every = self.rows // 2, math.ceil(LABEL_SIZE / self.row_pitch)
+        rows = np.arange(0, self.rows, every)
+        columns = np.maximum(radius - rows, 0)
+        spots = self._centres(rows * self.columns + columns) - [self.pitch // 2 + 14, 0]
+        firsts = [f"{row - radius},{column - radius}" for row, column in zip(rows, columns, strict=True)]
+        return svg.centred(firsts, spots, 9, svg.MUTED)
+
+
+_LAYOUTS: dict[type[Lattice], type[GridLayout | TileLayout]] = {
+    Squares: SquareLayout,
+    Hexagons: HexagonLayout,
+    Tiling: TileLayout,
+}
+
+
+def board_layout(board: Board) -> Layout:
+    return _LAYOUTS[type(board.lattice)](board)
+
+
+BoardLayout = board_layout  # Until layouts.py calls it by its new name.
 
 
 def _layers_across(shape: Sequence[int], layers: int) -> int:

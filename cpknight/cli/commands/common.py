@@ -10,7 +10,10 @@ from cpknight.cli.notation import parse_board, parse_piece, parse_squares
 from cpknight.core.errors import InputError, quote
 from cpknight.core.problem import Problem
 
-BOARD_HELP = "8, 8x8, 4x4x4, torus:6x6 (or cylinder:, mobius:, klein:), hexagon:6, or a file that draws one"
+BOARD_HELP = (
+    "8, 8x8, 4x4x4, torus:6x6 (or cylinder:, mobius:, klein:), hexagon:6 (or cube:, triangle:), "
+    "a file that draws one, or a mesh in FILE.obj"
+)
 SQUARES: dict[str, Any] = {"nargs": "+", "action": "extend", "default": [], "metavar": "SQ"}
 
 

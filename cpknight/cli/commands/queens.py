@@ -23,7 +23,10 @@ _number_or_max = converter(lambda text: "max" if text.lower() == "max" else int(
 def _add_flags(command: ArgumentParser, several: bool) -> None:
     command.add_argument("inputs", nargs="+" if several else 1, metavar="BOARD", help=BOARD_HELP)
     command.add_argument(
-        "--number", type=_number_or_max, metavar="K|max", help="how many (default: the shortest side)"
+        "--number",
+        type=_number_or_max,
+        metavar="K|max",
+        help="how many (default: the shortest side; tiles have none)",
     )
     command.add_argument("--placed", **SQUARES, help="queens that are there already")
     command.add_argument("--blocked", **SQUARES, help="squares that hold no queen, but let attacks pass")
