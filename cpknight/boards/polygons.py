@@ -23,6 +23,7 @@ MAX_COORDINATE = 1e100
 ROUNDING = 1e-3
 # A side or an area that is this small beside the rest of its tile is rounding, and stands for none.
 NEGLIGIBLE = 1e-7
+_TILES_AT_A_TIME = 4_096  # So many stay in the processor's cache.
 
 # Each face as its top left corner, the way down its rows and the way along them, seen from outside.
 # They are the top, the four faces round the middle, and the bottom.
@@ -109,11 +110,11 @@ def joined(corners: Floats, sizes: Ints) -> Tiling:
     return checked(Tiling(points, vertices, apart.starts))
 
 
-def _side_lengths(tiling: Tiling) -> tuple[Floats, Bools]:
-    """The length of each side, and whether it is as good as none."""
-    corners = tiling.points[tiling.vertices]
-    lengths = np.linalg.norm(corners[tiling.following] - corners, axis=1)
-    return lengths, lengths <= NEGLIGIBLE * np.maximum.reduceat(lengths, tiling.starts[:-1])[tiling.tiles]
+def _side_lengths(apart: Tiling) -> tuple[Floats, Bools]:
+    """The length of each side, and whether it is as good as none, while each corner is a point of its own."""
+    sides = apart.points.take(apart.following, axis=0) - apart.points
+    lengths = np.sqrt(np.einsum("ij,ij->i", sides, sides))
+    return lengths, lengths <= NEGLIGIBLE * np.maximum.reduceat(lengths, apart.starts[:-1])[apart.tiles]
 
 
 def _merged(corners: Floats, tolerance: float) -> tuple[Floats, Ints]:
@@ -121,7 +122,7 @@ def _merged(corners: Floats, tolerance: float) -> tuple[Floats, Ints]:
     from scipy.spatial import KDTree
 
     order = np.lexsort(corners.T)
-    is_new = np.append(True, (corners[order[1:]] != corners[order[:-1]]).any(axis=1))
+    is_new = np.append(True, np.any([np.diff(axis[order]) != 0 for axis in corners.T], axis=0))
     points, vertices = corners[order[is_new]] + 0.0, np.empty(len(corners), dtype=np.int64)  # No -0.0.
     vertices[order] = np.cumsum(is_new) - 1
     close = KDTree(points, balanced_tree=False).query_pairs(tolerance, output_type="ndarray")
@@ -139,7 +140,11 @@ def checked(tiling: Tiling) -> Tiling:
     is_repeat = np.zeros(len(keys), dtype=bool)
     is_repeat[order[1:]] = np.diff(keys[order]) == 0
     _refuse_corner(tiling, is_repeat, "has the corner {} twice")
-    _check_areas(tiling)
+    for first in range(0, len(tiling), _TILES_AT_A_TIME):
+        starts = tiling.starts[first : first + _TILES_AT_A_TIME + 1]
+        _check_areas(
+            Tiling(tiling.points, tiling.vertices[starts[0] : starts[-1]], starts - starts[0]), first
+        )
     beyond = np.where(tiling.twins == NO_SIDE, -1, tiling.tiles[tiling.twins])
     least, most = (extreme.reduceat(beyond, tiling.starts[:-1]) for extreme in (np.minimum, np.maximum))
     if len(copies := np.flatnonzero((least == most) & (least >= 0))):
@@ -150,7 +155,7 @@ def checked(tiling: Tiling) -> Tiling:
 def _check_corners(tiling: Tiling) -> None:
     if len(few := np.flatnonzero(tiling.sizes < 3)):
         raise TileError(few[0], f"needs at least 3 corners, and has {tiling.sizes[few[0]]}")
-    is_wild = ~(abs(tiling.points) <= MAX_COORDINATE).all(axis=1)
+    is_wild = ~np.all([abs(axis) <= MAX_COORDINATE for axis in tiling.points.T], axis=0)
     fault = f"has the corner {{}}, but coordinates must be finite numbers up to {MAX_COORDINATE:g}"
     _refuse_corner(tiling, is_wild[tiling.vertices], fault)
 
@@ -161,19 +166,22 @@ def _refuse_corner(tiling: Tiling, is_faulty: Bools, fault: str) -> None:
         raise TileError(tiling.tiles[corner], fault.format(tiling.corner_text(corner)))
 
 
-def _check_areas(tiling: Tiling) -> None:
+def _check_areas(tiling: Tiling, first: int) -> None:
+    """For some of the tiles, which are numbered from `first`."""
     firsts = tiling.starts[:-1]
     # Each tile is moved to the origin and scaled to size 1, so that one threshold serves all.
     corners = tiling.points[tiling.vertices] - tiling.centres[tiling.tiles]
-    extents = np.maximum.reduceat(abs(corners).max(axis=1), firsts)
+    extents = np.maximum.reduceat(abs(corners).ravel(), firsts * corners.shape[1])
     corners /= np.where(extents > 0, extents, 1)[tiling.tiles, None]
     corners = np.pad(corners, [(0, 0), (0, 3 - corners.shape[1])])
     normals = np.add.reduceat(np.cross(corners, corners[tiling.following]), firsts)
     if len(flat := np.flatnonzero(np.linalg.norm(normals, axis=1) <= NEGLIGIBLE)):
-        raise TileError(flat[0], "has no area: its corners are in a line, or are not in order round it")
+        raise TileError(
+            first + flat[0], "has no area: its corners are in a line, or are not in order round it"
+        )
     # A quadrilateral turns backwards at one corner at most, unless two of its sides cross.
     sides = corners[tiling.following] - corners
-    turns = (np.cross(sides, sides[tiling.following]) * normals[tiling.tiles]).sum(axis=1)
+    turns = np.einsum("ij,ij->i", np.cross(sides, sides[tiling.following]), normals[tiling.tiles])
     backwards = np.add.reduceat((turns < -ROUNDING).astype(np.int64), firsts)
     if len(crossed := np.flatnonzero((tiling.sizes == 4) & (backwards > 1))):
-        raise TileError(crossed[0], "has sides that cross; list its corners in order round it")
+        raise TileError(first + crossed[0], "has sides that cross; list its corners in order round it")

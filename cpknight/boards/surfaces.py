@@ -17,10 +17,6 @@ class Surface:
     glue: Gluing | None = field(default=None, compare=False)
     lattice: Lattice = SQUARES
 
-    @property
-    def hexagonal(self) -> bool:
-        return self.lattice == HEXAGONS
-
 
 def _wrap_columns(position: Sequence[Any], shape: Sequence[int]) -> Sequence[Any]:
     row, col = position
