@@ -60,14 +60,26 @@ class Figure:
     def explain(self, colour: str, meaning: str) -> None:
         self.legend[meaning] = colour
 
-    def lines(self, tails: Ints, heads: Ints, colour: str, piece: Piece = KNIGHT, *, bold: float = 1) -> None:
+    def lines(
+        self,
+        tails: Ints,
+        heads: Ints,
+        colour: str,
+        piece: Piece = KNIGHT,
+        *,
+        bold: float = 1,
+        dashed: bool = False,
+    ) -> None:
         ends, _, leaves = self.layout.strokes(tails, heads, piece)
         width = bold * self.layout.line
+        dashes = f"{width:.1f} {2.5 * width:.1f}" if dashed else None
         if leaves.any():
             self.explain(svg.FAINT, "a thin line is a move round an edge, or to another layer")
         self.beneath += [
-            svg.stroke(svg.segments(ends[leaves]), colour, 0.6 * width, opacity=0.55),
-            svg.stroke(svg.segments(ends[~leaves]), colour, width),
+            svg.stroke(
+                svg.segments(ends[leaves]), colour, 0.6 * width, opacity=0.55, stroke_dasharray=dashes
+            ),
+            svg.stroke(svg.segments(ends[~leaves]), colour, width, stroke_dasharray=dashes),
             self.layout.arrows(ends, colour),
         ]
 
@@ -87,14 +99,23 @@ class Figure:
         if not self.layout.is_legible and len(nodes) <= MAX_RINGS:
             self.rings(nodes, colour)
 
-    def discs(self, nodes: Ints, colour: str, labels: Sequence[object]) -> None:
+    def discs(self, nodes: Ints, colour: str, labels: Sequence[object], *, ink: str = svg.PAPER) -> None:
         """A disc on each node, with its label if there is room."""
         points, diameter = self.layout.points[nodes], self.layout.disc
         self.marks.append(svg.dots(points, colour, diameter))
         if self.layout.is_legible:
             letters = max([2, *(len(str(label)) for label in labels)])
             size = round(min(0.46, 1.4 / letters) * diameter, 1)
-            self.marks.append(svg.centred(labels, points, size, svg.PAPER, font_weight=600))
+            self.marks.append(svg.centred(labels, points, size, ink, font_weight=600))
+
+    def badges(self, nodes: Ints, colour: str, labels: Sequence[object]) -> None:
+        """A small disc at each node's shoulder, clear of what is on the node itself."""
+        if not self.layout.is_legible:
+            self.rings(nodes, colour)
+            return
+        reach = round(0.6 * self.layout.disc)
+        points = self.layout.points[nodes] + [reach, -reach]
+        self.marks += [svg.dots(points, colour, reach), svg.centred(labels, points, 0.65 * reach, svg.PAPER)]
 
     def labels(self, nodes: Ints, labels: Sequence[object]) -> None:
         """Words on the nodes themselves, each as large as fits. A halo parts them from the marks below."""

@@ -4,23 +4,27 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from contextlib import suppress
 from importlib.resources.abc import Traversable
 from typing import Any, ClassVar, TypeVar, cast
 
 from cpknight.core.certificates import Certificate
-from cpknight.core.problem import Problem
-from cpknight.core.result import Result
-from cpknight.drawing.arguments import Argument, Steps
+from cpknight.core.errors import InputError, TimeLimitExceeded
+from cpknight.core.options import Options
+from cpknight.core.problem import PuzzleProblem
+from cpknight.core.result import Result, Status
+from cpknight.drawing.arguments import Argument, Steps, refutation_steps
 from cpknight.drawing.figure import Figure, NoFigure
 from cpknight.drawing.layout import Layout
 from cpknight.drawing.layouts import layout_of
 from cpknight.drawing.view import View
 
 Data = dict[str, Any]
-ProblemT = TypeVar("ProblemT", bound=Problem)
+ProblemT = TypeVar("ProblemT", bound=PuzzleProblem)
 
 # Telling an argument means checking it again, which `print` should not spend long on.
 MAX_NODES_ARGUED_IN_TEXT = 40_000
+SECONDS_TO_EXPLAIN = 2
 
 
 class PictureView(View[ProblemT], ABC):
@@ -51,6 +55,15 @@ class PictureView(View[ProblemT], ABC):
     def mark_unsolved(self, figure: Figure) -> None:
         """The givens that a solution would have shown by itself."""
 
+    def mark_problem(self, figure: Figure) -> None:
+        """The problem alone, with no answer."""
+        self.mark_givens(figure)
+        self.mark_unsolved(figure)
+
+    def steps(self, figure: Figure, certificate: Certificate) -> Steps:
+        """The argument of a certificate that holds."""
+        return self.arguments[certificate["kind"]](figure, self.problem, certificate)
+
     @abstractmethod
     def replay_of(self, layout: Layout, result: Result, search: list[int]) -> Data:
         """What the script needs to play the search, or the solution if none was recorded.
@@ -80,11 +93,20 @@ class PictureView(View[ProblemT], ABC):
 
     def _argue(self, figure: Figure, result: Result) -> Steps:
         certificate = result.certificate or self._short_certificate(result) or {}
-        argument = self.arguments.get(str(certificate.get("kind")))
+        kind = str(certificate.get("kind"))
+        if kind == "refutation":
+            yield from refutation_steps(certificate)
         # A certificate that does not hold is not told, as that would lend it credit.
-        if argument is not None and self.problem.accepts(certificate):
-            yield from argument(figure, self.problem, certificate)
+        elif kind in self.arguments and self.problem.accepts(certificate):
+            yield from self.steps(figure, certificate)
 
     def _short_certificate(self, result: Result) -> Certificate | None:
         """A search says only that it found nothing. The reason is sought here, outside its time and work."""
+        if result.status is not Status.INFEASIBLE or result.conflict:
+            return None
+        options = Options(time_limit=SECONDS_TO_EXPLAIN, workers=1).running()
+        # Only a courtesy, so a problem that is too large or too slow for it goes without.
+        with suppress(TimeLimitExceeded, InputError), options.clock.in_force():
+            explained = self.problem.puzzle.explain(self.problem, options)
+            return None if explained is None else explained.certificate
         return None

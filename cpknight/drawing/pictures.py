@@ -35,18 +35,22 @@ def draw(item: Board | nx.Graph | Problem | Result, labels: Mapping[Any, object]
     check_drawable(item)
     if labels is not None and not isinstance(labels, Mapping):
         raise InputError(f"labels must map squares or nodes to text, and {quote(labels)} is not a mapping")
+    notes: list[str] = []
     if _is_place(item):
-        figure, title, notes = Figure(layout_of(item)), place_description(item).removeprefix("the "), []
-    else:
-        result = item if isinstance(item, Result) else Result(status=Status.UNKNOWN, problem=item)
-        view = picture_view(result)
-        figure = Figure(view.layout(result.solution))
+        figure, title = Figure(layout_of(item)), place_description(item).removeprefix("the ")
+    elif isinstance(item, Result):
+        view = picture_view(item)
+        figure = Figure(view.layout(item.solution))
         view.mark_givens(figure)
-        view.mark_result(figure, result)
-        title, notes = view.conclusion(result) if result is item else view.title, view.findings(result)
-        if result.status is Status.INFEASIBLE:
-            # The steps of an argument say what its reason says.
-            notes = [view.headline(result), *([] if figure.steps and result.certificate else notes)]
+        view.mark_result(figure, item)
+        title, notes = view.conclusion(item), view.findings(item)
+        if item.status is Status.INFEASIBLE:
+            # The steps of a certificate say what its reason says.
+            notes = [view.headline(item), *([] if figure.steps and item.certificate else notes)]
+    else:
+        view = picture_view(item)
+        figure, title = Figure(view.layout()), view.title
+        view.mark_problem(figure)
     if labels:
         figure.labels(figure.layout.indices(list(labels)), list(labels.values()))
     return figure.render(title, notes)

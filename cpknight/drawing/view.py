@@ -68,7 +68,7 @@ class View(Generic[ProblemT]):
 
     def findings(self, result: Result) -> list[str]:
         """What there is to say beside the solution itself, a line for each thing."""
-        lines = [printable(result.reason or ""), _conflict_text(getattr(result, "conflict", None))]
+        lines = [printable(result.reason or ""), _conflict_text(result)]
         if result.solution is None and isinstance(result.partial, self.solution_type):
             lines.append(self.attempt_text(result.partial))
         figures = []
@@ -80,5 +80,7 @@ class View(Generic[ProblemT]):
         return list(filter(None, [*lines, ", ".join(figures)]))
 
 
-def _conflict_text(conflict: tuple[str, ...] | None) -> str:
-    return "conflict: " + ", ".join(f'"{printable(rule)}"' for rule in conflict) if conflict else ""
+def _conflict_text(result: Result) -> str:
+    """The rules that clash, unless the reason has named them all."""
+    rules = [f'"{printable(rule)}"' for rule in result.conflict or ()]
+    return "" if all(rule in (result.reason or "") for rule in rules) else f"conflict: {', '.join(rules)}"

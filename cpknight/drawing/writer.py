@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from cpknight.boards import Board
-from cpknight.drawing.grid import has_grid
+from cpknight.drawing.grid import grid_width, has_grid
 from cpknight.drawing.wording import names, printable
 
 # Past these sizes a solution is summarised, unless it is wanted in full.
@@ -47,7 +47,7 @@ class Writer:
         squares = board.region.volume
         if self.full:
             return squares <= max(MAX_COLUMNS**2, 4 * marks)
-        return squares <= MAX_ITEMS and board.shape[-1] <= MAX_COLUMNS
+        return squares <= MAX_ITEMS and grid_width(board) <= MAX_COLUMNS
 
     def listing(self, board: Board | None, nodes: Sequence[Any]) -> str:
         return " ... ".join(" ".join(_words(board, run)) for run in self.abridged(nodes))

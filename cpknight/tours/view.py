@@ -7,9 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from cpknight.core.certificates import Certificate
 from cpknight.core.result import Result
 from cpknight.core.words import plural
 from cpknight.drawing import svg
+from cpknight.drawing.arguments import Steps
 from cpknight.drawing.figure import Figure, detours
 from cpknight.drawing.grid import grid_text
 from cpknight.drawing.layout import Layout
@@ -17,6 +19,7 @@ from cpknight.drawing.layouts import layout_of
 from cpknight.drawing.picture_view import Data, PictureView
 from cpknight.drawing.wording import names, number_text
 from cpknight.drawing.writer import Writer
+from cpknight.tours import givens
 from cpknight.tours.arguments import ARGUMENTS
 from cpknight.tours.problem import TourProblem
 from cpknight.tours.solution import Tour
@@ -42,7 +45,8 @@ class TourView(PictureView[TourProblem]):
             kind = "Hamiltonian cycle" if problem.closed else "Hamiltonian path"
         else:
             kind = "closed tour" if problem.closed else "tour"
-        return f"There is no {kind}{where}{' that keeps the rules' * bool(problem.required)}"
+        has_rules = problem.required or problem.forbidden or problem.through or problem.has_global_rules
+        return f"There is no {kind}{where}{' that keeps the rules' if has_rules else ''}"
 
     def solution_text(self, solution: Tour, writer: Writer) -> str:
         board, nodes = self.problem.board, solution.nodes
@@ -51,7 +55,8 @@ class TourView(PictureView[TourProblem]):
         return writer.listing(board, nodes + nodes[:1] if solution.closed else nodes)
 
     def objective_text(self, objective: float) -> str:
-        return f"{'cost' if self.problem.visits_all else 'moves'} {number_text(objective)}"
+        name = "moves" if self.problem.weight is None else "weight" if self.problem.is_longest else "cost"
+        return f"{name} {number_text(objective)}"
 
     def attempt_text(self, partial: Tour) -> str:
         whole = plural(self.problem.size, self.problem.node_word)
@@ -67,10 +72,20 @@ class TourView(PictureView[TourProblem]):
         )
 
     def mark_givens(self, figure: Figure) -> None:
-        if self.problem.required:
-            tails, heads = map(figure.layout.indices, zip(*self.problem.required, strict=True))
-            figure.lines(tails, heads, "#f5d565", bold=3.5)
-            figure.explain("#f5d565", "required edges")
+        givens.mark_rules(figure, self.problem)
+        givens.mark_clues(figure, self.problem)
+
+    def mark_problem(self, figure: Figure) -> None:
+        if self.problem.clues:
+            givens.mark_rules(figure, self.problem)
+            givens.mark_clue_sheet(figure, self.problem)
+        else:
+            super().mark_problem(figure)
+
+    def steps(self, figure: Figure, certificate: Certificate) -> Steps:
+        if forbidden := self.problem.forbidden:
+            yield f"Leave out the {plural(len(forbidden), 'forbidden move')}."
+        yield from super().steps(figure, certificate)
 
     def mark_solution(self, figure: Figure, solution: Tour) -> None:
         self._mark_tour(figure, solution, "ends")

@@ -5,7 +5,17 @@ from dataclasses import replace
 import networkx as nx
 import pytest
 
-from cpknight import BISHOP, KNIGHT, Board, HamiltonianCycle, HamiltonianPath, KnightTour, Meeting, Queens
+from cpknight import (
+    BISHOP,
+    KNIGHT,
+    Board,
+    HamiltonianCycle,
+    HamiltonianPath,
+    KnightTour,
+    Meeting,
+    Queens,
+    solve,
+)
 from cpknight.core.result import Result
 from cpknight.drawing import draw, svg
 from cpknight.drawing.view import view_of
@@ -89,6 +99,12 @@ ARGUMENTS = [
         ["3 free squares", "at most, not 4"],
     ),
     (
+        Result(
+            status="infeasible", problem=Queens(3), certificate={"kind": "refutation", "lemmas": [[1], []]}
+        ),
+        ["adds 2 clauses", "cpknight verify"],
+    ),
+    (
         refuted(Meeting(5, ["a1", "a2"], piece=BISHOP), "apart", pieces=[0, 1]),
         ["There is no meeting point", "on a1 can reach 13 squares", "on a2 can reach 12", "reach of both"],
     ),
@@ -116,5 +132,27 @@ def test_groups_have_colours_and_no_numbers():
 
 def test_a_false_certificate_is_not_told():
     false = Result(status="infeasible", problem=KnightTour(5), certificate={"kind": "colours", "nodes": DARK})
-    bare = replace(false, certificate=None)
+    bare = replace(false, certificate=None)  # There is a tour, so no true certificate takes its place.
     assert (str(false), draw(false)) == (str(bare), draw(bare))
+
+
+@pytest.mark.parametrize(
+    ("problem", "strategy", "phrase"),
+    [
+        (KnightTour(Board.rectangle(3, 4), closed=True), "backtracking", "A round trip through"),
+        (Queens(Board.rectangle(2, 4), number=3), "backtracking", "2 queens at most, not 3"),
+        (Meeting(3, ["a1", "b2"]), "bfs", "within reach of both"),
+    ],
+)
+def test_a_baselines_no_is_explained_and_stays_its_own(problem, strategy, phrase):
+    result = solve(problem, strategy)
+    stats = dict(result.stats)
+    for told in (str(result), words(draw(result))):
+        assert phrase in told
+        assert result.reason in told
+    assert (result.certificate, result.stats) == (None, stats)
+
+
+def test_an_argument_says_that_it_leaves_out_forbidden_moves():
+    text = str(solve(KnightTour(6, closed=True, forbidden=[("a1", "b3")])))
+    assert "There is no closed tour that keeps the rules:\n  1. Leave out the 1 forbidden move." in text

@@ -9,12 +9,13 @@ from cpknight.boards import KNIGHT, ROOK, Board
 from cpknight.core.errors import InputError
 from cpknight.core.result import Result
 from cpknight.drawing import check_drawable, draw, notebook_svg, svg
-from cpknight.drawing.board_layout import BoardLayout
+from cpknight.drawing.board_layout import board_layout
 from cpknight.drawing.graph_layout import GraphLayout
 from cpknight.meeting.problem import Meeting
 from cpknight.queens.problem import Queens
 from cpknight.queens.solution import Placement
 from cpknight.tours.problem import HamiltonianCycle, HamiltonianPath, KnightTour
+from cpknight.tours.simple import SimpleCycle
 from cpknight.tours.solution import Tour
 from cpknight.tours.starts import all_starts_svg
 from tests.drawing.examples import MARKUP, Mirrors, met, solved, stuck, toured
@@ -54,7 +55,7 @@ def numbered_spots(picture):
 )
 def test_each_step_has_its_number_on_a_spot_of_its_own(board):
     result = toured(KnightTour(board))
-    spots, layout = numbered_spots(draw(result)), BoardLayout(board)
+    spots, layout = numbered_spots(draw(result)), board_layout(board)
     assert sorted(spots) == list(range(1, len(board) + 1))
     assert len(set(spots.values())) == len(board)
     centres = layout.points[layout.indices(result.solution.nodes)]
@@ -77,7 +78,7 @@ def test_path_data_joins_lines_that_meet_and_jumps_between_others():
     ],
 )
 def test_a_move_round_an_edge_runs_out_of_the_frame_and_back_in(board, piece, move, sides):
-    layout = BoardLayout(board)
+    layout = board_layout(board)
     tail, head = layout.indices(move)[:, None]
     xs = layout.strokes(tail, head, piece).ends[:, [0, 2]].ravel() - layout.margin
     assert ["left" if x < 0 else "right" for x in xs if not 0 <= x <= layout.extent[0]] == sides
@@ -95,7 +96,7 @@ def test_a_stuck_walk_shows_where_it_stops_and_what_it_missed():
 
 
 def test_queens_stand_on_their_squares():
-    problem, layout = Queens(4, placed=["b4"], blocked=["a1"]), BoardLayout(Board.rectangle(4))
+    problem, layout = Queens(4, placed=["b4"], blocked=["a1"]), board_layout(Board.rectangle(4))
     picture = draw(solved(problem, Placement(["b4", "d3", "a2", "c1"])))
     crowns = re.findall(r'translate\((\d+) (\d+)\)"><g fill="currentColor"', picture)
     assert np.array(crowns, int).tolist() == layout.points[[1, 7, 8, 14]].tolist()
@@ -177,3 +178,24 @@ def test_labels_are_written_on_boards_graphs_and_problems(item, node):
         draw(item, labels={"j9": "nowhere"})
     with pytest.raises(InputError, match="not a mapping"):
         draw(item, labels=["here"])
+
+
+@pytest.mark.parametrize(
+    ("problem", "meaning"),
+    [
+        (KnightTour(6, required=[("a1", "b3")]), "required moves"),
+        (KnightTour(6, forbidden=[("a1", "b3")]), "forbidden moves, dashed"),
+        (KnightTour(6, clues={"c3": 9}), "clues: steps that are given"),
+        (KnightTour(6, order=["f6", "a1"]), "visited in this order: f6 and a1"),
+        (KnightTour(6, symmetry="half-turn"), "a half-turn about the centre leaves the tour as it is"),
+        (SimpleCycle(nx.cycle_graph(4), through=[2]), "nodes that must be visited"),
+    ],
+)
+def test_each_rule_is_drawn_and_explained(problem, meaning):
+    assert meaning in texts(draw(Result(status="unknown", problem=problem)))
+
+
+def test_a_puzzles_sheet_has_its_clues_and_nothing_else():
+    sheet = draw(KnightTour(5, start="a1", end="e5", clues={"c3": 19}))
+    assert texts(sheet)[-3:] == ["1", "25", "19"]
+    assert "<circle" not in sheet

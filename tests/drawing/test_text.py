@@ -9,6 +9,7 @@ from cpknight.meeting.problem import Meeting
 from cpknight.queens.problem import Queens
 from cpknight.queens.solution import Placement
 from cpknight.tours.problem import HamiltonianCycle, HamiltonianPath, KnightTour
+from cpknight.tours.simple import LongestPath
 from cpknight.tours.solution import Tour
 from cpknight.tours.starts import all_starts_text
 from tests.drawing.examples import MARKUP, met, solved, toured
@@ -130,3 +131,14 @@ def test_all_starts_tells_success_from_proof_from_progress():
 def test_all_starts_refuses_results_that_are_not_starts_on_one_board(problems, complaint):
     with pytest.raises(InputError, match=complaint):
         all_starts_text([Result(status="unknown", problem=problem) for problem in problems])
+
+
+def test_a_conflict_is_named_once():
+    for reason in (None, 'the rules "a" and "b" cannot hold together'):
+        text = result_text(Result(status="infeasible", conflict=("a", "b"), reason=reason))
+        assert (text.count('"a"'), text.count('"b"')) == (1, 1)
+
+
+def test_a_weighted_longest_path_gives_its_weight():
+    graph = nx.Graph([(0, 1, {"km": 5})])
+    assert lines(solved(LongestPath(graph, weight="km"), Tour([0, 1])))[1] == "weight 5"
