@@ -1,45 +1,73 @@
 """Slow, plain answers to test against. They share no search code with the package."""
 
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import networkx as nx
 
 import cpknight as ck
 
 
+def simple_paths(graph, start=None):
+    neighbours = {node: list(graph[node]) for node in graph}
+    paths = [(node,) for node in graph if start is None or node == start]
+    while paths:
+        path = paths.pop()
+        yield path
+        paths += [(*path, node) for node in neighbours[path[-1]] if node not in path]
+
+
+def moves(nodes, closed):
+    return list(pairwise((*nodes, nodes[0]) if closed else nodes))
+
+
+def drawing(nodes, closed, directed):
+    """What makes two tours the same."""
+    return frozenset(map(tuple if directed else frozenset, moves(nodes, closed))) or nodes
+
+
+def tour_sequences(graph, *, closed, start=None, end=None, visits_all=True):
+    """Every sequence of nodes that is a tour."""
+    shortest_cycle = 2 if graph.is_directed() else 3
+    return [
+        path
+        for path in simple_paths(graph, start)
+        if (len(path) == len(graph) or not visits_all)
+        and (end is None or path[-1] == end)
+        and (not closed or (len(path) >= shortest_cycle and graph.has_edge(path[-1], path[0])))
+    ]
+
+
 def tours(problem):
     """Every tour of a problem, keyed by its edges."""
-    graph, found = problem.graph, {}
-    neighbours = {node: list(graph[node]) for node in graph}
-    pair = tuple if graph.is_directed() else frozenset
-    required = set(map(pair, problem.required))
-    may_skip = isinstance(problem, ck.LongestPath | ck.LongestCycle)
+    graph, closed, directed = problem.graph, problem.closed, problem.graph.is_directed()
+    required = set(map(tuple if directed else frozenset, problem.required))
+    ends = {"start": problem.start, "end": problem.end}
+    sequences = tour_sequences(graph, closed=closed, visits_all=problem.visits_all, **ends)
+    found = {drawing(nodes, closed, directed): nodes for nodes in sequences}
+    return {edges: ck.Tour(nodes, closed) for edges, nodes in found.items() if required <= set(edges)}
 
-    def extend(path):
-        closes = len(path) >= (2 if graph.is_directed() else 3) and path[0] in neighbours[path[-1]]
-        is_whole = may_skip or len(path) == len(graph)
-        if is_whole and problem.end in (None, path[-1]) and (closes or not problem.closed):
-            moves = zip(path, path[1:] + path[:1] * problem.closed, strict=False)
-            if required <= (edges := frozenset(map(pair, moves))):
-                found[edges or tuple(path)] = ck.Tour(path, problem.closed)
-        for node in neighbours[path[-1]]:
-            if node not in path:
-                extend([*path, node])
 
-    for start in graph if problem.start is None else [problem.start]:
-        extend([start])
+def independent_sets(attacks):
+    """Every set of cells of which no two attack each other."""
+    found = [frozenset()]
+    for cell in attacks:
+        found += [cells | {cell} for cells in found if cells.isdisjoint(attacks[cell])]
     return found
 
 
 def placements(problem):
     """Every placement, or every largest one, from the board's graph of moves."""
-    attacks = problem.board.graph(problem.piece)
-    free = [cell for cell in problem.board if cell not in problem.blocked]
-    peace = nx.complement(attacks.subgraph(free))
-    groups = list(map(frozenset, [[], *nx.enumerate_all_cliques(peace)]))
-    groups = [group for group in groups if group.issuperset(problem.placed)]
+    attacks = nx.Graph(problem.board.graph(problem.piece))
+    attacks.remove_nodes_from(problem.blocked)
+    groups = [group for group in independent_sets(attacks) if group.issuperset(problem.placed)]
     number = max(map(len, groups), default=None) if problem.number == "max" else problem.number
     return {group for group in groups if len(group) == number}
+
+
+def best(candidates, score, choose=min):
+    """The best score, and the candidates that have it."""
+    top = choose(map(score, candidates), default=None)
+    return top, [candidate for candidate in candidates if score(candidate) == top]
 
 
 def meeting_points(problem):

@@ -8,8 +8,8 @@ import networkx as nx
 import pytest
 
 import cpknight as ck
-from tests.builders import brute_force
-from tests.builders.brute_force import best, drawing, moves, node_or_none, random_board, random_graph
+from tests import brute_force
+from tests.brute_force import best, drawing, moves
 
 SEEDS = range(60)
 PIECES = [
@@ -22,6 +22,37 @@ PIECES = [
     ck.QUEEN | ck.KNIGHT,
     ck.Piece.rider(1, 2),
 ]
+SHAPES = [ck.Board.rectangle, ck.Board.cylinder, ck.Board.torus, ck.Board.mobius, ck.Board.klein]
+
+
+class Spiral(ck.Board):
+    """A user's surface, on which each row runs on into the next."""
+
+    def step(self, cell, offset):
+        columns = self.shape[1]
+        target = divmod((cell[0] + offset[0]) * columns + cell[1] + offset[1], columns)
+        return target if target in self else None
+
+
+def random_graph(rng: random.Random, weights=range(-3, 6)):
+    """Up to 6 nodes with mixed labels. It may be directed, and may have loops and isolated nodes."""
+    graph = rng.choice([nx.Graph, nx.DiGraph])()
+    graph.add_nodes_from(rng.sample([0, 1, "a", "b c", (2, 3), frozenset()], rng.randint(1, 6)))
+    density = rng.choice([0.3, 0.5, 0.8])
+    pairs = [(u, v) for u in graph for v in graph if rng.random() < density]
+    graph.add_edges_from((u, v, {"cost": rng.choice(weights)}) for u, v in pairs)
+    return graph
+
+
+def random_board(rng: random.Random, longest_side=4):
+    sides = rng.randint(1, longest_side), rng.randint(2, longest_side)
+    others = [ck.Board.hexagon(2), ck.Board.box(2, 2, 3), Spiral.rectangle(*sides)]
+    board = rng.choice([shape(*sides) for shape in SHAPES] + others)
+    return board.without(rng.sample(list(board), min(rng.choice([0, 0, 1, 3]), len(board) - 1)))
+
+
+def node_or_none(rng: random.Random, nodes):
+    return rng.choice(list(nodes)) if rng.random() < 0.4 else None
 
 
 def check(model, expected, identity, optimum=None):
@@ -68,7 +99,7 @@ def test_hamiltonian_paths_and_cycles(seed, closed):
     def cost(nodes):
         return sum(Fraction(str(graph[u][v]["cost"])) for u, v in moves(nodes, closed))
 
-    tours = brute_force.tours(graph, closed=closed, **ends)
+    tours = brute_force.tour_sequences(graph, closed=closed, **ends)
     tours = [nodes for nodes in tours if all(uses(nodes, *edge) for edge in required)]
     optimum, tours = best(tours, cost) if weight else (None, tours)
     kind = ck.HamiltonianCycle if closed else ck.HamiltonianPath
@@ -81,7 +112,7 @@ def test_longest_paths_and_cycles(seed, closed):
     rng = random.Random(seed)
     graph = random_graph(rng)
     start = node_or_none(rng, graph)
-    tours = brute_force.tours(graph, closed=closed, start=start, visits_all=False)
+    tours = brute_force.tour_sequences(graph, closed=closed, start=start, visits_all=False)
     optimum, tours = best(tours, lambda nodes: len(moves(nodes, closed)), max)
     check_tours((ck.LongestCycle if closed else ck.LongestPath)(graph, start=start), tours, optimum)
 
@@ -92,7 +123,7 @@ def test_tours_of_boards(seed):
     board, piece = random_board(rng, 3), rng.choice([ck.KNIGHT, ck.Piece.leaper(0, 1)])
     board = board.without(list(board)[7:])
     (start, end), closed = two_ends(rng, board), rng.random() < 0.5
-    tours = brute_force.tours(board.graph(piece), closed=closed, start=start, end=end)
+    tours = brute_force.tour_sequences(board.graph(piece), closed=closed, start=start, end=end)
     check_tours(ck.KnightTour(board, closed=closed, start=start, end=end, piece=piece), tours)
 
 
@@ -109,7 +140,7 @@ def test_positions_and_arcs_describe_the_tour_in_its_direction(seed):
     model.track("arc", {(u, v): model.arc(u, v) for u in graph for v in graph})
 
     results = list(model.solutions())
-    tours = brute_force.tours(graph, closed=kind.closed, start=start, visits_all=kind.visits_all)
+    tours = brute_force.tour_sequences(graph, closed=kind.closed, start=start, visits_all=kind.visits_all)
     assert Counter(result.solution.nodes for result in results) == Counter(best(tours, len, max)[1])
     for result in results:
         nodes, values = result.solution.nodes, result.values
@@ -128,7 +159,7 @@ def test_queens_on_every_surface(seed):
     number = rng.choice(["max", board.shape[0], board.shape[0], rng.randint(0, 3)])
     placed = placed if number == "max" else placed[:number]
 
-    found = brute_force.placements(board.graph(piece))
+    found = brute_force.independent_sets(board.graph(piece))
     found = [cells for cells in found if cells.issuperset(placed) and cells.isdisjoint(blocked)]
     optimum, found = (
         best(found, len, max) if number == "max" else (None, [c for c in found if len(c) == number])

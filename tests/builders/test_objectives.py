@@ -10,7 +10,7 @@ from ortools.sat.python import cp_model
 
 import cpknight as ck
 from cpknight.cpsat.objective import Objective
-from tests.builders import brute_force
+from tests import brute_force
 
 
 def cheapest_cycle(weights):
@@ -18,7 +18,7 @@ def cheapest_cycle(weights):
     nx.set_edge_attributes(graph, dict(zip(graph.edges, weights, strict=True)), "cost")
     costs = [
         sum(Fraction(graph[u][v]["cost"]) for u, v in brute_force.moves(nodes, closed=True))
-        for nodes in brute_force.tours(graph, closed=True, start=0)
+        for nodes in brute_force.tour_sequences(graph, closed=True, start=0)
     ]
     return ck.CircuitModel(ck.HamiltonianCycle(graph, weight="cost")), min(costs)
 
