@@ -1,23 +1,66 @@
-"""`auto` for meetings: distances in arrays, so that a large board needs no networkx graph."""
+"""`auto` for meetings: a shortest-path search from each start, and a sum."""
 
-from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
+from cpknight.boards.moves import most_moves
 from cpknight.core.certificates import impossible
-from cpknight.core.clock import check_time, paced
+from cpknight.core.clock import check_time
+from cpknight.core.errors import TooLarge
+from cpknight.core.limits import MAX_CELLS, MAX_MOVES
 from cpknight.core.options import Options
 from cpknight.core.result import Result, Status
 from cpknight.core.words import MOST_NAMED, in_words
-from cpknight.meeting.distances import Roads
+from cpknight.meeting.nearby import search_nearby
+from cpknight.meeting.optima import Optima, search_everywhere
 from cpknight.meeting.problem import Meeting
 from cpknight.meeting.solution import Rendezvous
+from cpknight.meeting.weighted import search_by_weight
+
+# A search near the starts is slower for each cell than one over the whole board. So it gives way once it has
+# done this share of the work of listing all the moves, and has not yet wasted much.
+NEARBY_SHARE = 1 / 8
+# Where the board is too large for that, it stops at some seconds' work, which keeps under 500 MB of cells.
+MOST_NEARBY_WORK = 100_000_000
+
+
+def find_optima(problem: Meeting) -> Optima:
+    """The policy: which search serves which meeting."""
+    if problem.weight is not None:
+        return search_by_weight(problem, problem.board_or_graph, problem.weight)
+    if (board := problem.board) is None:
+        return search_everywhere(problem)
+    moves = [len(board) * most_moves(board, piece) for piece in set(problem.pieces)]
+    can_list_all = len(board) <= MAX_CELLS and max(moves) <= MAX_MOVES
+    budget = int(NEARBY_SHARE * sum(moves)) if can_list_all else MOST_NEARBY_WORK
+    if (optima := search_nearby(problem, board, budget)) is not None:
+        return optima
+    if not can_list_all:
+        raise TooLarge(
+            f"no best point is certain near the starts, and the {board.description} is too large to search "
+            f"whole: the limits are {MAX_CELLS:,} cells and {MAX_MOVES:,} moves"
+        )
+    return search_everywhere(problem)
 
 
 def auto(problem: Meeting, options: Options) -> Result:
-    if (meeting := next(best_meetings(problem), None)) is not None:
-        return Result(status=Status.OPTIMAL, solution=meeting, strategy="bfs" if not problem.weight else None)
+    optima = find_optima(problem)
+    if not optima.points:
+        return replace(_why_none(problem), strategy=optima.method)
+    return Result(status=Status.OPTIMAL, solution=next(iter(optima)), strategy=optima.method)
+
+
+def best_meetings(problem: Meeting, options: Options) -> Iterator[Rendezvous]:
+    yield from find_optima(problem)
+
+
+def count_meetings(problem: Meeting, options: Options) -> int:
+    return len(find_optima(problem).points)
+
+
+def _why_none(problem: Meeting) -> Result:
     apart = _pieces_kept_apart(problem)
     starts = [problem.name(problem.starts[piece]) for piece in apart]
     if problem.board is not None and len(set(problem.pieces)) > 1:
@@ -25,38 +68,6 @@ def auto(problem: Meeting, options: Options) -> Result:
     origins = in_words(starts) if len(apart) <= MOST_NAMED else f"{len(apart)} of the starts"
     reason = f"no {problem.node_word} can be reached from {'both' if len(apart) == 2 else 'all of'} {origins}"
     return impossible(reason, "apart", pieces=apart)
-
-
-def best_meetings(problem: Meeting) -> Iterator[Rendezvous]:
-    if problem.weight is None:
-        return _by_counting_moves(problem)
-    return _by_weight(problem, Roads(problem.board_or_graph, problem.weight))
-
-
-def _by_counting_moves(problem: Meeting) -> Iterator[Rendezvous]:
-    pieces = list(zip(problem.networks, problem.networks[0].indices(problem.starts).tolist(), strict=True))
-    costs, common = np.zeros(problem.size, dtype=np.int64), np.ones(problem.size, dtype=bool)
-    trees = {}
-    for (network, start), copies in Counter(pieces).items():
-        check_time()
-        tree = trees[network, start] = network.adjacency.search(start)
-        common &= tree.reached()
-        costs = (
-            costs + copies * tree.depths()
-            if problem.objective == "total"
-            else np.maximum(costs, tree.depths())
-        )
-    for point in np.flatnonzero(common & (costs == costs[common].min(initial=costs.max()))).tolist():
-        yield problem.rendezvous(trees[piece].path_to(point) for piece in pieces)
-
-
-def _by_weight(problem: Meeting, roads: Roads) -> Iterator[Rendezvous]:
-    distances = [roads.units_from(start) for start in problem.starts]
-    common = (node for node in paced(problem.board_or_graph) if all(node in to for to in distances))
-    costs = {node: problem.cost(to[node] for to in distances) for node in common}
-    least = min(costs.values(), default=None)
-    for point in (node for node, cost in costs.items() if cost == least):
-        yield Rendezvous(point, [roads.route(start, point) for start in problem.starts])
 
 
 def _pieces_kept_apart(problem: Meeting) -> list[int]:

@@ -23,9 +23,11 @@ class _Count(NamedTuple):
 def read_meetings(path: FilePath, *, board: Board | int = 8) -> list[Meeting]:
     """The cases in a file ("-" is standard input). The count may be left out.
 
-    >>> file = getfixture("tmp_path") / "cases.txt"
-    >>> _ = file.write_text("2\\nA1 A1 A1\\nb2, d3, f4\\n")
-    >>> len(read_meetings(file))
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     file = pathlib.Path(folder, "cases.txt")
+    ...     _ = file.write_text("2\\nA1 A1 A1\\nb2, d3, f4\\n")
+    ...     len(read_meetings(file))
     2
     """
     board = as_board(board)

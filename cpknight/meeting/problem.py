@@ -10,7 +10,7 @@ from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, Any, Literal
 
 from cpknight.boards import KNIGHT, Board, Piece, places
-from cpknight.boards.moves import move_network
+from cpknight.boards.moves import check_piece, move_network
 from cpknight.boards.pieces import as_piece
 from cpknight.boards.symmetry import Symmetry, symmetries
 from cpknight.core.errors import InputError, quote
@@ -66,11 +66,13 @@ class Meeting(PuzzleProblem):
         piece = tuple(map(as_piece, piece)) if isinstance(piece, list | tuple) else as_piece(piece)
         if isinstance(piece, tuple) and len(piece) != len(starts):
             raise InputError(f"there are {plural(len(piece), 'piece')} for {len(starts)} starts")
-        place = places.own_board_or_graph(
-            board_or_graph, piece if isinstance(piece, tuple) else [piece], weight
-        )
+        # No piece is named here, as a board need not be small enough to list all their moves.
+        place = places.own_board_or_graph(board_or_graph, [], weight)
         self._set(board_or_graph=place, starts=tuple(places.own_node(place, start) for start in starts))
         self._set(piece=piece, objective=objective, weight=weight)
+        if isinstance(place, Board):
+            for each in set(self.pieces):
+                check_piece(place, each)
         self._try_a_users_surface(lambda: self.networks)
 
     @property
@@ -91,7 +93,7 @@ class Meeting(PuzzleProblem):
         return [moves[piece] for piece in self.pieces]
 
     def graphs(self) -> list[nx.Graph]:
-        """The same as networkx places."""
+        """The same as networkx graphs."""
         if self.board is None:
             return [self.board_or_graph] * len(self.starts)
         built = {network: network.to_networkx() for network in set(self.networks)}

@@ -53,7 +53,7 @@ def test_a_valid_hint_comes_back(problem, strategy):
 
 
 @pytest.mark.parametrize(
-    "problem", [KnightTour(600, closed=True), Queens(10**6), ck.Meeting(600, ["a1", "c9"])], ids=repr
+    "problem", [KnightTour(600, closed=True), Queens(10**6), ck.Meeting(600, ["a1", (0, 599)])], ids=repr
 )
 def test_time_limits_cover_building(problem):
     for strategy in set(ck.strategy_names(problem)) - {"cuts", "elimination"}:
