@@ -40,7 +40,10 @@ class Phase(NamedTuple):
 
 
 class Shuffler:
-    """Turns any cycle into a random one. `keeps_rules` says which cycles are allowed, if not all."""
+    """Turns any cycle into a random one. `keeps_rules` says which cycles are allowed, if not all.
+
+    The graph may have parallel edges. A cycle is then as likely as all its copies together.
+    """
 
     def __init__(
         self,

@@ -12,10 +12,11 @@ Such a cycle is a union of edge orbits, and the automorphism either rotates it o
 from __future__ import annotations
 
 import math
+import random
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import TypeAlias
 
 import numpy as np
@@ -55,12 +56,16 @@ class Orbits:
     def voltage(self, edge: Edge) -> int:
         return int(self.turns[edge[1]] - self.turns[edge[0]])
 
-    def spread(self, edges: Ints) -> Ints:
-        """The edges with all their images, each once."""
-        images = [edges]
+    def powers(self, nodes: Ints) -> list[Ints]:
+        """The nodes, their images, the images of those, and so on until they are back."""
+        images = [nodes]
         for _ in range(1, self.order):
             images.append(self.image[images[-1]])
-        keys = np.unique(np.sort(np.concatenate(images)) @ np.array([len(self.image), 1]))
+        return images
+
+    def spread(self, edges: Ints) -> Ints:
+        """The edges with all their images, each once."""
+        keys = np.unique(np.sort(np.concatenate(self.powers(edges))) @ np.array([len(self.image), 1]))
         return np.column_stack(np.divmod(keys, len(self.image)))
 
 
@@ -78,6 +83,10 @@ class Quotient:
         return Adjacency.from_edges(self.size, list(self.lifts))
 
     @property
+    def multigraph(self) -> Adjacency:
+        return Adjacency.from_edges(self.size, [edge for edge, lifts in self.lifts.items() for _ in lifts])
+
+    @property
     def ways(self) -> dict[Edge, int]:
         return {edge: len(lifts) for edge, lifts in self.lifts.items()}
 
@@ -86,6 +95,21 @@ class Quotient:
         chosen = [edge for u, v, copy in edges for edge in self.lifts[min(u, v), max(u, v)][copy]]
         cycle = walk_cycle(mates_from(self.orbits.spread(np.array(chosen))))
         return cycle if len(cycle) == len(self.orbits.image) else None
+
+    def lift_at_random(self, cycle: Ints, chance: random.Random) -> Ints | None:
+        """`lift`, by any one of each edge's parallel copies."""
+        edges = [(min(edge), max(edge)) for edge in pairwise([*cycle.tolist(), int(cycle[0])])]
+        return self.lift([(*edge, chance.randrange(len(self.lifts[edge]))) for edge in edges])
+
+    def fold(self, cycle: Ints) -> Ints | None:
+        """The cycle that lifts to this symmetric one, if it is in this quotient."""
+        made = set(map(frozenset, pairwise([*cycle.tolist(), int(cycle[0])])))
+        edges = [
+            edge
+            for edge, lifts in self.lifts.items()
+            if any(made.issuperset(map(frozenset, lift)) for lift in lifts)
+        ]
+        return walk_cycle(mates_from(np.array(edges))) if len(edges) == self.size else None
 
     def count(self) -> int:
         """The number of cycles that lift to one. Raises `TooWide` like `count_cycles`."""

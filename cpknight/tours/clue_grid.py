@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -13,8 +13,13 @@ from cpknight.boards.region import as_cells
 from cpknight.core.errors import quote
 from cpknight.core.words import plural
 from cpknight.drawing.grid import EMPTY, HOLE, axis_labels
+from cpknight.drawing.wording import printable
 from cpknight.formats.source import FilePath, Source, has_words
 
+if TYPE_CHECKING:
+    from cpknight.tours.problem import TourProblem
+
+MAX_POSITIONS = 250_000
 TILES_IN_A_ROW = 12
 
 _BLANK = re.compile(r"[-._0\N{EN DASH}\N{EM DASH}\N{MINUS SIGN}\N{MIDDLE DOT}]*")
@@ -26,6 +31,18 @@ _SIZE = re.compile(r"\d{1,9}(?:[\s,;xX\N{MULTIPLICATION SIGN}]+\d{1,9})*[\s,;]*"
 class Row(NamedTuple):
     line: int
     entries: list[str]
+
+
+def puzzle_text(problem: TourProblem) -> str:
+    """The grid of a problem's clues, among them its given ends. A graph, or a vast frame, gets a list."""
+    ends = {problem.start: 1, problem.end: problem.size}
+    clues = {node: step for node, step in ends.items() if node is not None} | dict(problem.clues)
+    if problem.board is not None and problem.board.region.volume <= MAX_POSITIONS:
+        return clue_grid(problem.board, clues)
+    listed = [
+        f"{clues[node]}: {printable(problem.name(node))}" for node in sorted(clues, key=clues.__getitem__)
+    ]
+    return "\n".join([printable(problem.description), *listed])
 
 
 def clue_grid(board: Board, clues: Mapping[Cell, int]) -> str:

@@ -44,10 +44,6 @@ class Part:
             self.weight = min(self.weight, self.halves[0].weight + self.halves[1].weight)
 
     @property
-    def boundary(self) -> list[int]:
-        return self.frontier
-
-    @property
     def own_weight(self) -> int:
         return (self.table.size + ROWS_PER_COLUMN) * len(self.frontier)
 

@@ -55,6 +55,19 @@ class RankedCycles:
                 found[users] += 1
         return edges
 
+    def cycles(self, ranks: Counts) -> Ints:
+        """For each rank, a row of its cycle's nodes in order."""
+        ends = self.edges(ranks)[:, :, :2].reshape(len(ranks), -1)
+        samples = np.arange(len(ranks))
+        # Sorting brings the two ends at a node together. An edge's other end is beside it in `ends`.
+        mates = ends[samples[:, None], np.argsort(ends, axis=1) ^ 1].reshape(len(ranks), -1, 2)
+        cycles = np.zeros((len(ranks), self._size), dtype=np.int32)
+        cycles[:, 1] = mates[:, 0].min(axis=1)
+        both_mates = mates.sum(axis=2)
+        for step in range(2, self._size):
+            cycles[:, step] = both_mates[samples, cycles[:, step - 1]] - cycles[:, step - 2]
+        return cycles
+
 
 def _split(part: Part, rows: Ints, ranks: Counts) -> Iterator[tuple[Part, Ints, Counts]]:
     """From ranks within a part's rows, a row and a rank in each half.

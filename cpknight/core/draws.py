@@ -1,0 +1,52 @@
+"""What each puzzle's sampler is asked for, and the one way to sample that suits any problem."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
+
+from cpknight.core.clock import check_time, seconds_left
+from cpknight.core.errors import NotApplicable, TimeLimitExceeded
+from cpknight.core.options import Options
+from cpknight.core.result import Result
+
+
+@dataclass(frozen=True)
+class Draws:
+    """A request for `number` random solutions of a problem that is known to have `example`."""
+
+    number: int
+    exact: bool
+    chance: random.Random
+    options: Options
+    example: Any
+
+    def fresh_solution(self, solve: Callable[[Any, Options], Result], problem: Any) -> Any:
+        """What the solver finds from a random seed. One thread makes that repeatable."""
+        result = solve(problem, replace(self.options, seed=self.chance.randrange(2**30), workers=1))
+        if result.solution is None:
+            raise TimeLimitExceeded(result.reason)
+        return result.solution
+
+
+def by_listing(
+    solutions: Callable[[Any, Options], Iterator[Any]], problem: Any, draws: Draws, most: int, seconds: float
+) -> list[Any] | None:
+    """Exactly uniform; or None if there are more than `most` solutions, or listing them takes too long."""
+    options = Options(time_limit=min(seconds, seconds_left()), workers=1).running()
+    try:
+        listed = list(islice(options.clock.timing(solutions(problem, options)), most + 1))
+    except TimeLimitExceeded:
+        check_time()
+        return None
+    return draws.chance.choices(listed, k=draws.number) if len(listed) <= most else None
+
+
+def not_exactly(description: str) -> NotApplicable:
+    return NotApplicable(
+        f"the solutions of the {description} are too hard to count, so they cannot be sampled exactly; "
+        "without exact=True they are well mixed"
+    )

@@ -1,0 +1,89 @@
+"""Count placements without listing them: all, or those that a symmetry leaves unchanged."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from cpknight.core.clock import paced
+from cpknight.core.errors import NotApplicable, TimeLimitExceeded
+from cpknight.core.options import Options
+from cpknight.core.result import Status
+from cpknight.graphs.adjacency import Ints
+from cpknight.queens import auto
+from cpknight.queens.attacks import Attacks
+from cpknight.queens.cliques import Cliques
+from cpknight.queens.problem import Queens
+from cpknight.queens.reasons import refute_at_a_glance
+from cpknight.queens.sweep import OutOfWork, Sweep
+
+MAX_CELLS = 4_000_000
+MAX_FREE_CELLS = 30_000
+QUICK_WORK = 100_000_000
+
+
+def count(problem: Queens, options: Options) -> int:
+    try:
+        return count_fixed(problem, options)(None)
+    except NotApplicable:
+        return sum(1 for _ in auto.solutions(problem, options))
+
+
+def count_fixed(problem: Queens, options: Options) -> Callable[[Ints | None], int]:
+    """For a symmetry, given as each cell's image: how many placements it leaves unchanged."""
+    if refute_at_a_glance(problem) is not None:
+        return lambda image: 0
+    if problem.number == "max":
+        problem = replace(problem, number=_most_pieces(problem, options))
+
+    def fixed_by(image: Ints | None) -> int:
+        with suppress(OutOfWork):
+            return sweep_of(problem, image, QUICK_WORK).count()
+        # The solver may know a quicker reason for there being none than that every try fails.
+        if image is None and auto.solve(problem, options).status is Status.INFEASIBLE:
+            return 0
+        return sweep_of(problem, image).count()
+
+    return fixed_by
+
+
+def sweep_of(problem: Queens, image: Ints | None = None, most_work: float = math.inf) -> Sweep:
+    """The ways to add to the placed pieces, which must be at peace."""
+    assert problem.number != "max"
+    attacks = attacks_of(problem)
+    free, orbits = attacks.free_cells(attacks.placed), None
+    if np.count_nonzero(free) > MAX_FREE_CELLS:
+        raise NotApplicable(f"the {problem.description} leaves more than {MAX_FREE_CELLS:,} cells free")
+    if image is not None:
+        orbits = _orbits(image)
+        for cell in paced(np.flatnonzero(free).tolist()):
+            others = orbits[cell][orbits[cell] != cell]
+            free[cell] = not np.isin(others, attacks.reach(cell)).any()
+    needed = problem.number - len(attacks.placed)
+    return Sweep(Cliques(attacks, free, needed, orbits), needed, most_work)
+
+
+def attacks_of(problem: Queens) -> Attacks:
+    if problem.size > MAX_CELLS:
+        raise NotApplicable(f"the {problem.description} has more than {MAX_CELLS:,} cells to keep track of")
+    return Attacks(problem)
+
+
+def _orbits(image: Ints) -> Ints:
+    """A row for each cell: where it goes under each power of the symmetry, until all have come back once."""
+    powers, is_back = [np.arange(len(image))], image == np.arange(len(image))
+    while not is_back.all():
+        powers.append(image[powers[-1]])
+        is_back |= image[powers[-1]] == powers[0]
+    return np.column_stack(powers)
+
+
+def _most_pieces(problem: Queens, options: Options) -> int:
+    result = auto.solve(problem, options)
+    if result.status is not Status.OPTIMAL:
+        raise TimeLimitExceeded(result.reason or "time ran out before the most pieces that fit were known")
+    return len(result.solution.cells)

@@ -1,0 +1,93 @@
+"""Random placements, and completion puzzles."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from cpknight.core.clock import check_time, paced
+from cpknight.core.draws import Draws, not_exactly
+from cpknight.core.errors import NotApplicable
+from cpknight.queens import auto
+from cpknight.queens.attacks import Attacks
+from cpknight.queens.cliques import Cliques
+from cpknight.queens.counting import attacks_of, sweep_of
+from cpknight.queens.exchanges import Shuffler
+from cpknight.queens.problem import Queens
+from cpknight.queens.solution import Placement
+from cpknight.queens.sweep import OutOfWork, Sweep
+
+# A sweep does some tens of millions of work in a second.
+QUICK_WORK = 30_000_000
+PATIENT_WORK = 600_000_000
+MOST_CELLS_TO_SHUFFLE = 100_000  # Each exchange looks at every cell.
+SAMPLES_PER_START = 20
+
+
+def sample(problem: Queens, draws: Draws) -> list[Placement]:
+    if (found := _exactly(problem, draws, PATIENT_WORK if draws.exact else QUICK_WORK)) is not None:
+        return found
+    if draws.exact:
+        raise not_exactly(problem.description)
+    if problem.size > MOST_CELLS_TO_SHUFFLE:
+        return [draws.fresh_solution(auto.solve, problem) for _ in range(draws.number)]
+    attacks = Attacks(problem)
+    shuffler, start = Shuffler(attacks, draws.chance), attacks.movable(draws.example)
+    # Where the pieces are packed tight, as on a torus, no exchange of a few of them is possible.
+    is_stuck = np.isin(shuffler.shuffled(start), start).mean() > 0.5
+    if is_stuck and (found := _exactly(problem, draws, PATIENT_WORK)) is not None:
+        return found
+    return list(islice(_shuffled(problem, attacks, shuffler, draws, is_stuck), draws.number))
+
+
+def _exactly(problem: Queens, draws: Draws, most_work: int) -> list[Placement] | None:
+    with suppress(NotApplicable, OutOfWork):
+        sweep = sweep_of(problem, most_work=most_work)
+        return [placement_of(problem, cells) for cells in paced(sweep.sample(draws.number, draws.chance))]
+    return None
+
+
+def _shuffled(
+    problem: Queens, attacks: Attacks, shuffler: Shuffler, draws: Draws, is_stuck: bool
+) -> Iterator[Placement]:
+    """Chains from fresh starts. A random symmetry removes the solver's leaning to one side of the board."""
+    symmetries = problem.symmetries() if problem.board is not None and problem.board.has_frame else []
+    while True:
+        start = draws.fresh_solution(auto.solve, problem)
+        if symmetries:
+            start = Placement(map(draws.chance.choice(symmetries), start.cells))
+        pieces = attacks.movable(start)
+        for _ in range(1 if is_stuck else SAMPLES_PER_START):
+            pieces = shuffler.shuffled(pieces)
+            yield placement_of(problem, pieces.tolist())
+
+
+def add_clues(problem: Queens, draws: Draws) -> tuple[Queens, Placement]:
+    """Place a whole random solution, then lift each piece in turn unless that lets in a second one."""
+    attacks = attacks_of(problem)
+    (answer,) = sample(problem, draws)
+    pieces = attacks.movable(answer).tolist()
+    draws.chance.shuffle(pieces)
+    attackers = np.where(attacks.free_cells(attacks.placed), 0, 1).astype(np.int32)
+    for cell in paced(pieces):
+        attackers[attacks.reach(cell)] += 1
+    clues: list[int] = []
+    for tried, cell in enumerate(pieces):
+        check_time()
+        attackers[attacks.reach(cell)] -= 1
+        # The answer was unique with this piece, so any other solution leaves its cell empty.
+        free, needed = attackers == 0, tried + 1 - len(clues)
+        free[cell] = False
+        if Sweep(Cliques(attacks, free, needed), needed).is_possible():
+            attackers[attacks.reach(cell)] += 1
+            clues.append(cell)
+    return replace(problem, placed=placement_of(problem, clues).cells), answer
+
+
+def placement_of(problem: Queens, cells: list[int]) -> Placement:
+    """The placed pieces, and others on these numbered cells."""
+    return Placement(sorted([*problem.placed, *problem.board.region.cells(np.array(cells, dtype=int))]))
