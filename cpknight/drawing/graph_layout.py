@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from html import escape
-from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,6 +12,7 @@ from numpy.typing import NDArray
 
 from cpknight.drawing import svg
 from cpknight.drawing.layout import Layout
+from cpknight.drawing.node_labels import NodeLabels
 from cpknight.drawing.wording import number_text, printable
 from cpknight.graphs.adjacency import Ints
 from cpknight.graphs.network import GraphNetwork
@@ -26,7 +24,7 @@ Floats = NDArray[np.float64]
 
 MIN_SIDE, MAX_SIDE, ROOM_PER_NODE = 280, 960, 90
 MIN_PITCH, MAX_PITCH = 6, 44
-LABEL_SIZE, LABEL_LETTERS, CONTEXT_LETTERS = 13, 24, 8
+WEIGHT_SIZE = 13
 # With more edges than these, first the weights and then the edges would hide the answer.
 MAX_WEIGHTS, MAX_EDGES = 30, 20_000
 MAX_EDGES_PER_NODE = 12
@@ -48,11 +46,23 @@ class GraphLayout(Layout):
         gap = _usual_gap(positions)
         positions *= min(MAX_SIDE, max(MIN_SIDE, ROOM_PER_NODE / gap))
         self.pitch = int(np.clip(gap * positions.max() or MAX_PITCH, MIN_PITCH, MAX_PITCH))
-        self.labels = _shortened([printable(node) for node in graph]) if self.is_legible else []
-        label_width = round(max((svg.text_width(label, LABEL_SIZE) for label in self.labels), default=0))
-        margin = np.array([36 + label_width, 48])
-        self.points = np.rint(positions).astype(np.int64) + margin
+        self._positions = np.rint(positions).astype(np.int64)
+        self._name(dict(enumerate(graph)) if self.is_legible else {})
+
+    def _name(self, names: Mapping[int, object]) -> None:
+        self.labels = NodeLabels({node: printable(name) for node, name in names.items()})
+        margin = np.array([36 + self.labels.widest, 52])
+        self.points = self._positions + margin
         self.width, self.height = (self.points.max(axis=0) + margin).tolist()
+
+    def rename(self, labels: Mapping[Any, object]) -> bool:
+        self._name(
+            {
+                **self.labels.names,
+                **dict(zip(self.indices(list(labels)).tolist(), labels.values(), strict=True)),
+            }
+        )
+        return True
 
     def _ring(self, first: Sequence[Any]) -> Floats:
         order = dict.fromkeys([*self.indices(first).tolist(), *range(len(self.graph))])
@@ -78,7 +88,7 @@ class GraphLayout(Layout):
         return edges + svg.dots(self.points, svg.MUTED, max(2.5, 0.25 * self.pitch))
 
     def foreground(self) -> str:
-        words = self._weights() + "".join(map(self._label, self.graph, self.labels, self.points.tolist()))
+        words = self._weights() + self.labels.written(self.points, self.disc)
         return svg.element("g", words, stroke=svg.PAPER, stroke_width=4, paint_order="stroke")
 
     def _edges(self) -> Ints:
@@ -92,7 +102,7 @@ class GraphLayout(Layout):
         weights = [number_text(self.graph.edges[self.network.labels(pair)][self.weight]) for pair in pairs]
         # Off centre, as the two directions of an edge, and the diameters of a ring, share their middles.
         spots = (3 * self.points[pairs[:, 0]] + 2 * self.points[pairs[:, 1]]) // 5
-        return svg.centred(weights, spots, LABEL_SIZE, svg.INK)
+        return svg.centred(weights, spots, WEIGHT_SIZE, svg.INK)
 
     def arrows(self, ends: Ints, colour: str) -> str:
         """An arrowhead just short of each line's end, if the graph is directed."""
@@ -105,16 +115,6 @@ class GraphLayout(Layout):
             " ".join(f"{corner.real:.0f} {corner.imag:.0f}" for corner in three) for three in corners
         )
         return svg.element("path", d="".join(f"M{triangle}z" for triangle in triangles), fill=colour)
-
-    def _label(self, node: Any, label: str, point: list[int]) -> str:
-        """Beside the node, on the side away from the middle. A shortened one is whole in its tooltip."""
-        angle = math.atan2(point[1] - self.height / 2, point[0] - self.width / 2)
-        across, down, reach = math.cos(angle), math.sin(angle), self.disc / 2 + 8
-        anchor = "start" if across > 0.3 else "end" if across < -0.3 else "middle"
-        x, y = round(point[0] + reach * across), round(point[1] + (reach + 5) * down + 5)
-        written = svg.text(label, x, y, font_size=LABEL_SIZE, fill=svg.INK, text_anchor=anchor)
-        whole = printable(node)
-        return written if label == whole else svg.element("g", svg.element("title", escape(whole)) + written)
 
 
 def _given_positions(graph: nx.Graph) -> Floats | None:
@@ -141,34 +141,3 @@ def _usual_gap(positions: Floats) -> float:
     if len(distinct) < 2:
         return 1.0
     return max(1e-9, float(np.quantile(KDTree(distinct).query(distinct, k=2)[0][:, 1], 0.2)))
-
-
-def _shortened(labels: list[str]) -> list[str]:
-    """Long labels lose their middles, but labels that differ still do."""
-    half = LABEL_LETTERS // 2
-    short = {
-        label: label if len(label) <= LABEL_LETTERS else f"{label[:half]}…{label[1 - half :]}"
-        for label in labels
-    }
-    rivals = defaultdict(list)
-    for label, cut in short.items():
-        rivals[cut].append(label)
-    for alike in rivals.values():
-        if len(alike) > 1:
-            # Show the stretch in which they differ, however long, with a little on each side.
-            first = _shared_length(alike) - CONTEXT_LETTERS
-            last = _shared_length([label[::-1] for label in alike]) - CONTEXT_LETTERS
-            short |= {label: _around(label, first, len(label) - last) for label in alike}
-    uses = Counter(short.values())
-    return [short[label] if uses[short[label]] == 1 else label for label in labels]
-
-
-def _shared_length(labels: list[str]) -> int:
-    """How many letters all of them begin with."""
-    return len(list(takewhile(lambda letters: len(set(letters)) == 1, zip(*labels, strict=False))))
-
-
-def _around(label: str, begin: int, end: int) -> str:
-    """A label's opening, and its letters from `begin` to `end`."""
-    opening = label[:CONTEXT_LETTERS] + "…" if begin > CONTEXT_LETTERS else label[: max(begin, 0)]
-    return opening + label[max(begin, 0) : end] + "…" * (end < len(label))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -50,6 +50,10 @@ class Layout(ABC):
 
     @abstractmethod
     def background(self) -> str: ...
+
+    def rename(self, labels: Mapping[Any, object]) -> bool:
+        """Show these in place of the nodes' own names, if the layout shows any. It may move the points."""
+        return False
 
     def foreground(self) -> str:
         """The words that must stay readable above any marks."""

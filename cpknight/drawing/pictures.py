@@ -27,7 +27,7 @@ MAX_NOTEBOOK_SQUARES, MAX_NOTEBOOK_NODES = 40_000, 500
 def draw(item: Board | nx.Graph | Problem | Result, labels: Mapping[Any, object] | None = None) -> str:
     """An SVG picture of a board, a graph, a problem or a result. In a notebook it shows itself.
 
-    `labels` maps squares or nodes to text, which is written on them.
+    `labels` maps squares to text that is written on them, or a graph's nodes to names for them.
 
     >>> ">start<" in draw(Board.rectangle(5), labels={"a1": "start"})
     True
@@ -35,12 +35,15 @@ def draw(item: Board | nx.Graph | Problem | Result, labels: Mapping[Any, object]
     check_drawable(item)
     if labels is not None and not isinstance(labels, Mapping):
         raise InputError(f"labels must map squares or nodes to text, and {quote(labels)} is not a mapping")
-    notes: list[str] = []
-    if _is_place(item):
-        figure, title = Figure(layout_of(item)), place_description(item).removeprefix("the ")
+    view = None if _is_place(item) else picture_view(item)
+    layout = (
+        layout_of(item) if view is None else view.layout(item.solution if isinstance(item, Result) else None)
+    )
+    is_renamed = labels and layout.rename(labels)
+    figure, notes = Figure(layout), []
+    if view is None:
+        title = place_description(item).removeprefix("the ")
     elif isinstance(item, Result):
-        view = picture_view(item)
-        figure = Figure(view.layout(item.solution))
         view.mark_givens(figure)
         view.mark_result(figure, item)
         title, notes = view.conclusion(item), view.findings(item)
@@ -48,11 +51,10 @@ def draw(item: Board | nx.Graph | Problem | Result, labels: Mapping[Any, object]
             # The steps of a certificate say what its reason says.
             notes = [view.headline(item), *([] if figure.steps and item.certificate else notes)]
     else:
-        view = picture_view(item)
-        figure, title = Figure(view.layout()), view.title
         view.mark_problem(figure)
-    if labels:
-        figure.labels(figure.layout.indices(list(labels)), list(labels.values()))
+        title = view.title
+    if labels and not is_renamed:
+        figure.labels(layout.indices(list(labels)), list(labels.values()))
     return figure.render(title, notes)
 
 

@@ -17,6 +17,8 @@ from cpknight.tours.problem import TourProblem
 
 # More moves than this would be a smear, and a large file.
 MAX_MOVES = 20_000
+# More different prices than this are left to the picture.
+MOST_PRICES = 4
 
 
 def _ends(figure: Figure, problem: TourProblem, certificate: Certificate) -> Steps:
@@ -128,7 +130,10 @@ def _colours(figure: Figure, problem: TourProblem, certificate: Certificate) -> 
         figure.dots(np.flatnonzero(side), colour, size=0.45)
         figure.explain(colour, plural(int(side.sum()), f"{name} {word}"))
     counts = f"{plural(many, f'{common} {word}')} and {plural(few, f'{rare} one')}"
-    yield f"The board has {counts}." if rare != "amber" else f"Colour the {word}s in two colours: {counts}."
+    if rare == "amber":
+        yield f"Colour {_named(problem, np.flatnonzero(scarce))} amber and the rest blue: {counts}."
+    else:
+        yield f"The board has {counts}."
     with figure.for_one_step():
         _moves(figure, problem, np.ones(len(moves.heads), dtype=bool), svg.MUTED)
         yield f"Every move changes colour, so a tour takes {common} and {rare} {word}s by turns."
@@ -151,7 +156,7 @@ def _colours(figure: Figure, problem: TourProblem, certificate: Certificate) -> 
 
 def _colour_names(problem: TourProblem, scarce: Bools) -> tuple[str, str]:
     """The chessboard's names for the scarce colour and the other, if they are its colours."""
-    if problem.board is not None and problem.board.has_square_names:
+    if problem.board is not None and problem.board.lattice.is_chequered:
         dark = problem.board.region.coordinates().sum(axis=0) % 2 == 1
         if (scarce == dark).all() or (scarce != dark).all():
             return ("dark", "light") if dark[scarce].all() else ("light", "dark")
@@ -174,11 +179,20 @@ def _prices(figure: Figure, problem: TourProblem, certificate: Certificate) -> S
     figure.discs(priced, svg.INK, labels)
     figure.explain(svg.INK, f"prices{' for leaving/entering' * problem.directed}; any other {word} has 0")
     prices = "a price for leaving it and one for entering it" if problem.directed else "a price"
-    yield f"Give each {word} {prices}. A move costs the sum of the prices at its two ends."
+    holders = {
+        label: priced[np.array(labels) == label] for label in list(dict.fromkeys(labels))[: MOST_PRICES + 1]
+    }
+    if 0 < len(holders) <= MOST_PRICES:
+        prices += ": " + "; ".join(
+            f"{label} for {_named(problem, nodes)}" for label, nodes in holders.items()
+        )
+        prices += "; 0 for the rest" * (len(priced) < problem.size)
+    yield f"Give each {word} {prices}."
+    rule = "A move costs the sum of the prices at its two ends."
     if argues_as_cycle(problem):
-        yield f"A round trip enters and leaves each {word} once, so whichever way it goes, it costs {owed:,}."
+        yield f"{rule} A round trip enters and leaves each {word} once, so it costs {owed:,}."
     else:
-        yield f"A tour enters and leaves each {word} once, but for its ends, so it costs at least {owed:,}."
+        yield f"{rule} A tour enters and leaves all but its ends, so it costs at least {owed:,}."
     if (dear := required | (price > 0)).any():
         _moves(figure, problem, dear, svg.RED, bold=1)
         kinds = "the moves that " + "are required or " * bool(required.any()) + "cost more than 0"

@@ -79,7 +79,7 @@ ARGUMENTS = [
     (refuted(KnightTour(3), "separator", nodes=[]), ["The squares fall into 2 groups", "never leave"]),
     (
         refuted(KnightTour(STRIP, closed=True), "prices", nodes=list(STRIP), leaving=PRICES, entering=PRICES),
-        ["it costs 0", "nothing to spare", "into 2 groups"],
+        ["1 for a4, b4", "; -1 for a3, b3", "it costs 0", "nothing to spare", "into 2 groups"],
     ),
     (
         refuted(HamiltonianCycle(ONE_WAY), "prices", nodes=[0, 1, 2], leaving=[0, 1, 1], entering=[-1, 0, 0]),

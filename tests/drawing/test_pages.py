@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import combinations
 
 import networkx as nx
 import pytest
@@ -131,7 +132,7 @@ def test_the_numbers_on_30x30_can_be_read(visit):
 
 
 def test_long_names_stay_different_and_inside_the_picture(visit):
-    names = [f"Regional distribution centre {number}, northern approach road" for number in (1, 2, 12)]
+    names = [f"Regional distribution centre {number}, northern approach road" for number in range(19)]
     names += [
         "W" * 40,
         "東京都千代田区丸の内一丁目" * 3,
@@ -147,6 +148,11 @@ def test_long_names_stay_different_and_inside_the_picture(visit):
         return box.x >= 0 && box.x + box.width <= frame.width;
     }"""
     assert all(labels.evaluate_all(f"texts => texts.map({is_inside})"))
+    boxes = labels.evaluate_all(
+        "all => all.map(text => text.getBBox()).map(box => [box.x, box.y, box.width])"
+    )
+    for (x, y, width), (other_x, other_y, other_width) in combinations(boxes, 2):
+        assert abs(y - other_y) >= 12 or x + width <= other_x or other_x + other_width <= x
 
 
 def test_the_dark_theme_and_the_legend_during_play(visit):
