@@ -4,28 +4,37 @@ Put as few queens as possible on a board so that every square is occupied or att
 can be asked of knights, or of any other piece.
 """
 
+from dataclasses import dataclass
+
 import cpknight as ck
 
 
-def domination(board: ck.Board, piece: ck.Piece = ck.QUEEN) -> ck.Model:
-    model, attacks = ck.Model(), board.graph(piece)
+@dataclass(frozen=True)
+class Domination(ck.Problem):
+    board: ck.Board
+    piece: ck.Piece = ck.QUEEN
 
-    # Each square holds a piece or not.
-    occupied = {square: model.cp.new_bool_var(f"piece on {square}") for square in board}
-    model.track("occupied", occupied)
+    def model(self) -> ck.Model:
+        model, attacks = ck.Model(), self.board.graph(self.piece).to_directed()
 
-    # Every square holds a piece, or is a move away from one.
-    for square in board:
-        model.cp.add_bool_or(occupied[other] for other in [square, *attacks[square]])
+        # Each square holds a piece or not.
+        occupied = {
+            square: model.cp.new_bool_var(f"piece on {self.board.name(square)}") for square in self.board
+        }
+        model.track("occupied", occupied)
 
-    # There are as few pieces as possible.
-    model.cp.minimize(sum(occupied.values()))
-    return model
+        # Every square holds a piece, or is a move away from one.
+        for square in self.board:
+            model.cp.add_bool_or(occupied[other] for other in [square, *attacks.predecessors(square)])
+
+        # There are as few pieces as possible.
+        model.cp.minimize(sum(occupied.values()))
+        return model
 
 
 if __name__ == "__main__":
     board = ck.Board.rectangle(7)
     for piece in (ck.QUEEN, ck.KNIGHT):
-        result = domination(board, piece).solve()
-        squares = [board.name(square) for square, taken in result.values["occupied"].items() if taken]
+        result = ck.solve(Domination(board, piece))
+        squares = [board.name(square) for square, taken in result.solution["occupied"].items() if taken]
         print(f"{result.status}: {result.objective} {piece}s dominate 7x7 from", *squares)

@@ -4,35 +4,42 @@ Put a white army and a black army of queens on a board, so that no queen attacks
 The armies are of equal size. How large can they be?
 """
 
+from dataclasses import dataclass
+
 import cpknight as ck
 
 
-def peaceable_armies(board: ck.Board) -> ck.Model:
-    model, attacks = ck.Model(), board.graph(ck.QUEEN)
+@dataclass(frozen=True)
+class PeaceableArmies(ck.Problem):
+    board: ck.Board
 
-    # Each square may hold a white queen, or a black one.
-    white = {square: model.cp.new_bool_var(f"white on {square}") for square in board}
-    black = {square: model.cp.new_bool_var(f"black on {square}") for square in board}
-    model.track("white", white)
-    model.track("black", black)
+    def model(self) -> ck.Model:
+        model, board = ck.Model(), self.board
+        attacks = board.graph(ck.QUEEN)
 
-    # No black queen is on a white queen's square, or a move away from it.
-    for square in board:
-        for other in [square, *attacks[square]]:
-            model.cp.add_implication(white[square], ~black[other])
+        # Each square may hold a white queen, or a black one.
+        white = {square: model.cp.new_bool_var(f"white on {board.name(square)}") for square in board}
+        black = {square: model.cp.new_bool_var(f"black on {board.name(square)}") for square in board}
+        model.track("white", white)
+        model.track("black", black)
 
-    # The armies are of equal size.
-    model.cp.add(sum(white.values()) == sum(black.values()))
+        # No black queen is on a white queen's square, or a move away from it.
+        for square in board:
+            for other in [square, *attacks[square]]:
+                model.cp.add_implication(white[square], ~black[other])
 
-    # They are as large as possible.
-    model.cp.maximize(sum(white.values()))
-    return model
+        # The armies are of equal size.
+        model.cp.add(sum(white.values()) == sum(black.values()))
+
+        # They are as large as possible.
+        model.cp.maximize(sum(white.values()))
+        return model
 
 
 if __name__ == "__main__":
     n = 5
-    result = peaceable_armies(ck.Board.rectangle(n)).solve()
+    result = ck.solve(PeaceableArmies(ck.Board.rectangle(n)))
     print(f"{result.status}: {result.objective} queens in each army")
-    white, black = result.values["white"], result.values["black"]
+    white, black = result.solution["white"], result.solution["black"]
     for row in range(n):
         print(*("W" if white[row, column] else "B" if black[row, column] else "." for column in range(n)))

@@ -10,21 +10,21 @@ import cpknight as ck
 from models import hamiltonian_cycle as cycles
 from models import knights_tour as tours
 from models import meeting as meetings
-from models.domination import domination
+from models.domination import Domination
 from models.fewest_turns import fewest_turns
 from models.hamiltonian_cycle import hamiltonian_cycle
 from models.knights_tour import knights_tour
 from models.meeting import meeting
 from models.numbered_tour import CLUES, has_one_answer, numbered_tour
-from models.peaceable_armies import peaceable_armies
+from models.peaceable_armies import PeaceableArmies
 from models.queens import queens
 from models.region_queens import REGIONS, region_queens
 from models.symmetric_tour import symmetric_tour
 from models.uncrossed_path import uncrossed_path
 
 
-def optimum(model, **keywords):
-    result = model.solve(workers=1, **keywords)
+def optimum(problem_or_model):
+    result = ck.solve(problem_or_model, workers=1)
     assert result.status == "optimal"
     return result.objective
 
@@ -121,8 +121,8 @@ def test_region_queens_agree_with_trying_every_permutation(regions):
     ("piece", "fewest"), [(ck.QUEEN, [1, 1, 1, 2, 3, 3]), (ck.KNIGHT, [1, 4, 4, 4, 5, 8, 10, 12])]
 )
 def test_domination(piece, fewest):
-    assert [optimum(domination(ck.Board.rectangle(n + 1), piece)) for n in range(len(fewest))] == fewest
+    assert [optimum(Domination(ck.Board.rectangle(n + 1), piece)) for n in range(len(fewest))] == fewest
 
 
 def test_peaceable_armies():
-    assert [optimum(peaceable_armies(ck.Board.rectangle(n))) for n in range(1, 6)] == [0, 0, 1, 2, 4]
+    assert [optimum(PeaceableArmies(ck.Board.rectangle(n))) for n in range(1, 6)] == [0, 0, 1, 2, 4]

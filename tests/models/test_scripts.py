@@ -15,12 +15,15 @@ PRINTS = {
     "domination": ["optimal: 4 queens", "optimal: 10 knights"],
     "fewest_turns": ["closed knight's tour of the 8x8 board"],
     "hamiltonian_cycle": ["30 cycles"],
+    "hidato": ["feasible", " 1  4  5  6  7"],
     "knights_tour": ["feasible: closed", "304 tours"],
+    "masyu": ["+-+"],
     "meeting": ["total 12", "longest 4"],
     "numbered_tour": ["the answer is unique"],
     "peaceable_armies": ["optimal: 4 queens"],
     "queens": ["92 placements"],
     "region_queens": ["answers: 1\n"],
+    "slitherlink": ["+-+"],
     "symmetric_tour": ["78 tours with a half turn", "10 tours with a quarter turn"],
     "uncrossed_path": ["optimal", "objective 10"],
 }
@@ -32,6 +35,7 @@ def run(monkeypatch, capsys):
     def run(name, *arguments):
         script = str(MODELS / f"{name}.py")
         monkeypatch.setattr(sys, "argv", [script, *map(str, arguments)])
+        monkeypatch.syspath_prepend(MODELS)
         runpy.run_path(script, run_name="__main__")
         return capsys.readouterr().out
 
@@ -68,3 +72,33 @@ def test_camelot_reads_a_file(run, tmp_path, text, answer):
 def test_camelot_names_a_missing_file(run, tmp_path):
     with pytest.raises(SystemExit, match=r"absent\.in"):
         run("camelot", tmp_path / "absent.in")
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("grid.txt", "\ufeff1 2\r\n\r\n4\t1 \r\n"),
+        ("grids.jsonl", '{"name": "tiny", "puzzle": "1 2\\n4 1"}\n'),
+    ],
+)
+def test_a_pencil_puzzle_is_read_from_a_file(run, tmp_path, file, text):
+    (tmp_path / file).write_text(text, encoding="utf-8")
+    assert run("slitherlink", tmp_path / file) == "+-+\n| |\n+-+\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "text", "message"),
+    [
+        ("masyu", "grid.txt", "", "numbers of rows and columns"),
+        ("masyu", "grid.txt", "2 2\nw -", "promises 2 rows, but there are 1"),
+        ("masyu", "grid.txt", "2 2\nw -\n-", "row 2 has 1 entries"),
+        ("masyu", "grid.txt", "1 2\nw 1", "'1' is neither"),
+        ("slitherlink", "grid.txt", "1 2\n5 -", "'5' is neither"),
+        ("hidato", "grid.txt", "1 2\n1 x", "'x' is not a number"),
+        ("hidato", "grids.jsonl", "[]", 'under the key "puzzle"'),
+    ],
+)
+def test_a_faulty_pencil_puzzle_is_refused(run, tmp_path, name, file, text, message):
+    (tmp_path / file).write_text(text)
+    with pytest.raises(SystemExit, match=message):
+        run(name, tmp_path / file)
