@@ -13,15 +13,16 @@ from cpknight.core.options import Options
 from cpknight.core.result import Result
 from cpknight.queens.formula import QueensFormula
 from cpknight.queens.problem import Queens
-from cpknight.refutation.search import prove_unsatisfiable, proved_by
+from cpknight.refutation.search import prove_unsatisfiable, proved_by, unknown_if_too_large
 
 Partition: TypeAlias = list[list[int]]
 
 MOST_ATTACKS_TO_MATCH = 5_000
 
 
+@unknown_if_too_large
 def refute_placement(problem: Queens, options: Options) -> Result:
-    """For a problem that is known to have no placement. Raises `TooLarge` if the proof would be."""
+    """For a problem that is known to have no placement."""
     formula = QueensFormula(problem)
     # A SAT solver is bad at counting. With few cliques to spare, it has next to none to do.
     partitions = sorted(_partitions(problem, formula), key=len)

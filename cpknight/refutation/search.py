@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable
+from dataclasses import replace
+from functools import wraps
+from typing import Any, TypeVar
 
 from cpknight.core.certificates import impossible
 from cpknight.core.errors import TooLarge
-from cpknight.core.result import Result
+from cpknight.core.options import Options
+from cpknight.core.result import Result, Status
 from cpknight.core.words import plural
 from cpknight.graphs.adjacency import Bools
 from cpknight.hamilton.sat import SatSolver
 from cpknight.refutation.check import MAX_LEMMAS
 from cpknight.refutation.formula import Formula
 from cpknight.refutation.trimming import Proof, trimmed
+
+P = TypeVar("P")
 
 
 def prove_unsatisfiable(formula: Formula, seed: int) -> Proof:
@@ -27,10 +33,24 @@ def prove_unsatisfiable(formula: Formula, seed: int) -> Proof:
     return proof
 
 
+def unknown_if_too_large(refute: Callable[[P, Options], Result]) -> Callable[[P, Options], Result]:
+    """Without its proof, a problem counts as undecided, just as when time runs out."""
+
+    @wraps(refute)
+    def within_limits(problem: P, options: Options) -> Result:
+        try:
+            return refute(problem, options)
+        except TooLarge as error:
+            return Result(status=Status.UNKNOWN, reason=f"a search found no solution, but {error}")
+
+    return within_limits
+
+
 def proved_by(proof: Proof, solution_word: str, **evidence: Any) -> Result:
     lemmas = plural(len(proof.lemmas), "lemma")
     reason = f"a complete search found no {solution_word}, and left a proof of that in {lemmas}"
-    return impossible(reason, "refutation", **evidence, lemmas=proof.lemmas, lifetimes=proof.lifetimes)
+    result = impossible(reason, "refutation", **evidence, lemmas=proof.lemmas, lifetimes=proof.lifetimes)
+    return replace(result, strategy="refutation")
 
 
 def solve_within_limit(solver: SatSolver) -> Bools | None:
@@ -47,4 +67,4 @@ def solve_within_limit(solver: SatSolver) -> Bools | None:
 
 def _check_length(lemmas: int) -> None:
     if lemmas > MAX_LEMMAS:
-        raise TooLarge(f"the search for a proof passed the limit of {MAX_LEMMAS:,} lemmas")
+        raise TooLarge(f"a proof of that would pass the limit of {MAX_LEMMAS:,} lemmas")

@@ -155,7 +155,8 @@ def _required_arcs(problem: TourProblem) -> Bools:
     for edge in problem.required:
         u, v = problem.network.indices(edge).tolist()
         for tail, head in [(u, v)] if problem.directed else [(u, v), (v, u)]:
-            required[moves.starts[tail] + moves.neighbours(tail).index(head)] = True
+            if head in (heads := moves.neighbours(tail)):  # It may be forbidden too.
+                required[moves.starts[tail] + heads.index(head)] = True
     return required
 
 

@@ -10,14 +10,20 @@ from cpknight.core.options import Options
 from cpknight.core.result import Result
 from cpknight.graphs.adjacency import Adjacency, Bools
 from cpknight.hamilton.sat import SatSolver, holds
-from cpknight.refutation.search import prove_unsatisfiable, proved_by, solve_within_limit
+from cpknight.refutation.search import (
+    prove_unsatisfiable,
+    proved_by,
+    solve_within_limit,
+    unknown_if_too_large,
+)
 from cpknight.tours.formula import TourFormula
 from cpknight.tours.problem import TourProblem
 from cpknight.tours.reasons.claims import plain_nodes
 
 
+@unknown_if_too_large
 def refute_tour(problem: TourProblem, options: Options) -> Result:
-    """For a problem that is known to have no tour. Raises `TooLarge` if the proof would be."""
+    """For a problem that is known to have no tour."""
     formula = TourFormula(problem)
     cuts = _add_enough_cuts(formula, options.seed)
     # A second solver starts afresh, because DRAT cannot express clauses that are added along the way.
