@@ -14,7 +14,7 @@ from cpknight.core.limits import check_limit
 from cpknight.core.options import Options
 from cpknight.core.problem import PuzzleProblem
 from cpknight.core.question import ProblemQuestion, Question, question_of
-from cpknight.core.result import Status
+from cpknight.core.result import Result, Status
 from cpknight.core.strategies import Strategy
 from cpknight.core.validation import flag, whole_number
 
@@ -23,6 +23,12 @@ P = TypeVar("P", bound=PuzzleProblem)
 MAX_SAMPLES = 10_000_000
 MOST_LISTED = 20_000
 SECONDS_TO_LIST = 10
+
+
+class NoSolution(InputError):
+    """There is no solution to choose. `result` says why."""
+
+    result: Result
 
 
 def sample(
@@ -83,7 +89,9 @@ def _draws(question: Question, number: int, exact: bool, options: Options) -> Dr
     _refuse_an_objective(question)
     result = Strategy.of("auto")(question.subject, options)
     if result.status is Status.INFEASIBLE:
-        raise InputError(f"there is no solution to choose for the {question.description}: {result.reason}")
+        error = NoSolution(f"there is no solution to choose for the {question.description}: {result.reason}")
+        error.result = result
+        raise error
     if result.solution is None:
         raise TimeLimitExceeded(result.reason)
     return Draws(number, exact, random.Random(options.seed), options, result.solution)
