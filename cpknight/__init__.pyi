@@ -11,6 +11,8 @@ from .core.errors import InputError as InputError
 from .core.errors import InvalidSolution as InvalidSolution
 from .core.errors import NotApplicable as NotApplicable
 from .core.errors import TimeLimitExceeded as TimeLimitExceeded
+from .core.making import make_puzzle as make_puzzle
+from .core.making import sample as sample
 from .core.options import Options as Options
 from .core.problem import Problem as Problem
 from .core.result import Result as Result

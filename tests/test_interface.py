@@ -11,7 +11,7 @@ PUBLIC = """
     Placement Rendezvous Tour Options Result Status InputError InvalidSolution TimeLimitExceeded
     CircuitModel MeetingModel Model QueensModel count solutions solve strategy strategy_names
     Comparison compare draw load save read_board read_graph read_graphs read_meetings
-    NotApplicable Problem SimpleCycle SimplePath
+    NotApplicable Problem SimpleCycle SimplePath make_puzzle sample
 """
 
 

@@ -68,7 +68,7 @@ class Described(Problem):
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
 class PuzzleProblem(Problem, ABC):
-    """A built-in problem: plain data, checked when made, that can check an answer. Its fields are its arguments."""
+    """A built-in problem: plain data that can check an answer. Its fields are its checked arguments."""
 
     solution_type: ClassVar[type]
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
 from importlib.resources import files
@@ -13,8 +13,11 @@ from cpknight.core.options import Options
 from cpknight.core.result import Result
 
 if TYPE_CHECKING:
+    from cpknight.core.draws import Draws
     from cpknight.core.problem import PuzzleProblem
     from cpknight.drawing.view import View
+    from cpknight.graphs.adjacency import Ints
+    from cpknight.refutation.formula import Formula
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,10 @@ class Method:
     count: Callable[[Any, Options], int] | None = None
     # What the strategy cannot do that the problem needs, if anything.
     limit: Callable[[Any], str | None] = lambda problem: None
+    # For Burnside's lemma: gives a function from a symmetry to the number of solutions that it fixes.
+    count_fixed: Callable[[Any, Options], Callable[[Ints | None], int]] | None = None
+    # Random solutions, or None if they can only be had by listing them all.
+    sample: Callable[[Any, Draws], list[Any] | None] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +50,13 @@ class Puzzle:
     explain: Callable[[Any, Options], Result | None]
     # and a result with a certificate of any length.
     refute: Callable[[Any, Options], Result] | None = None
+    # For `make_puzzle`: the problem with clues that leave it one solution, and that solution.
+    add_clues: Callable[[Any, Draws], tuple[Any, Any]] | None = None
+    # The formula that a problem's refutation refutes.
+    formula: Callable[[Any, Mapping[str, Any]], Formula] | None = None
+    # Other programs' formats, by suffix. Each function takes a result or a problem, and a name for it.
+    result_files: Mapping[str, Callable[[Result, str], str]] = field(default_factory=dict)
+    problem_files: Mapping[str, Callable[[Any, str], str]] = field(default_factory=dict)
 
 
 def no_objective(problem: PuzzleProblem) -> str | None:

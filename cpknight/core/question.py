@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from cpknight.core.classes import count_classes
+from cpknight.core.classes import count_up_to_symmetry
 from cpknight.core.errors import InputError, InvalidSolution, NotApplicable, quote
 from cpknight.core.options import Options
 from cpknight.core.problem import PuzzleProblem
@@ -186,4 +186,4 @@ class ProblemQuestion(Question):
         return puzzle.refute(self.subject, options)
 
     def count_up_to_symmetry(self, method: Method, solutions: Iterator[Any], options: Options) -> int:
-        return count_classes(self.subject, solutions, self.subject.identity)
+        return count_up_to_symmetry(self.subject, method, solutions, options)

@@ -76,7 +76,10 @@ class Strategy:
             result = checked(self._run(question, replace(options, on_solution=report)))
             if options.proof and result.status is Status.INFEASIBLE and result.certificate is None:
                 with options.clock.in_force():
-                    result = checked(question.proved(options.for_a_part()))
+                    proof = question.proved(options.for_a_part())
+                # A refutation says nothing to a person, so the first reason stays.
+                is_long = (proof.certificate or {}).get("kind") == "refutation"
+                result = checked(replace(result, certificate=proof.certificate) if is_long else proof)
         except TimeLimitExceeded as error:
             result = checked(Result(status=Status.UNKNOWN, reason=str(error)))
         listener.offer(result)

@@ -103,7 +103,8 @@ class _Writer:
     def objective(self) -> str | None:
         if self._proto.HasField("floating_point_objective"):
             real = self._proto.floating_point_objective
-            return f"{'maximise' if real.maximize else 'minimise'} {self._sum(real.vars, real.coeffs, real.offset)}"
+            total = self._sum(real.vars, real.coeffs, real.offset)
+            return f"{'maximise' if real.maximize else 'minimise'} {total}"
         if not self._proto.HasField("objective"):
             return None
         whole = self._proto.objective

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from cpknight.core.clock import NO_LIMIT
+from cpknight.core.draws import Draws
 from cpknight.core.errors import InputError, InvalidSolution, NotApplicable, quote
 from cpknight.core.options import Options
 from cpknight.core.problem import Problem, description_of
@@ -64,7 +65,7 @@ class ModelQuestion(Question):
     def methods(self) -> Mapping[str, Method]:
         model = self.posed
         ours = {
-            "auto": Method(_by_auto, _listed_by_auto, _counted_by_auto),
+            "auto": Method(_by_auto, _listed_by_auto, _counted_by_auto, sample=_sampled_by_auto),
             "cpsat": Method(_whole, _listed_whole),
         }
         theirs = model.problem.puzzle.methods if isinstance(model, Builder) else {}
@@ -198,6 +199,12 @@ def _counted_by_auto(model: Model, options: Options) -> int:
         if method.count is not None:
             return method.count(problem, options)
     return sum(1 for _ in options.clock.timing(_listed_by_auto(model, options)))
+
+
+def _sampled_by_auto(model: Model, draws: Draws) -> list[Any] | None:
+    problem = auto.as_a_problem(model)
+    sample = None if problem is None else problem.puzzle.methods["auto"].sample
+    return None if sample is None else sample(problem, draws)
 
 
 def _whole(model: Model, options: Options) -> Result:

@@ -15,6 +15,7 @@ from cpknight.queens.patch import can_patch, patch_queens
 from cpknight.queens.problem import Queens
 from cpknight.queens.reasons import refute_at_a_glance, with_blame
 from cpknight.queens.solution import Placement
+from cpknight.queens.torus import place_on_a_torus
 
 NONE_FOUND = "a complete search found no placement"
 
@@ -53,7 +54,8 @@ def _by_the_quickest(problem: Queens, options: Options) -> Result:
     try:
         placement = tiny.find_placement(problem, options)
     except NotTiny:
-        return _by_patching(problem, options)
+        constructed = place_on_a_torus(problem, options)
+        return _by_patching(problem, options) if constructed is None else constructed
     if placement is None:
         return Result(status=Status.INFEASIBLE, reason=NONE_FOUND, strategy="bitset")
     return Result(status=Status.FEASIBLE, solution=placement, strategy="bitset")

@@ -10,7 +10,7 @@ from cpknight.core.options import Options
 from cpknight.core.result import Result, Status
 from cpknight.core.tiny import NotTiny
 from cpknight.cpsat import strategies as models
-from cpknight.tours import best, methods
+from cpknight.tours import best, counting, methods
 from cpknight.tours.problem import TourProblem
 from cpknight.tours.reasons.at_a_glance import refute_at_a_glance
 from cpknight.tours.solution import Tour
@@ -47,7 +47,6 @@ def count(problem: TourProblem, options: Options) -> int:
     if problem.visits_all and not problem.has_objective:
         if refute_at_a_glance(problem) is not None:
             return 0
-        if not problem.has_global_rules:
-            with suppress(NotApplicable):
-                return methods.count_by_elimination(problem, options)
+        with suppress(NotApplicable):
+            return counting.count(problem, options)
     return sum(1 for _ in solutions(problem, options))

@@ -6,9 +6,11 @@ from cpknight.core.options import Options
 from cpknight.core.puzzle import Method, Puzzle, no_objective
 from cpknight.core.result import Result
 from cpknight.cpsat.strategies import WHOLE_MODEL, solve_whole
-from cpknight.tours import auto, methods
+from cpknight.tours import auto, counting, files, making, methods, sampling
 from cpknight.tours.baselines import backtracking, greedy
+from cpknight.tours.formula import formula_of
 from cpknight.tours.problem import HamiltonianCycle, HamiltonianPath, KnightTour, TourProblem
+from cpknight.tours.reasons.refuting import refute_tour
 from cpknight.tours.simple import LongestCycle, LongestPath, SimpleCycle, SimplePath
 from cpknight.tours.solution import Tour
 from cpknight.tours.view import TourView
@@ -42,7 +44,9 @@ def _a_bare_graph(problem: TourProblem) -> str | None:
 
 PUZZLE = Puzzle(
     methods={
-        "auto": Method(auto.solve, auto.solutions, auto.count),
+        "auto": Method(
+            auto.solve, auto.solutions, auto.count, count_fixed=counting.count_fixed, sample=sampling.sample
+        ),
         "cpsat": WHOLE_MODEL,
         "cpsat-position": Method(_by_position, _listed_by_position, limit=_all_nodes),
         "backtracking": Method(backtracking.find_tour, backtracking.list_tours, limit=_any_whole_tour),
@@ -67,5 +71,10 @@ PUZZLE = Puzzle(
     },
     saved_solution=(Tour, {"nodes": list, "closed": bool}),
     view=TourView,
+    add_clues=making.add_clues,
     explain=methods.explain,
+    refute=refute_tour,
+    formula=formula_of,
+    result_files={".tour": files.tour_text},
+    problem_files={".hcp": files.hcp_text, ".tsp": files.tsp_text},
 )
