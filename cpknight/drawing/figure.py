@@ -105,7 +105,7 @@ class Figure:
         self.marks.append(svg.dots(points, colour, diameter))
         if self.layout.is_legible:
             letters = max([2, *(len(str(label)) for label in labels)])
-            size = round(min(0.46, 1.4 / letters) * diameter, 1)
+            size = round((0.46 if letters <= 3 else 1.3 / letters) * diameter, 1)
             self.marks.append(svg.centred(labels, points, size, ink, font_weight=600))
 
     def badges(self, nodes: Ints, colour: str, labels: Sequence[object]) -> None:
@@ -114,7 +114,7 @@ class Figure:
             self.rings(nodes, colour)
             return
         reach = round(0.6 * self.layout.disc)
-        points = self.layout.points[nodes] + [reach, -reach]
+        points = self.layout.points[nodes] + np.array([reach, -reach], dtype=np.int64)
         self.marks += [svg.dots(points, colour, reach), svg.centred(labels, points, 0.65 * reach, svg.PAPER)]
 
     def labels(self, nodes: Ints, labels: Sequence[object]) -> None:

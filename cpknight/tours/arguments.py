@@ -168,7 +168,7 @@ def _prices(figure: Figure, problem: TourProblem, certificate: Certificate) -> S
     word, moves, everyone = problem.node_word, problem.network.adjacency, np.arange(problem.size)
     demands = np.bincount(moves.tails[required], minlength=1)
     if not problem.directed and demands.max() > 2:
-        node = demands.argmax(keepdims=True)
+        node = np.array([demands.argmax()])
         figure.flags(node, svg.AMBER, "!")
         figure.explain(svg.AMBER, f"a {word} with too many required moves")
         yield f"{_subject(problem, node)} has {demands.max()} required moves."

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from cpknight.boards import Board, Cell
 from cpknight.core.errors import InputError, quote
-from cpknight.core.problem import Problem
+from cpknight.core.problem import PuzzleProblem
 from cpknight.core.result import Result, Status
 from cpknight.core.validation import collection
 from cpknight.drawing import check_drawable, svg
@@ -140,7 +140,7 @@ def all_starts_page(results: Sequence[Result]) -> str:
     return chooser_page(survey.headline, overview, choices)
 
 
-def check_all_starts_page(problem: Problem) -> None:
+def check_all_starts_page(problem: PuzzleProblem) -> None:
     """Raise `InputError` if the board is too large for `all_starts_page`. This can come before solving.
 
     >>> from cpknight import KnightTour

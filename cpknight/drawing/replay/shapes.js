@@ -26,7 +26,7 @@ function cross(node) {
 
 function numberedDisc(node, number, colour) {
   const [x, y] = points[node];
-  const size = sizes.disc * Math.min(0.46, 1.4 / String(number).length);
+  const size = sizes.disc * (number < 1000 ? 0.46 : 1.3 / String(number).length);
   const style = `font-size="${size}" font-weight="600" text-anchor="middle" fill="#fff"`;
   return `${dots([node], colour, sizes.disc)}<text x="${x}" y="${y + 0.35 * size}" ${style}>${number}</text>`;
 }
