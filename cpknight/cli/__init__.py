@@ -36,6 +36,8 @@ def _run(argv: Sequence[str] | None) -> ExitStatus:
         from cpknight.cli.verifying import run
     elif arguments.command == "compare":
         from cpknight.cli.comparing import run
+    elif arguments.command == "puzzle":
+        from cpknight.cli.making import run
     else:
         from cpknight.cli.solving import run
     return run(arguments)
