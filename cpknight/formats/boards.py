@@ -1,60 +1,110 @@
-"""Board drawings: "." is a cell and "#" a hole."""
+"""Board drawings, in which "." is a cell and "#" a hole unless other characters are named."""
 
 import re
 from collections import Counter
+from dataclasses import dataclass
 
 from cpknight.boards import Board
 from cpknight.core import limits
-from cpknight.core.errors import quote
+from cpknight.core.errors import InputError, quote
+from cpknight.core.words import MOST_NAMED
+from cpknight.formats.meshes import is_mesh, mesh_board
 from cpknight.formats.source import FilePath, Line, Source, has_words
 
-_SEPARATOR = re.compile(r"""[\s,;|"']+""")
+_SEPARATORS = ",;|\"'"
 _SIZE_LINE = re.compile(r"(\d{1,9})(?:[\s,;xX\N{MULTIPLICATION SIGN}]+(\d{1,9}))?[\s,;]*")
 
 
-def read_board(path: FilePath) -> Board:
+def read_board(path: FilePath, *, cell: str = ".", hole: str = "#") -> Board:
     """The board drawn in a file ("-" is standard input). A title, or its rows and columns, may come first.
 
-    >>> file = getfixture("tmp_path") / "ring.txt"
-    >>> _ = file.write_text("A ring\\n. . .\\n. # .\\n. . .\\n")
-    >>> len(read_board(file))
+    `cell` and `hole` list the characters that draw each.
+
+    >>> from pathlib import Path
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     _ = Path(folder, "ring.txt").write_text("A ring\\n. . .\\n. # .\\n. . .\\n")
+    ...     len(read_board(Path(folder, "ring.txt")))
     8
     """
+    legend = _Legend(cell, hole)
     source = Source.read(path)
-    lines = [line for line in source.lines() if _squares(line)]
-    top = next((i for i, line in enumerate(lines) if not _is_heading(line)), len(lines))
-    rows = {line.number: _squares(line) for line in lines[top:]}
-    if not rows:
-        raise source.error('the file has no drawing, in which "." is a cell and "#" a hole')
-    _check_rows(source, rows)
-    _check_alignment(source, rows)
-    for line in lines[:top]:
-        _check_size_line(source, line, len(rows), len(rows[lines[top].number]))
+    if is_mesh(source):
+        return mesh_board(source)
+    lines = [line for line in source.lines() if legend.squares(line)]
+    top = next((i for i, line in enumerate(lines) if not _is_heading(line, lines[-1], legend)), len(lines))
+    if top == len(lines):
+        raise source.error(
+            f"the file has no drawing, in which {quote(cell)} is a cell and {quote(hole)} a hole"
+        )
+    rows = {line.number: legend.squares(line) for line in lines[top:]}
+    _check_characters(source, rows, legend)
+    if legend.has_blanks:
+        headings = lines[top - 1].number if top else 0
+        text = "\n" * headings + source.text.split("\n", headings)[-1]  # Errors keep their line numbers.
+    else:
+        _check_widths(source, rows)
+        _check_alignment(source, rows, legend)
+        text = "\n".join(rows.values())
     with source.blame():
         limits.check_limit(sum(map(len, rows.values())), limits.MAX_CELLS, "squares", "the drawing")
-        return Board.from_text("\n".join(rows.values()))
+        board = Board.from_text(text, cell=cell, hole=hole)
+    for line in lines[:top]:
+        _check_size_line(source, line, *board.shape)
+    return board
 
 
-def _squares(line: Line) -> str:
-    return _with_plain_dots(_SEPARATOR.sub("", line.text))
+@dataclass(frozen=True)
+class _Legend:
+    cell: str
+    hole: str
+
+    def __post_init__(self) -> None:
+        for name, characters in (("cell", self.cell), ("hole", self.hole)):
+            if not isinstance(characters, str):
+                raise InputError(f"{name} must be a string, not {quote(characters)}")
+
+    @property
+    def characters(self) -> str:
+        return self.cell + self.hole
+
+    @property
+    def has_blanks(self) -> bool:
+        return " " in self.characters
+
+    def spaced(self, text: str) -> str:
+        """With a space for each separator. Word processors join three dots into one character."""
+        table = {ord(separator): " " for separator in _SEPARATORS if separator not in self.characters}
+        return text.replace("\N{HORIZONTAL ELLIPSIS}", "...").translate(table)
+
+    def squares(self, line: Line) -> str:
+        return "".join(self.spaced(line.text).split())
 
 
-def _with_plain_dots(text: str) -> str:
-    """Word processors join three dots into one character."""
-    return text.replace("\N{HORIZONTAL ELLIPSIS}", "...")
+def _is_heading(line: Line, last_row: Line, legend: _Legend) -> bool:
+    """A title or a size, which cannot be a row like the last one, even a row with other characters in it."""
+    squares = legend.squares(line)
+    drawn = sum(map(squares.count, set(legend.characters)))
+    groups, usual = ([len(group) for group in legend.spaced(each.text).split()] for each in (line, last_row))
+    is_row_shaped = sum(groups) == sum(usual) and (groups == usual or len(groups) == 1)
+    if _SIZE_LINE.fullmatch(line.text):
+        # Where digits draw the squares, a row looks like a size.
+        return drawn < len(squares) or (len(squares) < sum(usual) and not legend.has_blanks)
+    if is_row_shaped and line is not last_row and not line.text.endswith(":"):
+        return False
+    return has_words(line.text) and 2 * drawn < len(squares)
 
 
-def _is_heading(line: Line) -> bool:
-    """A title has words, and more of them than squares, so a row with a slip in it is none."""
-    squares = _squares(line)
-    drawn = squares.count(".") + squares.count("#")
-    return bool(_SIZE_LINE.fullmatch(line.text)) or (has_words(line.text) and 2 * drawn < len(squares))
-
-
-def _check_rows(source: Source, rows: dict[int, str]) -> None:
+def _check_characters(source: Source, rows: dict[int, str], legend: _Legend) -> None:
     for number, row in rows.items():
-        if stranger := re.search("[^.#]", row):
-            raise source.error(f'{quote(stranger[0])} is neither a cell (".") nor a hole ("#")', number)
+        if strangers := sorted(set(row).difference(legend.characters), key=row.index):
+            others = f", nor is {' or '.join(map(quote, strangers[1:MOST_NAMED]))}" if strangers[1:] else ""
+            known = f"neither a cell ({quote(legend.cell)}) nor a hole ({quote(legend.hole)})"
+            advice = "--cell and --hole name other characters"
+            raise source.error(f"{quote(strangers[0])} is {known}{others}; {advice}", number)
+
+
+def _check_widths(source: Source, rows: dict[int, str]) -> None:
     width = Counter(map(len, rows.values())).most_common(1)[0][0]
     model = next(number for number, row in rows.items() if len(row) == width)
     for number, row in rows.items():
@@ -64,17 +114,20 @@ def _check_rows(source: Source, rows: dict[int, str]) -> None:
             )
 
 
-def _check_alignment(source: Source, rows: dict[int, str]) -> None:
-    """One row out of line is a slip. Several, in a drawing without a "#", probably have blanks for holes."""
-    if any("#" in row for row in rows.values()):
+def _check_alignment(source: Source, rows: dict[int, str], legend: _Legend) -> None:
+    """One row out of line is a slip. Several, in a drawing without a hole, probably have blanks for holes."""
+    if any(hole in row for row in rows.values() for hole in legend.hole):
         return
     texts = source.text.split("\n")
-    layouts = {number: re.sub("[^.]", " ", _with_plain_dots(texts[number - 1])).rstrip() for number in rows}
+    layouts = {
+        number: re.sub(r"\S", ".", re.sub(r"\s", " ", legend.spaced(texts[number - 1]))).rstrip()
+        for number in rows
+    }
     usual = Counter(layouts.values()).most_common(1)[0][0]
     shifted = [number for number, layout in layouts.items() if layout != usual]
     if len(shifted) > 1:
         raise source.error(
-            'the rows do not line up; a blank is not a hole, so draw each with "#"', shifted[0]
+            'the rows do not line up; a blank is not a hole, unless --hole " " says so', shifted[0]
         )
 
 

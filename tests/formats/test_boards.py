@@ -35,3 +35,35 @@ def test_a_faulty_drawing(text, message, write, monkeypatch):
     monkeypatch.setattr(limits, "MAX_CELLS", 10)
     with pytest.raises(InputError, match=rf"input\.txt.*{message}"):
         read_board(write(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "letters"),
+    [
+        ("SXX.\n....\n....", '"S".*"X"'),
+        ("Sxxe\n. . . .\n. . . .", '"S".*"x".*"e"'),
+        ("A ring\nabc\n...", '"a"'),
+    ],
+)
+def test_a_line_that_could_be_a_row_is_no_title(text, letters, write):
+    with pytest.raises(InputError, match=f"{letters}.*--cell and --hole"):
+        read_board(write(text))
+
+
+@pytest.mark.parametrize("title", ["A ring", "Maze:", "# note", "Puzzle"])
+def test_a_title_that_cannot_be_a_row(title, write):
+    assert len(read_board(write(f"{title}\n.....\n....."))) == 10
+
+
+@pytest.mark.parametrize(
+    ("text", "cell", "hole"),
+    [
+        ("Soo\nxxo\nooE", "SEo", "x"),
+        ("111\n001\n111", "1", "0"),
+        ("My board\n3 3\n1,1,1\n0,0,1\n1,1,1", "1", "0"),
+        ("My board\n...\n  .\n...", ".", " "),
+        (";;;\n,,;\n;;;", ";", ","),
+    ],
+)
+def test_other_characters(text, cell, hole, write):
+    assert read_board(write(text), cell=cell, hole=hole) == Board.rectangle(3).without([(1, 0), (1, 1)])

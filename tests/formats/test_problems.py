@@ -181,7 +181,7 @@ def test_a_saved_surface_refuses_a_piece_whose_steps_it_lacks():
         ({"surface": "torus", "corner": [1, 0]}, "no torus has"),
         ({"surface": "sphere"}, 'not "sphere"'),
         ({"holes": [[5, 0]]}, r"\[5, 0\] is not on this 5x5 board"),
-        ({"walls": []}, 'cannot have "walls"'),
+        ({"doors": []}, 'cannot have "doors"'),
         ({"class": "X", "steps": [{"offset": [1, 2], "targets": [25] * 25}]}, "from -1 to 24"),
     ],
 )
