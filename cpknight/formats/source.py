@@ -17,17 +17,22 @@ from typing import IO, NamedTuple
 from cpknight.core import limits
 from cpknight.core.clock import paced
 from cpknight.core.errors import InputError, quote
+from cpknight.formats.workbooks import sheet_text
 
 FilePath = str | os.PathLike[str]
 
 _CHUNK_BYTES = 1 << 20
 _GZIP_MAGIC = b"\x1f\x8b"
+_ZIP_MAGIC = b"PK\x03\x04"
+_OLD_WORKBOOK_MAGIC = b"\xd0\xcf\x11\xe0"
 # UTF-32 comes first, as its little-endian mark begins with that of UTF-16.
 _WIDE_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
 _XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]{0,100}encoding=["']([\w-]+)""")
 _CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x19\x1b-\x1f]")
 _CODE_FENCE = re.compile(r"\A\s*```\w*[ \t]*$|^```\s*\Z", re.MULTILINE)
 _INVISIBLE = re.compile("[\ufeff\u200b\u2060]")
+_ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u205f\u3000]")
+_ODD_SEPARATING_SPACE = re.compile(rf"(?!(?<=\d).\d{{3}}(?!\d)){_ODD_SPACE.pattern}")
 _WORD = re.compile(r"(?!(.)\1\1)[^\W\d_]{3}|[\u3040-\ud7af]")
 
 
@@ -47,10 +52,13 @@ class Source:
     @classmethod
     def read(cls, path: FilePath) -> "Source":
         """Read a file, less what copying and pasting adds to it. Line numbers are kept."""
-        text = _INVISIBLE.sub("", read_text(path)).replace("\xa0", " ")
+        name = display_name(path)
+        data = _unpacked_bytes(path, name)
+        text, notes = sheet_text(data, name) if data.startswith(_ZIP_MAGIC) else (_text(data, name), [])
+        text = _with_plain_spaces(_INVISIBLE.sub("", text))
         if "```" in text:
             text = _CODE_FENCE.sub("", text)
-        return cls(display_name(path), unicodedata.normalize("NFC", text))
+        return cls(name, unicodedata.normalize("NFC", text), notes)
 
     @property
     def suffix(self) -> str:
@@ -90,6 +98,14 @@ class Source:
             raise self.error(str(error), line) from None
 
 
+def _with_plain_spaces(text: str) -> str:
+    """Pasted text has odd spaces between its fields. Beside plain ones, those in "1 200" mark thousands."""
+    if text.isascii():
+        return text
+    lines = text.split("\n")
+    return "\n".join((_ODD_SEPARATING_SPACE if " " in line else _ODD_SPACE).sub(" ", line) for line in lines)
+
+
 def has_words(text: str) -> bool:
     """Whether `text` has a real word in it, as a title does and a mistyped line of data does not.
 
@@ -102,9 +118,15 @@ def has_words(text: str) -> bool:
 def read_text(path: FilePath) -> str:
     """The text of a file, or of standard input for "-", unpacked, decoded and with "\\n" line ends."""
     name = display_name(path)
+    return _text(_unpacked_bytes(path, name), name)
+
+
+def _unpacked_bytes(path: FilePath, name: str) -> bytes:
     data = _read_bytes(path, name)
-    if data.startswith(_GZIP_MAGIC):
-        data = _unpack(data, name)
+    return _unpack(data, name) if data.startswith(_GZIP_MAGIC) else data
+
+
+def _text(data: bytes, name: str) -> str:
     # Old Windows tools end a file with Ctrl-Z.
     text = _decode(data).lstrip("\ufeff").rstrip("\x1a")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
@@ -151,7 +173,9 @@ def _read_stream(stream: IO[bytes], name: str) -> bytes:
     """Read in chunks, as a pipe or a device has no size to check and may never end."""
     data = bytearray()
     while chunk := stream.read(_CHUNK_BYTES):
-        if not data and not chunk.startswith(_GZIP_MAGIC):
+        if not data and chunk.startswith(_OLD_WORKBOOK_MAGIC):
+            raise InputError(f"{name}: this is an old or encrypted Office file; save it as .xlsx or CSV")
+        if not data and not chunk.startswith((_GZIP_MAGIC, _ZIP_MAGIC)):
             _refuse_binary(_decode(chunk), name)
         data += chunk
         if len(data) > limits.MAX_FILE_BYTES:
@@ -205,7 +229,7 @@ def _wide_encoding(data: bytes) -> str | None:
 
 def _refuse_binary(text: str, name: str) -> None:
     if text.startswith("PK\x03\x04"):
-        raise InputError(f"{name}: this is a zip archive or a workbook; unpack it, or save it as CSV")
+        raise InputError(f"{name}: this is a zip archive or a workbook, not a text file")
     if found := _CONTROL_CHARACTER.search(text):
         line = text.count("\n", 0, found.start()) + 1
         raise InputError(

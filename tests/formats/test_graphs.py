@@ -159,7 +159,7 @@ def test_the_suffix_settles_what_the_content_cannot(write):
         ("3\n0 1 1\n1 0 x\n1 1 0", 'line 3: "x" is not a number'),
         ("0,1,0,1\n1,0,,1\n0,1,0,1\n1,1,1,0", "line 2: an entry is blank"),
         (",A,B,C\nA,0,1,1\nX,1,0,1\nC,1,1,0", 'line 3: the row "X" has no column'),
-        (',A,B,C\n"A\nx",0,1,1\nB,1,0,1\nC,1,1,0', 'line 2: the quotation mark before "A" is not closed'),
+        (',A,B,C\n"A,0,1,1\nB,1,0,1\nC,1,1,0', 'line 2: the quotation mark before "A,0,1,1" is not closed'),
         ("a b\nb c\nd", 'line 3: "d" has 1 field'),
         ("d\na b\nb c", 'line 1: "d" has 1 field'),
         ("a b 1\nb c nan", 'line 2: "nan" is not a weight'),
@@ -175,7 +175,7 @@ def test_the_suffix_settles_what_the_content_cannot(write):
         ("graph [\nnode [ id 1 ]\nedge [ source 1 target 2 ] ]", "not valid GML"),
         ('<graphml><graph>\n<node id="a"/><edge source="a" target="b"/></graph></graphml>', 'line 2: .*"b"'),
         ('<!DOCTYPE g [<!ENTITY a "aa">]>\n<graphml/>', 'the XML entity "a" is refused'),
-        ("digraph g {\na -> b\n}", "looks like Graphviz DOT"),
+        ("*Vertices 2\n*Edges\n1 2", "looks like Pajek"),
     ],
 )
 def test_an_error_names_the_file_the_line_and_the_value(text, message, write):
@@ -184,8 +184,8 @@ def test_an_error_names_the_file_the_line_and_the_value(text, message, write):
 
 
 def test_an_unknown_format(write):
-    with pytest.raises(InputError, match='"dot" is not a graph format; choose from matrix, tsplib'):
-        read_graph(write("1 2"), "dot")
+    with pytest.raises(InputError, match='"pdf" is not a graph format; choose from matrix, tsplib'):
+        read_graph(write("1 2"), "pdf")
 
 
 @pytest.mark.parametrize(

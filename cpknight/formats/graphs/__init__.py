@@ -18,7 +18,23 @@ if TYPE_CHECKING:
 
 __all__ = ["GRAPH_FORMATS", "read_graph", "read_graphs", "read_one", "readings", "warn_about"]
 
-GRAPH_FORMATS = ("matrix", "tsplib", "dimacs", "edgelist", "arclist", "graph6", "sparse6", "graphml", "gml")
+GRAPH_FORMATS = (
+    "matrix",
+    "tsplib",
+    "dimacs",
+    "edgelist",
+    "arclist",
+    "graph6",
+    "sparse6",
+    "graphml",
+    "gml",
+    "points",
+    "distances",
+    "adjlist",
+    "mtx",
+    "digraph6",
+    "dot",
+)
 
 
 def read_graph(path: FilePath, format: str | None = None) -> nx.Graph:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import networkx as nx
 
 from cpknight.core import limits
+from cpknight.core.clock import paced
 from cpknight.core.errors import quote
 from cpknight.formats.graphs.values import Label, Number, labels, number
 from cpknight.formats.source import Source
@@ -24,7 +25,7 @@ def build_graph(nodes: Iterable[Label], edges: Iterable[Edge], *, directed: bool
     """A graph in which an edge that is listed twice has the lighter of its weights."""
     graph = nx.DiGraph() if directed else nx.Graph()
     graph.add_nodes_from(nodes)
-    for u, v, weight in edges:
+    for u, v, weight in paced(edges):
         if weight is None:
             graph.add_edge(u, v)
         elif not graph.has_edge(u, v) or weight < graph[u][v].get("weight", weight + 1):

@@ -6,15 +6,14 @@ The letters may be left out, which gives the form that programming contests use.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from enum import Enum, auto
 from itertools import dropwhile
 
 import networkx as nx
 
+from cpknight.core.clock import paced
 from cpknight.core.errors import quote
 from cpknight.core.words import plural
 from cpknight.formats.graphs.building import Edge, build_graph, check_size
-from cpknight.formats.graphs.table import Row
 from cpknight.formats.graphs.values import as_count, is_number, number, numbered_node
 from cpknight.formats.source import Line, Source, has_words
 
@@ -26,15 +25,11 @@ SIGNATURE = re.compile(
 )
 
 _COMMENT = re.compile(r"c\b|[#%]", re.IGNORECASE)
+# These lines give the geometry or the parameters from which a graph was generated.
+_OPTIONAL_LINE = re.compile(r"[dvx][\s,;](?!.*[\s,;][ea][\s,;]+\d)", re.IGNORECASE)
 _NAME = re.compile(r"c\s+NAME\s*:\s*(.+)")
 _RECORD_START = re.compile(r"[\s,;](?=[eaEA][\s,;])")
 _FIELD = re.compile(r'[^\s,;"]+')
-
-
-class Verdict(Enum):
-    NO = auto()
-    PERHAPS = auto()
-    YES = auto()
 
 
 @dataclass
@@ -52,9 +47,9 @@ class _Block:
 def read(source: Source, *, directed: bool = False) -> Iterator[nx.Graph]:
     block, name = None, ""
     for line in source.lines():
-        if _COMMENT.match(line.text):
-            if named := _NAME.match(line.text):
-                name = named[1]
+        if named := _NAME.match(line.text):
+            name = named[1]
+        if _COMMENT.match(line.text) or _OPTIONAL_LINE.match(line.text):
             continue
         for fields in filter(None, map(_FIELD.findall, _RECORD_START.split(line.text))):
             letter = fields[0].lower()
@@ -63,6 +58,8 @@ def read(source: Source, *, directed: bool = False) -> Iterator[nx.Graph]:
                     yield _graph(source, block, directed)
                     name = ""
                 block = _header(source, line, fields)
+            elif block is not None and block.edges is None and not block.records and len(fields) == 1:
+                block.edges = _header(source, line, fields).nodes  # The second count has a line of its own.
             elif block is not None:
                 block.name = name
                 block.records.append(_record(source, line, fields))
@@ -75,27 +72,6 @@ def read(source: Source, *, directed: bool = False) -> Iterator[nx.Graph]:
     if block is None:
         raise source.error('the file has no "p edge NODES EDGES" line')
     yield _graph(source, block, directed)
-
-
-def opens_with_counts(rows: list[Row]) -> Verdict:
-    """Whether a table's first row gives the numbers of nodes and edges, and is not itself an edge."""
-    rows = list(dropwhile(lambda row: has_words(row.text), rows))
-    counts = [as_count(field) for field in rows[0].fields] if rows else []
-    if len(counts) < 2 or counts[0] is None or counts[1] is None:
-        return Verdict.NO
-    nodes, edges = counts[0], counts[1]
-    if len(rows) == 1:
-        return Verdict.YES if edges and len(counts) - 2 in (2 * edges, 3 * edges) else Verdict.NO
-    if len(counts) > 2 or any(len(row.fields) not in (2, 3) for row in rows[1:]):
-        return Verdict.NO
-    ends = {as_count(name) for row in rows[1:] for name in row.fields[:2]}
-    if not all(end is not None and end <= nodes for end in ends) or {0, nodes} <= ends:
-        return Verdict.NO
-    # As an edge, the row would lack the others' weight, or be a loop, or lead to a node far from the rest.
-    is_odd_edge = len(rows[1].fields) == 3 or edges == nodes or edges > nodes + 1
-    if edges == len(rows) - 1:
-        return Verdict.YES if is_odd_edge else Verdict.PERHAPS
-    return Verdict.PERHAPS if is_odd_edge and len(ends) == nodes and len(rows[1].fields) == 2 else Verdict.NO
 
 
 def _header(source: Source, line: Line, fields: list[str]) -> _Block:
@@ -128,7 +104,7 @@ def _graph(source: Source, block: _Block, directed: bool) -> nx.Graph:
     nodes = range(block.nodes) if from_zero else range(1, block.nodes + 1)
     edges: list[Edge] = []
     letters = set()
-    for line, letter, values in block.records:
+    for line, letter, values in paced(block.records):
         u = numbered_node(source, values[0], line, nodes)
         if letter == "n":  # A node's colour or supply, on which no tour depends.
             continue

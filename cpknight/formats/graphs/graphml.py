@@ -1,19 +1,23 @@
 """GraphML, read by networkx after a check for what it would expand, invent or leave out."""
 
+import copy
 import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from xml.etree import ElementTree
 from xml.parsers import expat
 
 import networkx as nx
 
+from cpknight.core.clock import check_time
 from cpknight.core.errors import InputError, quote
 from cpknight.formats.graphs.building import adopt, check_size, complaint
 from cpknight.formats.source import Source
 
 SIGNATURE = re.compile(r"<(?:\w+:)?graphml[\s>/]")
 
+_TRUTH = {"true": True, "1": True, "false": False, "0": False}
 _FIRST_TAG = re.compile(r"^[ \t]*+(?=<)", re.MULTILINE)
 _ROOT_WITHOUT_NAMESPACE = re.compile(r"<graphml(?![^>]*\sxmlns\s*=)")
 
@@ -35,11 +39,35 @@ def read(source: Source) -> Iterator[nx.Graph]:
     _Checker(source, source.line_at(start) - 1).check(xml)
     try:
         with warnings.catch_warnings(action="ignore"):
-            graphs = list(nx.GraphMLReader()(string=xml))
+            graphs = list(nx.GraphMLReader()(string=_spelled_out(xml)))
     except Exception as error:  # networkx lets errors of every kind through.
         raise source.error(f"this is not valid GraphML: {complaint(error)}") from None
     for graph in graphs:
         yield adopt(source, graph, list(graph))
+
+
+def _spelled_out(xml: str) -> str:
+    """The same graphs, without two things that networkx gets wrong: an edge's own direction, and the
+    default of a key that is for all elements."""
+    root = ElementTree.fromstring(xml)
+    for key in root.iterfind("{*}key"):
+        if key.get("for", "all") == "all":
+            key.set("for", "edge")
+    for graph in root.iterfind("{*}graph"):
+        default = graph.get("edgedefault") == "directed"
+        edges = graph.findall("{*}edge")
+        one_way = [_TRUTH.get(edge.attrib.pop("directed", "").strip().lower(), default) for edge in edges]
+        directed = any(one_way) if edges else default
+        graph.set("edgedefault", "directed" if directed else "undirected")
+        if directed:
+            graph.extend([_way_back(edge) for edge, is_arc in zip(edges, one_way, strict=True) if not is_arc])
+    return ElementTree.tostring(root, encoding="unicode")
+
+
+def _way_back(edge: ElementTree.Element) -> ElementTree.Element:
+    back = copy.deepcopy(edge)
+    back.attrib.update(source=edge.attrib["target"], target=edge.attrib["source"])
+    return back
 
 
 class _Checker:
@@ -78,6 +106,7 @@ class _Checker:
         raise self._error(f"the XML entity {quote(name)} is refused, as entities can expand without limit")
 
     def _enter(self, qualified_tag: str, attributes: dict[str, str]) -> None:
+        check_time()
         tag = qualified_tag.rpartition(":")[2]
         parents, is_content = self.open_tags[-1:], "data" in self.open_tags[:4]
         self.open_tags.append(tag)
@@ -86,11 +115,15 @@ class _Checker:
         if parents != (["graphml"] if tag == "graph" else ["graph"]):
             raise self._error(f"this <{tag}> is out of place; nested graphs are not read")
         if tag == "graph":
+            if (default := attributes.get("edgedefault", "directed")) not in ("directed", "undirected"):
+                raise self._error(f"edgedefault is {quote(default)}, but must be directed or undirected")
             self.outlines.append(_Outline())
         elif tag == "node":
             self._declare(self._attribute(attributes, "id"))
         else:
             self.edges += 1
+            if (directed := attributes.get("directed", "0")).strip().lower() not in _TRUTH:
+                raise self._error(f"directed is {quote(directed)}, but must be true, false, 1 or 0")
             for end in ("source", "target"):
                 self.outlines[-1].mentioned.setdefault(self._attribute(attributes, end), self.line)
 

@@ -14,6 +14,8 @@ Label = int | str
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|\.\d+)([eE][-+]?\d+)?")
 _THOUSANDS_OR_DECIMAL = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _THOUSANDS_OR_POINT = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
+# Spaces and apostrophes can only mark thousands, and so can a comma or point that the other follows.
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:([\s'\u2019]|,(?=[\d,]+\.)|\.(?=[\d.]+,))\d{3})+([.,]\d+)?")
 _LONGEST_NUMBER = 100
 _LARGEST_EXACT_FLOAT = 2**53
 
@@ -22,14 +24,16 @@ _LARGEST_EXACT_FLOAT = 2**53
 def as_number(text: str) -> Number | None:
     """The finite number that `text` spells beyond doubt, as an int if it is whole.
 
-    >>> [as_number(text) for text in ("7", "7.0e+00", "2,5", "1,234", "nan")]
-    [7, 7, 2.5, None, None]
+    >>> [as_number(text) for text in ("7", "7.0e+00", "2,5", "1 234", "1,234", "nan")]
+    [7, 7, 2.5, 1234, None, None]
     """
     if len(text) > _LONGEST_NUMBER:
         return None
     text = text.replace("\N{MINUS SIGN}", "-")
     if text.removeprefix("-").isdecimal():
         return int(text)
+    if grouped := _GROUPED.fullmatch(text):
+        text = "".join(text.replace(grouped[1], "").split())
     if not _NUMBER.fullmatch(text) or _THOUSANDS_OR_DECIMAL.fullmatch(text):
         return None
     value = float(text.replace(",", "."))
@@ -69,6 +73,25 @@ def check_decimal_marks(source: Source, fields: list[tuple[int, str]]) -> None:
                 )
 
 
+def warn_of_thousands(source: Source, fields: Iterable[tuple[int, str]], separator: str) -> None:
+    """Where semicolons separate, a point often marks thousands. Each field follows its line's number."""
+    if separator not in ";\t":
+        return
+    first, has_whole = None, False
+    for line, text in fields:
+        if "." not in text:
+            has_whole = has_whole or bool(as_number(text))
+        elif not _THOUSANDS_OR_POINT.fullmatch(text):
+            return
+        elif first is None:
+            first = line, text
+    if first is not None and (has_whole or separator == ";"):
+        line, text = first
+        source.warn(
+            f"{quote(text)} is read as a decimal; if it means {text.replace('.', '')}, write that", line
+        )
+
+
 def numbered_node(source: Source, text: str, line: int, nodes: range) -> int:
     node = as_count(text)
     if node is None or node not in nodes:
@@ -88,7 +111,8 @@ def labels(names: Iterable[str]) -> dict[str, Label]:
     """
     values = {name: as_number(name) for name in names}
     all_whole = all(
-        isinstance(value, int) and not re.match(r"0\d|\+", name) for name, value in values.items()
+        isinstance(value, int) and not re.match(r"0\d|\+|\d+[\s'\u2019]", name)
+        for name, value in values.items()
     )
     return {
         name: value if isinstance(value, int) and (all_whole or str(value) == name) else name
