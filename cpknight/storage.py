@@ -6,6 +6,7 @@ from typing import Any
 from cpknight.comparison.comparison import Comparison
 from cpknight.comparison.runs_file import RunsFile, is_runs_file, read_runs, refuse_to_replace_runs
 from cpknight.comparison.storage import in_table_order, told_apart
+from cpknight.core.problem import Problem
 from cpknight.core.result import Result
 from cpknight.formats import saving
 from cpknight.formats.results import load_result
@@ -13,9 +14,9 @@ from cpknight.formats.source import FilePath
 
 
 def save(item: Any, path: FilePath) -> None:
-    """Save a result in the form that the suffix picks, or a comparison in a .jsonl runs file.
+    """Save a result, a problem, a model, a board or a comparison, in the form that the suffix picks.
 
-    A runs file that is already there keeps its runs, and gains those that it lacks.
+    A comparison goes in a .jsonl runs file. One that is already there keeps its runs, and gains the rest.
 
     >>> from cpknight import Queens
     >>> from cpknight import solve
@@ -37,8 +38,8 @@ def save(item: Any, path: FilePath) -> None:
                 file.append(run)
 
 
-def load(path: FilePath) -> Result | Comparison:
-    """The result or the comparison that a file holds. Nothing in the file is run as code.
+def load(path: FilePath) -> Result | Problem | Comparison:
+    """The result, the problem or the comparison that a file holds. Nothing in the file is run as code.
 
     >>> from cpknight import compare
     >>> from cpknight import Queens

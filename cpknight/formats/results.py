@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from cpknight.core.errors import InputError, quote
+from cpknight.core.problem import Problem
 from cpknight.core.puzzle import all_puzzles
 from cpknight.core.result import Result
 from cpknight.formats.plain import (
@@ -126,16 +127,23 @@ def _solution_from_plain(data: Any, subject: str) -> Any:
     return value_from_plain(data)
 
 
-def load_result(path: FilePath) -> Result:
-    """The result saved in a file ("-" is standard input). Nothing in the file is run.
+def problem_to_json(problem: Problem) -> str:
+    """An unsolved problem: as in a result, but with no other field."""
+    with limited_depth():
+        return json.dumps({"format": FORMAT, "problem": problem_to_plain(problem)}, allow_nan=False)
 
-    >>> file = getfixture("tmp_path") / "result.json"
-    >>> _ = file.write_text(result_to_json(Result(status="optimal", objective=7)))
-    >>> load_result(file)
-    <Result: optimal, objective 7>
-    """
+
+def is_unsolved_problem(data: Any) -> bool:
+    return isinstance(data, dict) and data.keys() == {"format", "problem"}
+
+
+def load_result(path: FilePath) -> Result | Problem:
+    """The result, or the unsolved problem, in a file ("-" is standard input). Nothing in the file is run."""
     data = read_json(path)
     try:
-        return result_from_plain(data)
+        if not is_unsolved_problem(data):
+            return result_from_plain(data)
+        _check_format(Fields(data, "the saved problem"))
+        return problem_from_plain(data["problem"])
     except InputError as error:
         raise InputError(f"{display_name(path)}: {error}") from None
