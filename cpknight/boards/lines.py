@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,23 +16,31 @@ from cpknight.boards.region import Offset
 from cpknight.core.clock import check_time, paced
 from cpknight.core.limits import MAX_CELLS, check_limit
 from cpknight.graphs.adjacency import Adjacency, Ints
+from cpknight.graphs.network import GraphNetwork
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 Line = tuple[int, ...]
 
 
-def directions(board: Board, piece: Piece) -> list[Offset]:
-    """The piece's riding offsets, one from each opposite pair."""
+def directions(board: Board | None, piece: Piece) -> list[Offset]:
+    """The piece's riding offsets, one from each opposite pair. Tiles have none, and nor has a graph."""
+    if board is None or not board.has_frame:
+        return []
     origin = (0,) * len(board.shape)
-    return [offset for offset in ride_offsets(board, piece) if offset > origin] if board.has_frame else []
+    return [offset for offset in ride_offsets(board, piece) if offset > origin]
 
 
 def _opposite(offset: Offset) -> Offset:
     return tuple(-length for length in offset)
 
 
-def has_parallel_lines(board: Board) -> bool:
+def has_parallel_lines(board: Board | None) -> bool:
     """Whether each direction's lines split the board. A flip turns a line, and a user's `step` may too."""
-    return board.has_frame and not board.has_own_step and board.surface.name not in ("mobius", "klein")
+    if board is None or not board.has_frame or board.has_own_step:
+        return False
+    return board.surface.name not in ("mobius", "klein")
 
 
 def line_numbers(board: Board, direction: Offset) -> Ints:
@@ -41,8 +50,15 @@ def line_numbers(board: Board, direction: Offset) -> Ints:
     return Adjacency.from_arcs(len(board), cells, following[cells]).components()[1]
 
 
-def lines_of_attack(board: Board, piece: Piece) -> list[Line]:
-    """Lines of cell indices that between them hold every attack. A leap is a line of two."""
+def lines_of_attack(board: Board | nx.Graph, piece: Piece) -> list[Line]:
+    """Lines of cell indices that between them hold every attack. A leap is a line of two.
+
+    So is each edge of a graph, whichever way it points.
+    """
+    if not isinstance(board, Board):
+        moves = GraphNetwork(board).adjacency
+        arcs = zip(moves.tails.tolist(), moves.heads.tolist(), strict=True)
+        return sorted({(min(arc), max(arc)) for arc in paced(arcs)})
     check_limit(len(board), MAX_CELLS, "cells", f"the {board.description}")
     if not board.has_frame:
         return tile_moves.lines_of_attack(board, piece)

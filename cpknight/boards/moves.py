@@ -132,8 +132,7 @@ def moves_from(board: Board, piece: Piece, cells: Ints) -> Iterator[tuple[Ints, 
     On a grid no other cell is looked at, so the board may be huge.
     """
     if not board.has_frame:
-        moves = tile_moves.all_moves(board, piece)
-        yield np.repeat(cells, moves.degrees[cells]), moves.heads[moves.arcs_from(cells)].astype(np.int64)
+        yield BoardNetwork(board, tile_moves.all_moves(board, piece)).moves_from(cells)
         return
     origins = board.region.coordinates(cells)
     if board.is_flat:

@@ -20,6 +20,7 @@ from cpknight.drawing.cells import (
     CHEQUERED_PITCH,
     MAX_PITCH,
     MIN_PITCH,
+    NAMED_PITCH,
     PAGE_HEIGHT,
     PAGE_WIDTH,
     SHORT_WALL,
@@ -221,10 +222,13 @@ class HexagonLayout(GridLayout):
         colours = [svg.LIGHT, svg.blend([svg.LIGHT, svg.DARK], 0.5), svg.DARK]
         return [(colour, np.subtract(*self.cells) % 3 == rank) for rank, colour in enumerate(colours)]
 
+    def foreground(self) -> str:
+        return cell_names(self.board, self.points, self.pitch)
+
     def _labels(self) -> str:
-        """Each cell's coordinates if there is room, or else those of the first cell beside each row."""
-        if names := cell_names(self.board, self.points, self.pitch):
-            return names
+        """If the cells have no room for their coordinates, those of the first cell beside each row."""
+        if self.pitch >= NAMED_PITCH:
+            return ""
         radius, every = self.rows // 2, math.ceil(LABEL_SIZE / self.row_pitch)
         rows = np.arange(0, self.rows, every)
         columns = np.maximum(radius - rows, 0)
@@ -242,9 +246,6 @@ _LAYOUTS: dict[type[Lattice], type[GridLayout | TileLayout]] = {
 
 def board_layout(board: Board) -> Layout:
     return _LAYOUTS[type(board.lattice)](board)
-
-
-BoardLayout = board_layout  # Until layouts.py calls it by its new name.
 
 
 def _layers_across(shape: Sequence[int], layers: int) -> int:

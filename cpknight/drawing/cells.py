@@ -23,7 +23,8 @@ def cell_names(board: Board, points: Ints, pitch: int) -> str:
     """Each cell's name in small type, if there is room. It is for boards without ranks and files."""
     if pitch < NAMED_PITCH:
         return ""
-    return svg.centred(list(map(board.name, board)), points - [0, 19], NAME_SIZE, svg.MUTED)
+    halo = {"stroke": svg.LIGHT, "stroke_width": 2, "paint_order": "stroke"}
+    return svg.centred(list(map(board.name, board)), points - [0, 19], NAME_SIZE, svg.MUTED, **halo)
 
 
 def bars(middles: Floats, ways: Floats, length: float) -> Floats:

@@ -38,6 +38,11 @@ class Network(ABC):
     def index(self, node: Any) -> int:
         return int(self.indices([node])[0])
 
+    def moves_from(self, nodes: Ints) -> tuple[Ints, Ints]:
+        """The tails and the heads of the arcs that leave these numbered nodes."""
+        moves = self.adjacency
+        return np.repeat(nodes, moves.degrees[nodes]), moves.heads[moves.arcs_from(nodes)].astype(np.int64)
+
     def to_networkx(self) -> nx.Graph:
         """A `DiGraph` if the moves are directed, and else a `Graph`."""
         import networkx as nx

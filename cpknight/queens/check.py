@@ -4,69 +4,83 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from cpknight.boards import Board, Cell, Piece
-from cpknight.boards.moves import NOWHERE, leap, leap_offsets, ride, ride_offsets
-from cpknight.boards.network import cell_indices
+from cpknight.boards import Board, Piece
+from cpknight.boards.lines import directions
+from cpknight.boards.moves import NOWHERE, leap, leaps, moves_from, ride_offsets
 from cpknight.boards.region import Offset
 from cpknight.core.certificates import Certificate, check_by_kind, entry, from_plain
+from cpknight.core.clock import check_time
 from cpknight.core.errors import InvalidSolution, quote
 from cpknight.core.words import plural
 from cpknight.graphs.adjacency import Ints
+from cpknight.queens.formula import check_proof
 from cpknight.queens.solution import Placement
+from cpknight.queens.torus import check_polya
 
 if TYPE_CHECKING:
     from cpknight.queens.problem import Queens
 
 
 def check_placement(problem: Queens, placement: Placement) -> None:
-    board = problem.board
-    pieces = np.sort(cell_indices(board, placement.cells))
+    pieces = np.sort(problem.indices(placement.cells))
 
     def name(index: int) -> str:
-        return board.name(board.region.cells(np.array([index]))[0])
+        return problem.name(problem.labels(np.array([index]))[0])
 
     if len(repeats := pieces[1:][pieces[1:] == pieces[:-1]]):
         raise InvalidSolution(f"{name(repeats[0])} is listed twice")
     if problem.number not in ("max", len(pieces)):
         raise InvalidSolution(f"the placement has {plural(len(pieces), 'piece')}, not {problem.number}")
-    if problem.placed and len(gone := np.setdiff1d(cell_indices(board, problem.placed), pieces, True)):
+    if problem.placed and len(gone := np.setdiff1d(problem.indices(problem.placed), pieces, True)):
         raise InvalidSolution(f"the piece placed on {name(gone[0])} is missing")
-    if problem.blocked and len(barred := np.intersect1d(cell_indices(board, problem.blocked), pieces, True)):
+    if problem.blocked and len(barred := np.intersect1d(problem.indices(problem.blocked), pieces, True)):
         raise InvalidSolution(f"{name(barred[0])} is blocked")
-    if pair := attacking_pair(board, problem.piece, pieces):
-        raise InvalidSolution(f"{board.name(pair[0])} and {board.name(pair[1])} attack each other")
+    if pair := two_that_attack(problem, pieces):
+        raise InvalidSolution(f"{problem.name(pair[0])} and {problem.name(pair[1])} attack each other")
 
 
-def attacking_pair(board: Board, piece: Piece, indices: Ints) -> list[Cell]:
-    """Two of the distinct cells at `indices` that attack each other, if there are any."""
+def two_that_attack(problem: Queens, indices: Ints) -> list[Any]:
+    """Two of the distinct cells at `indices` of which one attacks the other, if there are any."""
     if len(indices) < 2:
         return []
     ordered = np.sort(indices)
-    for attackers, targets in _attacks(board, piece, ordered):
-        hits = (ordered.take(np.searchsorted(ordered, targets), mode="clip") == targets) & (
-            targets != attackers
-        )
-        if hits.any():
-            return board.region.cells(np.sort([attackers[hits.argmax()], targets[hits.argmax()]]))
+    for attackers, targets in _attacks(problem, ordered):
+        hits = ordered.take(np.searchsorted(ordered, targets), mode="clip") == targets
+        if (hits := hits & (targets != attackers)).any():
+            return problem.labels(np.sort([attackers[hits.argmax()], targets[hits.argmax()]]))
     return []
 
 
-def _attacks(board: Board, piece: Piece, pieces: Ints) -> Iterator[tuple[Ints, Ints]]:
+def attacking_pair(board: Any, piece: Piece, indices: Ints) -> list[Any]:  # Until the view has moved on.
+    from cpknight.queens.problem import Queens
+
+    return two_that_attack(Queens(board, number="max", piece=piece), indices)
+
+
+def _attacks(problem: Queens, pieces: Ints) -> Iterator[tuple[Ints, Ints]]:
     """Batches of pieces with a cell that each attacks. Every attack on another piece is among them."""
+    board = problem.board
+    if board is None:
+        yield problem.network.moves_from(pieces)
+    elif board.is_flat:
+        yield from _attacks_on_a_flat_board(board, problem.piece, pieces)
+    else:
+        yield from moves_from(board, problem.piece, pieces)
+
+
+def _attacks_on_a_flat_board(board: Board, piece: Piece, pieces: Ints) -> Iterator[tuple[Ints, Ints]]:
     origins = board.region.coordinates(pieces)
-    for offset in leap_offsets(board, piece):
-        yield pieces, leap(board, origins, offset)
-    for offset in ride_offsets(board, piece):
-        if not board.is_flat:
-            yield from ((pieces, targets) for targets in ride(board, origins, offset))
-        elif offset > (0,) * len(offset):
-            for first, second in _neighbours_in_line(origins, offset):
-                if _is_clear(board, origins[:, first], origins[:, second], offset):
-                    yield pieces[[first]], pieces[[second]]
+    for way in leaps(board, piece):
+        yield pieces, leap(board, origins, *way)
+    for offset in directions(board, piece):
+        check_time()
+        for first, second in _neighbours_in_line(origins, offset):
+            if _is_clear(board, origins[:, first], origins[:, second], offset):
+                yield pieces[[first]], pieces[[second]]
 
 
 def _neighbours_in_line(origins: Ints, offset: Offset) -> Iterator[tuple[int, int]]:
@@ -93,9 +107,14 @@ def _is_clear(board: Board, first: Ints, second: Ints, offset: Offset) -> bool:
 
 
 def check_no_placement(problem: Queens, certificate: Certificate) -> None:
-    check_by_kind(
-        {"attack": _check_attack, "crowded": _check_crowded, "full": _check_full}, problem, certificate
-    )
+    checks = {
+        "attack": _check_attack,
+        "crowded": _check_crowded,
+        "full": _check_full,
+        "polya": check_polya,
+        "refutation": check_proof,
+    }
+    check_by_kind(checks, problem, certificate)
 
 
 def _check_full(problem: Queens, certificate: Certificate) -> None:
@@ -104,17 +123,16 @@ def _check_full(problem: Queens, certificate: Certificate) -> None:
 
 
 def _check_attack(problem: Queens, certificate: Certificate) -> None:
-    cells = np.unique(cell_indices(problem.board, entry(certificate, "nodes")))
-    if not np.isin(cells, cell_indices(problem.board, problem.placed)).all():
+    cells = np.unique(problem.indices(from_plain(list(entry(certificate, "nodes")))))
+    if not np.isin(cells, problem.indices(problem.placed)).all():
         raise InvalidSolution("not all of these pieces are placed")
-    if not attacking_pair(problem.board, problem.piece, cells):
+    if not two_that_attack(problem, cells):
         raise InvalidSolution("these pieces do not attack each other")
 
 
 def _check_crowded(problem: Queens, certificate: Certificate) -> None:
     board, direction = problem.board, from_plain(list(entry(certificate, "direction")))
-    offsets = ride_offsets(board, problem.piece)
-    if not board.is_flat or direction not in offsets:
+    if board is None or not board.is_flat or direction not in (offsets := ride_offsets(board, problem.piece)):
         raise InvalidSolution(f"the piece has no straight line in the direction {quote(direction)}")
     lines = straight_lines(board, offsets[offsets.index(direction)])
     if problem.number == "max" or problem.number <= lines:
@@ -123,12 +141,21 @@ def _check_crowded(problem: Queens, certificate: Certificate) -> None:
 
 def straight_lines(board: Board, direction: Offset) -> int:
     """How many lines in `direction` a flat board has: one for each cell that is the last on its line."""
+    check_time()
     listed = board.region.coordinates_of(board.region.listed)
     if not board.region.lists_holes:
         return int((leap(board, listed, direction) == NOWHERE).sum())
     # Of the frame's steps, take away those from a hole, and those from a cell into a hole.
     steps = math.prod(max(side - abs(by), 0) for side, by in zip(board.shape, direction, strict=True))
+    if not listed.size:
+        return len(board) - steps
     offset = np.array(direction)[:, None]
     steps -= int((board.region.places(listed + offset) != NOWHERE).sum())
     steps -= int((board.region.indices(listed - offset) != NOWHERE).sum())
     return len(board) - steps
+
+
+def lines_by_direction(problem: Queens) -> Iterator[tuple[Offset, int]]:
+    """How many straight lines there are in each of the piece's directions. Only a flat board has any."""
+    if (board := problem.board) is not None and board.is_flat:
+        yield from ((way, straight_lines(board, way)) for way in directions(board, problem.piece))

@@ -13,6 +13,7 @@ from ortools.sat.python.cp_model import IntVar, LinearExpr
 from cpknight.boards import Cell, Square
 from cpknight.boards.lines import directions, leap_lines, lines_of_attack
 from cpknight.boards.moves import leap_offsets
+from cpknight.boards.places import own_node
 from cpknight.core.clock import paced
 from cpknight.queens.builder import ALONG_A_ROW, QueensBuilder
 
@@ -38,7 +39,7 @@ class QueensModel(QueensBuilder):
                 self.cp.add(self._queen(cell) == 1)
 
     def _choose_a_column_for_each_row(self) -> None:
-        board, piece, cp = self.problem.board, self.problem.piece, self.cp
+        board, piece, cp = self.problem.place, self.problem.piece, self.cp
         (top, left), (height, width) = board.region.corner, board.shape
 
         with self._part(f"where the {piece} of each row stands"):
@@ -47,7 +48,7 @@ class QueensModel(QueensBuilder):
 
         with self._part(f"no two {piece}s share a column or a diagonal"):
             for direction in directions(board, piece):
-                if direction != ALONG_A_ROW or board.region.hole_count:
+                if direction != ALONG_A_ROW or not board.is_unbroken:
                     cp.add_all_different(self._line_of_each_queen(direction))
 
         with self._part(f"no {piece} stands on a blocked square"):
@@ -64,12 +65,12 @@ class QueensModel(QueensBuilder):
         blocked = set(problem.blocked)
 
         with self._part(f"a {piece} stands here"):
-            for cell in paced(problem.board):
+            for cell in paced(problem.place):
                 self._queens[cell] = self._false if cell in blocked else cp.new_bool_var(problem.name(cell))
         queens = [queen for cell, queen in self._queens.items() if cell not in blocked]
 
         with self._part(f"no two {piece}s share a line of attack"):
-            self._keep_apart(lines_of_attack(problem.board, piece))
+            self._keep_apart(lines_of_attack(problem.place, piece))
 
         if problem.number == "max":
             self._optimise(f"the number of {piece}s", queens, [1] * len(queens), terms_used=len(queens))
@@ -78,17 +79,17 @@ class QueensModel(QueensBuilder):
                 cp.add(LinearExpr.sum(queens) == problem.number)
 
     def _keep_apart(self, lines: Iterable[Sequence[int]]) -> None:
-        queens = [self._queen(cell) for cell in paced(self.problem.board)]
+        queens = [self._queen(cell) for cell in paced(self.problem.place)]
         for line in paced(lines):
             self.cp.add_at_most_one(queens[index] for index in line)
 
     def queen(self, cell: Square) -> IntVar:
         """True if a queen stands on `cell`."""
-        return self._shown(self._queen(self.problem.board.cell(cell)))
+        return self._shown(self._queen(own_node(self.problem.place, cell)))
 
     def column(self, row: int) -> IntVar:
         """The column of the queen in `row`. If it has none, one less than the frame's first: usually -1."""
-        row, board = self._row_with_one_column(row), self.problem.board
+        row, board = self._row_with_one_column(row), self.problem.place
         if row not in self._columns:
             none = board.region.corner[1] - 1
             with self._part(f"where the {self.problem.piece} of a row stands, if it has one"):

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from cpknight.boards import Board
 from cpknight.boards.lines import directions, has_parallel_lines, line_numbers
-from cpknight.boards.moves import NOWHERE, leap, leap_offsets
+from cpknight.boards.moves import NOWHERE, leap, leaps, may_be_one_way
 from cpknight.boards.network import cell_indices
 from cpknight.boards.region import Offset
-from cpknight.core.clock import check_time
+from cpknight.core.clock import check_time, paced
 from cpknight.core.limits import MAX_CELLS
 from cpknight.core.options import Options
 from cpknight.graphs.adjacency import Bools, Ints
@@ -26,8 +27,7 @@ MOST_FAILURES = 16
 
 
 def can_patch(problem: Queens) -> bool:
-    board = problem.board
-    return has_parallel_lines(board) and (_is_by_rows(problem) or len(board) <= MAX_CELLS)
+    return has_parallel_lines(problem.board) and (_is_by_rows(problem) or problem.size <= MAX_CELLS)
 
 
 def _is_by_rows(problem: Queens) -> bool:
@@ -35,7 +35,7 @@ def _is_by_rows(problem: Queens) -> bool:
 
     Lines are then taken to run through holes, which is safe, and loses little where holes are few.
     """
-    board = problem.board
+    board: Board = problem.place
     ways = set(directions(board, problem.piece))
     rides_like_a_queen = {(0, 1), (1, 0)} <= ways <= {(0, 1), (1, 0), (1, 1), (1, -1)}
     has_rows_enough = problem.number == "max" or problem.number <= min(board.shape)
@@ -48,10 +48,10 @@ def patch_queens(problem: Queens, options: Options, stats: dict[str, int]) -> Pl
     if problem.number != "max":
         _fill(position, problem.number, options, stats)
     elif position.by_rows:
-        _fill(position, max(min(problem.board.shape), len(problem.placed)), options, stats)
+        _fill(position, max(min(problem.place.shape), len(problem.placed)), options, stats)
     else:
         position.fill_greedily(problem.size)
-    return Placement(problem.board.region.cells(np.sort(position.pieces)))
+    return Placement(problem.labels(np.sort(position.pieces)))
 
 
 def _fill(position: _Position, number: int, options: Options, stats: dict[str, int]) -> None:
@@ -73,11 +73,13 @@ class _Position:
     """Pieces on numbered cells, and the lines that they hold."""
 
     def __init__(self, problem: Queens, random: np.random.Generator) -> None:
-        self._board = board = problem.board
+        board: Board = problem.place
+        self._board = board
         self._random, self.by_rows = random, _is_by_rows(problem)
-        self._leaps, self._ways = leap_offsets(board, problem.piece), directions(board, problem.piece)
+        self._leaps, self._ways = leaps(board, problem.piece), directions(board, problem.piece)
+        self._is_one_way = may_be_one_way(board, problem.piece)
         self._numbers = {} if self.by_rows else {way: line_numbers(board, way) for way in self._ways}
-        self._held = {way: np.zeros(self._line_count(way), dtype=bool) for way in self._ways}
+        self._held = {way: np.zeros(self._line_count(way), dtype=bool) for way in paced(self._ways)}
         self._blocked = cell_indices(board, problem.blocked)
         self._placed = cell_indices(board, problem.placed)
         self.movable: Ints = np.empty(0, dtype=np.int64)
@@ -93,7 +95,7 @@ class _Position:
     def _lines(self, cells: Ints) -> Iterator[tuple[Offset, Ints]]:
         """For each direction, the line through each cell."""
         if not self.by_rows:
-            yield from ((way, numbers[cells]) for way, numbers in self._numbers.items())
+            yield from ((way, numbers[cells]) for way, numbers in paced(self._numbers.items()))
             return
         region = self._board.region
         rows, columns = region.coordinates(cells) - np.array(region.corner)[:, None]
@@ -116,9 +118,16 @@ class _Position:
         return lifted
 
     def _leaps_from(self, cells: Ints) -> Iterator[Ints]:
-        for offset in self._leaps:
-            targets = leap(self._board, self._board.region.coordinates(cells), offset)
+        """For each way of leaping, the cell that each of these attacks, or is attacked from."""
+        board = self._board
+        origins = board.region.coordinates(cells) if self._leaps else cells
+        for way in self._leaps:
+            targets = leap(board, origins, *way)
             yield np.where(targets == cells, NOWHERE, targets)
+            if self._is_one_way:
+                sources = leap(board, origins, tuple(-length for length in way.offset))
+                arrives = leap(board, board.region.coordinates(np.maximum(sources, 0)), *way) == cells
+                yield np.where(arrives & (sources != cells), sources, NOWHERE)
 
     def _only_safe(self, cells: Ints) -> Ints:
         cells = np.compress(cells != NOWHERE, cells)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
-from cpknight.boards import QUEEN, Board, Cell, Piece, Square, as_board, places
-from cpknight.boards.moves import move_network
+from cpknight.boards import QUEEN, Board, Piece, as_board, places
+from cpknight.boards.moves import check_piece, move_network
 from cpknight.boards.network import cell_indices
 from cpknight.boards.pieces import as_piece
 from cpknight.boards.symmetry import Symmetry, symmetries
@@ -16,10 +17,15 @@ from cpknight.core.limits import MAX_QUEENS, check_limit
 from cpknight.core.problem import PuzzleProblem
 from cpknight.core.validation import collection, whole_number
 from cpknight.core.words import plural
+from cpknight.graphs.adjacency import Ints
+from cpknight.graphs.copies import comparable, own_graph
+from cpknight.graphs.network import GraphNetwork, Network
 from cpknight.queens.check import check_no_placement, check_placement
 from cpknight.queens.solution import Placement
 
 if TYPE_CHECKING:
+    import networkx as nx
+
     from cpknight.core.puzzle import Puzzle
     from cpknight.queens.model import QueensModel
 
@@ -31,39 +37,66 @@ class Queens(PuzzleProblem):
     `number` defaults to the frame's shortest side, and "max" asks for as many as fit. The `placed`
     pieces count towards it. A `blocked` square holds no piece, but lines pass through it.
 
+    On a networkx graph, an edge is an attack. Graphs and tiles have no frame, and need a `number`.
+
     >>> Queens(4).verify(Placement(["b4", "d3", "a2", "c1"]))
+    >>> import networkx as nx
+    >>> Queens(nx.cycle_graph("abcde"), number=2).verify(Placement(["a", "c"]))
     """
 
     solution_type = Placement
 
-    board: Board
+    board_or_graph: Any
     number: int | Literal["max"]
-    placed: tuple[Cell, ...]
-    blocked: tuple[Cell, ...]
+    placed: tuple[Any, ...]
+    blocked: tuple[Any, ...]
     piece: Piece
 
     def __init__(
         self,
-        board: Board | int,
+        board: Board | int | nx.Graph | None = None,
         *,
         number: int | Literal["max"] | None = None,
-        placed: Iterable[Square] = (),
-        blocked: Iterable[Square] = (),
+        placed: Iterable[Any] = (),
+        blocked: Iterable[Any] = (),
         piece: Piece = QUEEN,
+        board_or_graph: Any = None,  # The name under which `dataclasses.replace` hands the first one back.
     ) -> None:
-        board, piece = as_board(board), as_piece(piece)
-        check_limit(max(board.shape), MAX_QUEENS, "cells along a side", f"the {board.description}")
-        if not board.is_flat:
-            places.own_board(board, [piece])
-        self._set(board=board, number=_number(number, board), piece=piece)
-        self._try_a_users_surface(lambda: move_network(board, piece))
-        self._set(placed=_cells(board, placed, "placed"), blocked=_cells(board, blocked, "blocked"))
-        if both := set(self.placed) & set(self.blocked):
-            raise InputError(f"{quote(board.name(min(both)))} is blocked, so no {piece} can be placed there")
+        place = _own_place(board_or_graph if board is None else board, as_piece(piece))
+        self._set(board_or_graph=place, number=_number(number, place), piece=piece)
+        self._try_a_users_surface(lambda: self.network)
+        self._set(placed=self._distinct(placed, "placed"), blocked=self._distinct(blocked, "blocked"))
+        barred = set(self.blocked)
+        if both := [cell for cell in self.placed if cell in barred]:
+            raise InputError(f"{quote(self.name(both[0]))} is blocked, so no {piece} can be placed there")
         if self.number != "max" and len(self.placed) > self.number:
             raise InputError(
                 f"{len(self.placed)} pieces are placed, but the number asked for is {self.number}"
             )
+
+    def _distinct(self, cells: Iterable[Any], name: str) -> tuple[Any, ...]:
+        return tuple(dict.fromkeys(self.labels(self.indices(collection(cells, name)))))
+
+    @property
+    def board(self) -> Board | None:
+        return self.board_or_graph if isinstance(self.board_or_graph, Board) else None
+
+    @property
+    def place(self) -> Any:
+        """The board, or else the graph."""
+        return self.board_or_graph
+
+    @cached_property
+    def network(self) -> Network:
+        """The moves. One in either direction is an attack."""
+        return GraphNetwork(self.place) if self.board is None else move_network(self.board, self.piece)
+
+    def indices(self, cells: Sequence[Any]) -> Ints:
+        """The numbers of cells or nodes. A board's moves are not listed for this, as it may be huge."""
+        return self.network.indices(cells) if self.board is None else cell_indices(self.board, cells)
+
+    def labels(self, indices: Ints) -> list[Any]:
+        return self.network.labels(indices) if self.board is None else self.board.region.cells(indices)
 
     @property
     def puzzle(self) -> Puzzle:
@@ -79,11 +112,11 @@ class Queens(PuzzleProblem):
     @property
     def description(self) -> str:
         pieces = f"most {self.piece}s" if self.number == "max" else plural(self.number, str(self.piece))
-        return f"{pieces} on {places.place_description(self.board)}"
+        return f"{pieces} on {places.place_description(self.place)}"
 
     @property
     def size(self) -> int:
-        return len(self.board)
+        return len(self.place)
 
     @property
     def has_objective(self) -> bool:
@@ -107,7 +140,7 @@ class Queens(PuzzleProblem):
         ]
 
     def with_own_nodes(self, solution: Placement) -> Placement:
-        return Placement(self.board.region.cells(cell_indices(self.board, solution.cells)))
+        return Placement(self.labels(self.indices(solution.cells)))
 
     def _verify_solution(self, solution: Placement) -> None:
         check_placement(self, solution)
@@ -115,10 +148,36 @@ class Queens(PuzzleProblem):
     def _verify_certificate(self, certificate: Mapping[str, Any]) -> None:
         check_no_placement(self, certificate)
 
+    def __str__(self) -> str:
+        """A puzzle shows its placed pieces."""
+        from cpknight.drawing.text import solution_text
+        from cpknight.drawing.writer import MAX_ITEMS
 
-def _number(number: Any, board: Board) -> int | str:
+        if not self.placed or self.size > MAX_ITEMS:
+            return repr(self)
+        return f"{self.description}\n{solution_text(self, Placement(self.placed))}"
+
+    def _key(self) -> Hashable:
+        return tuple(comparable(value, None) for value in self.arguments().values())
+
+
+def _own_place(place: Any, piece: Piece) -> Any:
+    if hasattr(place, "is_directed"):
+        return own_graph(place)
+    board = as_board(place)
+    check_piece(board, piece)
+    check_limit(max(board.shape), MAX_QUEENS, "cells along a side", f"the {board.description}")
+    return board if board.is_flat else places.own_board(board, [piece])
+
+
+def _number(number: Any, place: Any) -> int | str:
     if number is None:
-        return min(board.shape)
+        if not isinstance(place, Board) or not place.has_frame:
+            raise InputError(
+                f"{places.place_description(place)} has no rows to say how many pieces to place, "
+                'so give the number, or "max"'
+            )
+        return min(place.shape)
     if isinstance(number, str):
         if number != "max":
             raise InputError(f'number must be a whole number or "max", not {quote(number)}')
@@ -126,7 +185,3 @@ def _number(number: Any, board: Board) -> int | str:
     number = whole_number(number, "the number of pieces", least=0)
     check_limit(number, MAX_QUEENS, "pieces", "the problem")
     return int(number)
-
-
-def _cells(board: Board, squares: Iterable[Square], name: str) -> tuple[Cell, ...]:
-    return tuple(dict.fromkeys(board.region.cells(cell_indices(board, collection(squares, name)))))

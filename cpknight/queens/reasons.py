@@ -3,16 +3,15 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
-from cpknight.boards import Cell
-from cpknight.boards.lines import directions
-from cpknight.boards.network import cell_indices
-from cpknight.core.certificates import impossible
+from cpknight.core.certificates import impossible, to_plain
 from cpknight.core.errors import TimeLimitExceeded
 from cpknight.core.result import Result
 from cpknight.core.words import in_words, plural
-from cpknight.queens.check import attacking_pair, straight_lines
+from cpknight.queens.check import lines_by_direction, two_that_attack
 from cpknight.queens.problem import Queens
+from cpknight.queens.torus import refute_on_a_torus
 
 _LINE_NAMES: dict[tuple[int, ...], str] = {(0, 1): "row", (1, 0): "column"}
 # The search for the queens to blame is a courtesy, so it is kept short.
@@ -21,23 +20,24 @@ MOST_CELLS = 40_000
 
 
 def refute_at_a_glance(problem: Queens) -> Result | None:
-    board, piece = problem.board, problem.piece
-    if pair := attacking_pair(board, piece, cell_indices(board, problem.placed)):
+    piece = problem.piece
+    if pair := two_that_attack(problem, problem.indices(problem.placed)):
         reason = f"the {piece}s placed on {_named(problem, pair)} attack each other"
-        return impossible(reason, "attack", nodes=[list(cell) for cell in pair])
+        return impossible(reason, "attack", nodes=list(map(to_plain, pair)))
     if problem.number == "max":
         return None
     pieces = plural(problem.number, str(piece))
-    for direction in directions(board, piece) if board.is_flat else ():
-        if (lines := straight_lines(board, direction)) < problem.number:
-            name = None if board.region.hole_count else _LINE_NAMES.get(direction)
+    for direction, lines in lines_by_direction(problem):
+        if lines < problem.number:
+            name = _LINE_NAMES.get(direction) if problem.place.is_unbroken else None
             kind = plural(lines, name) if name else f"{plural(lines, 'line')} in the direction {direction}"
             reason = f"the board has only {kind} for {pieces}, and no two can share one"
             return impossible(reason, "crowded", direction=list(direction))
     if (room := problem.size - len(problem.blocked)) < problem.number:
-        reason = f"the board has {plural(room, f'free {problem.node_word}')} for {pieces}"
+        place = "graph" if problem.board is None else "board"
+        reason = f"the {place} has {plural(room, f'free {problem.node_word}')} for {pieces}"
         return impossible(reason, "full")
-    return None
+    return refute_on_a_torus(problem)
 
 
 def with_blame(result: Result, problem: Queens, is_refuted: Callable[[Queens], bool]) -> Result:
@@ -56,6 +56,6 @@ def with_blame(result: Result, problem: Queens, is_refuted: Callable[[Queens], b
     return replace(result, reason=f"a complete search found that {subject} {verb} in any solution")
 
 
-def _named(problem: Queens, cells: list[Cell]) -> str:
+def _named(problem: Queens, cells: list[Any]) -> str:
     names = [problem.name(cell) for cell in cells[:MOST_SUSPECTS]]
     return in_words(names + [f"{len(cells) - len(names):,} more"] * (len(cells) > len(names)))

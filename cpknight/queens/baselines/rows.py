@@ -8,7 +8,6 @@ import numpy as np
 
 from cpknight.boards import QUEEN
 from cpknight.boards.lines import lines_of_attack
-from cpknight.boards.network import cell_indices
 from cpknight.core.clock import paced
 from cpknight.graphs.adjacency import Ints
 from cpknight.queens.problem import Queens
@@ -24,20 +23,21 @@ class Row(NamedTuple):
 
 class Rows:
     def __init__(self, problem: Queens) -> None:
-        self._board = board = problem.board
-        is_plain = problem.piece == QUEEN and board.is_flat and len(board.shape) == 2
+        self._problem, board = problem, problem.board
+        is_plain = board is not None and board.is_flat and board.is_unbroken and len(board.shape) == 2
         self._whole_row: Callable[[int], Row]
-        if is_plain and not board.region.hole_count:
+        if is_plain and problem.piece == QUEEN:
+            self._shape = rows, columns = problem.place.shape
             self._whole_row = self._plain_row
-            self._firsts: Ints = np.arange(board.shape[0]) * board.shape[1]
-            self.line_count = 4 * sum(board.shape)
+            self._firsts: Ints = np.arange(rows) * columns
+            self.line_count = 4 * (rows + columns)
         else:
             self._list_the_lines(problem)
         self.lines_per_cell = self._whole_row(0).lines.shape[1]
         self._blocked: dict[int, list[int]] = defaultdict(list)
-        for cell in cell_indices(board, problem.blocked).tolist():
+        for cell in problem.indices(problem.blocked).tolist():
             self._blocked[self.row_of(cell)].append(cell)
-        self.placed: list[int] = cell_indices(board, problem.placed).tolist()
+        self.placed: list[int] = problem.indices(problem.placed).tolist()
         taken = set(map(self.row_of, self.placed))
         self.free = [row for row in range(len(self._firsts)) if row not in taken]
 
@@ -60,11 +60,11 @@ class Rows:
         return np.array(self._whole_row(row).lines[cell - self._firsts[row]])
 
     def placement(self, cells: list[int]) -> Placement:
-        return Placement(self._board.region.cells(np.array(sorted(cells), dtype=np.int64)))
+        return Placement(self._problem.labels(np.array(sorted(cells), dtype=np.int64)))
 
     def _plain_row(self, row: int) -> Row:
         """The lines are the columns, the two kinds of diagonal and the rows, numbered in that order."""
-        rows, cols = self._board.shape
+        rows, cols = self._shape
         columns, span = np.arange(cols), rows + cols
         rising, falling = cols + row + columns, 2 * span - row + columns
         lines = np.column_stack([columns, rising, falling, np.full(cols, 3 * span + row)])
@@ -72,7 +72,7 @@ class Rows:
 
     def _list_the_lines(self, problem: Queens) -> None:
         """On any other board, a row is a run of cells that share a line."""
-        lines = lines_of_attack(problem.board, problem.piece)
+        lines = lines_of_attack(problem.place, problem.piece)
         through: list[list[int]] = [[len(lines) + cell] for cell in range(problem.size)]
         for number, line in paced(enumerate(lines)):
             for cell in line:
@@ -85,7 +85,9 @@ class Rows:
                 firsts.append(cell)
                 shared = set(its_lines)
         most = max(map(len, through))
-        table = np.array([its_lines + its_lines[:1] * (most - len(its_lines)) for its_lines in through])
+        table = np.array(
+            [its_lines + its_lines[:1] * (most - len(its_lines)) for its_lines in paced(through)]
+        )
         rows = [Row(cells, table[cells]) for cells in np.split(np.arange(problem.size), firsts[1:])]
         self._whole_row, self._firsts = rows.__getitem__, np.array(firsts)
         self.line_count = len(lines) + problem.size
