@@ -32,10 +32,12 @@ def draw(item: Board | nx.Graph | Problem | Result, labels: Mapping[Any, object]
     >>> ">start<" in draw(Board.rectangle(5), labels={"a1": "start"})
     True
     """
-    check_drawable(item)
     if labels is not None and not isinstance(labels, Mapping):
         raise InputError(f"labels must map squares or nodes to text, and {quote(labels)} is not a mapping")
-    view = None if _is_place(item) else picture_view(item)
+    return _draw(item, checked_view(item), labels or {})
+
+
+def _draw(item: Any, view: PictureView[Any] | None, labels: Mapping[Any, object]) -> str:
     layout = (
         layout_of(item) if view is None else view.layout(item.solution if isinstance(item, Result) else None)
     )
@@ -65,16 +67,8 @@ def notebook_svg(item: Board | Problem | Result) -> str | None:
     True
     """
     with suppress(InputError):
-        return str(draw(item)) if suits_notebook(item) else None
+        return str(_draw(item, checked_view(item, in_notebook=True), {}))
     return None
-
-
-def suits_notebook(item: Board | Problem | Result) -> bool:
-    try:
-        _check_size(item, MAX_NOTEBOOK_SQUARES, MAX_NOTEBOOK_NODES)
-    except InputError:
-        return False
-    return True
 
 
 def check_drawable(item: Board | Problem | Result) -> None:
@@ -84,7 +78,7 @@ def check_drawable(item: Board | Problem | Result) -> None:
     Traceback (most recent call last):
     cpknight.core.errors.InputError: the 501x501 board has 251,001 squares, and a picture can show 250,000
     """
-    _check_size(item, MAX_SQUARES, MAX_NODES)
+    checked_view(item)
 
 
 def picture_view(item: Any) -> PictureView[Any]:
@@ -94,7 +88,7 @@ def picture_view(item: Any) -> PictureView[Any]:
     problem = item.problem if isinstance(item, Result) else item
     if problem is None:
         raise InputError(f"{quote(item)} has no problem, so there is no board or graph to draw")
-    view = view_of(problem)
+    view = view_of(problem, item.solution if isinstance(item, Result) else None)
     if not isinstance(view, PictureView):
         raise InputError(f"{view.title} has no board or graph to draw; print it, or save it as .txt or .json")
     return view
@@ -105,8 +99,11 @@ def _is_place(item: Any) -> bool:
     return isinstance(item, Board) or hasattr(item, "is_directed")
 
 
-def _check_size(item: Any, squares: int, nodes: int) -> None:
-    place = item if _is_place(item) else picture_view(item).place
+def checked_view(item: Any, *, in_notebook: bool = False) -> PictureView[Any] | None:
+    """The view of something that is small enough to draw. A bare board or graph needs none."""
+    squares, nodes = (MAX_NOTEBOOK_SQUARES, MAX_NOTEBOOK_NODES) if in_notebook else (MAX_SQUARES, MAX_NODES)
+    view = None if _is_place(item) else picture_view(item)
+    place = item if view is None else view.place
     if isinstance(place, Board):
         if (size := place.region.volume) > squares:
             raise InputError(
@@ -116,3 +113,4 @@ def _check_size(item: Any, squares: int, nodes: int) -> None:
         raise InputError(f"the graph has {len(place):,} nodes, and a picture can show {nodes:,}")
     elif not len(place):
         raise InputError("the graph has no nodes, so there is nothing to draw")
+    return view

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import is_dataclass
 from typing import Any
 
 from cpknight.core.errors import InputError, quote
@@ -21,7 +22,7 @@ def result_text(result: Result, *, full: bool = False) -> str:
     feasible: Hamiltonian cycle of a graph of 3 nodes
     a b c a
     """
-    view, writer = view_of(result.problem), Writer(full)
+    view, writer = view_of(result.problem, result.solution), Writer(full)
     lines = [view.headline(result), *view.findings(result)]
     if steps := view.argument_text(result):
         lines += [
@@ -31,6 +32,8 @@ def result_text(result: Result, *, full: bool = False) -> str:
     shown = result.partial if result.solution is None else result.solution
     if isinstance(shown, view.solution_type):
         lines.append(view.solution_text(shown, writer))
+    elif is_dataclass(shown):  # A built-in solution, loaded without the board that it was on.
+        lines.append(writer.values(vars(shown)))
     written = shown if isinstance(shown, Mapping) else {}
     lines.append(writer.values({name: value for name, value in result.values.items() if name not in written}))
     return "\n".join(filter(None, [*lines, writer.note]))
@@ -47,7 +50,7 @@ def solution_text(problem: Any, solution: Any) -> str:
     1  . . Q .
        a b c d
     """
-    view = view_of(problem)
+    view = view_of(problem, solution)
     if not isinstance(solution, view.solution_type):
         raise InputError(f"{quote(solution)} is not a {view.solution_type.__name__}")
     return view.solution_text(solution, Writer(full=True))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, ClassVar, Generic, TypeVar
 
-from cpknight.core.problem import built_in_behind, description_of
+from cpknight.core.problem import PuzzleProblem, built_in_behind, description_of
 from cpknight.core.result import Result, Status
 from cpknight.drawing.wording import number_text, printable
 from cpknight.drawing.writer import Writer
@@ -13,8 +13,11 @@ from cpknight.drawing.writer import Writer
 ProblemT = TypeVar("ProblemT")
 
 
-def view_of(problem: Any) -> View[Any]:
-    behind = built_in_behind(problem)
+def view_of(problem: Any, solution: Any = None) -> View[Any]:
+    """A user's problem is shown as the built-in one whose builder it returns, if it returns one."""
+    # Finding that out means building the model, and tracked values already show that it is no builder.
+    is_plain = isinstance(solution, Mapping) and not isinstance(problem, PuzzleProblem)
+    behind = None if is_plain else built_in_behind(problem)
     view = View(problem) if behind is None else behind.puzzle.view(behind)
     if behind is not problem:
         view.description = description_of(problem)

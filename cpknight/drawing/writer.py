@@ -38,6 +38,8 @@ class Writer:
             )
         if isinstance(value, list):
             return "[" + " ... ".join(", ".join(map(self.value, run)) for run in self.abridged(value)) + "]"
+        if isinstance(value, tuple) and len(value) > MAX_ITEMS:
+            return self.value(list(value))
         return printable(value)
 
     def suits_grid(self, board: Board, marks: int) -> bool:

@@ -3,7 +3,9 @@ import pytest
 
 from cpknight.boards import ROOK, Board
 from cpknight.core.errors import InputError
+from cpknight.core.problem import Described, Problem
 from cpknight.core.result import Result
+from cpknight.drawing import draw
 from cpknight.drawing.text import result_text, solution_text
 from cpknight.meeting.problem import Meeting
 from cpknight.queens.problem import Queens
@@ -142,3 +144,15 @@ def test_a_conflict_is_named_once():
 def test_a_weighted_longest_path_gives_its_weight():
     graph = nx.Graph([(0, 1, {"km": 5})])
     assert lines(solved(LongestPath(graph, weight="km"), Tour([0, 1])))[1] == "weight 5"
+
+
+def test_tracked_values_print_without_a_model_and_have_no_picture():
+    result = Result(status="feasible", problem=Problem(), solution={"x": 3}, values={"x": 3})
+    assert lines(result) == ["feasible: Problem", "x = 3"]
+    with pytest.raises(InputError, match="no board or graph to draw"):
+        draw(result)
+
+
+def test_a_loaded_tour_of_a_users_problem_shows_its_nodes():
+    result = Result(status="feasible", problem=Described("mine"), solution=Tour([1, 2]))
+    assert lines(result) == ["feasible: mine", "nodes = (1, 2)", "closed = False"]

@@ -19,7 +19,8 @@ from cpknight.drawing.wording import names
 def page_data(
     view: PictureView[Any], layout: Layout, results: Sequence[Result], legend: dict[str, str]
 ) -> Data:
-    runs = [_run(layout, result, legend) for result in results]
+    views = [view, *map(picture_view, results[1:])]
+    runs = [_run(own, layout, result, legend) for own, result in zip(views, results, strict=True)]
     return {
         "runs": runs,
         "points": layout.points.tolist(),
@@ -34,9 +35,9 @@ def page_data(
     } | view.scene_data(layout, runs)
 
 
-def _run(layout: Layout, result: Result, legend: dict[str, str]) -> Data:
+def _run(view: PictureView[Any], layout: Layout, result: Result, legend: dict[str, str]) -> Data:
     """One search, and the picture of how it ended."""
-    view, ending = picture_view(result), Figure(layout)
+    ending = Figure(layout)
     view.mark_result(ending, result)
     search = _search(result, len(layout.points))
     replay = view.replay_of(layout, result, search)

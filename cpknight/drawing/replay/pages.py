@@ -15,7 +15,7 @@ from cpknight.drawing import svg
 from cpknight.drawing.figure import Figure, document
 from cpknight.drawing.layout import Layout
 from cpknight.drawing.picture_view import PictureView
-from cpknight.drawing.pictures import check_drawable, picture_view, suits_notebook
+from cpknight.drawing.pictures import checked_view, picture_view
 from cpknight.drawing.replay.data import page_data
 
 NOTEBOOK_HEIGHT = 560
@@ -31,8 +31,10 @@ def replay_page(result: Result) -> str:
     """
     if not isinstance(result, Result):
         raise InputError(f"{quote(result)} is not a result, so there is nothing to replay")
-    check_drawable(result)
-    view = picture_view(result)
+    return _replay(result, checked_view(result))
+
+
+def _replay(result: Result, view: Any) -> str:
     # A layout that follows the solution would give away where the search is going.
     layout = view.layout(None if result.stats.get("search") else result.solution)
     return _page(view.title, view, layout, [result], chooser="")
@@ -43,13 +45,14 @@ def notebook_html(result: Result) -> str | None:
 
     The page has a frame of its own, so it shares no ids, styles or keys with the notebook or other players.
     """
-    if not result.stats.get("search") or not suits_notebook(result):
+    if not result.stats.get("search"):
+        return None
+    try:
+        page = _replay(result, checked_view(result, in_notebook=True))
+    except InputError:
         return None
     style = f"width:100%;height:{NOTEBOOK_HEIGHT}px;border:0"
-    title, page = escape(picture_view(result).title), escape(replay_page(result))
-    return (
-        f'<iframe title="Replay: {title}" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
-    )
+    return f'<iframe title="Replay" sandbox="allow-scripts" style="{style}" srcdoc="{escape(page)}"></iframe>'
 
 
 def chooser_page(title: str, overview: Figure, choices: Mapping[int, tuple[str, Result]]) -> str:
