@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from cpknight.boards import Board, Piece
@@ -13,6 +13,8 @@ from cpknight.core.problem import Described, Problem, PuzzleProblem, description
 from cpknight.core.puzzle import all_puzzles
 from cpknight.formats.plain import Encoder, Fields, label_from_plain, limited_depth
 from cpknight.formats.saved_boards import board_from_plain, board_to_plain, piece_from_plain, piece_to_plain
+from cpknight.graphs.distances import Distances, Points
+from cpknight.graphs.tables import as_points
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -39,6 +41,8 @@ def problem_to_plain(problem: Any, encoder: Encoder | None = None) -> dict[str, 
     piece: Any = arguments.get("piece")
     if isinstance(place, Board):
         plain["board"] = board_to_plain(place, piece if isinstance(piece, tuple) else [piece])
+    elif isinstance(place, Points) and not place.is_saved_as_graph:
+        plain["points"] = _points_to_plain(place, encoder)
     else:
         plain["graph"] = _graph_to_plain(place, arguments.get("weight"), encoder)
     for name, value in arguments.items():
@@ -66,14 +70,18 @@ def problem_from_plain(data: Any) -> Problem:
     kind = kinds[fields.choice("kind", kinds)]
     place_name, *names = _argument_names(kind)
     has_graph = place_name == "graph" or (place_name != "board" and "graph" in fields)
-    fields.allow_only("kind", "graph" if has_graph else "board", *names)
+    has_points = place_name == "graph" and "points" in fields
+    fields.allow_only("kind", "points" if has_points else "graph" if has_graph else "board", *names)
     names = [name for name in names if name in fields or name in always[kind]]
     with limited_depth():
         arguments = {
             name: (_pieces_from_plain if name == "piece" else label_from_plain)(fields.get(name))
             for name in names
         }
-        if has_graph:
+        place: Any
+        if has_points:
+            place = _points_from_plain(fields.get("points"))
+        elif has_graph:
             weight = fields.get("weight", str, type(None)) if "weight" in names else None
             place = _graph_from_plain(fields.get("graph"), weight)
         else:
@@ -113,18 +121,32 @@ def _pieces_from_plain(data: Any) -> Any:
     return list(map(piece_from_plain, data)) if isinstance(data, list) else piece_from_plain(data)
 
 
-def _graph_to_plain(graph: nx.Graph, weight: str | None, encoder: Encoder) -> dict[str, Any]:
+def _points_to_plain(points: Points, encoder: Encoder) -> dict[str, Any]:
+    nodes = encoder.plain(list(points))
+    return {"metric": points.metric, "nodes": nodes, "coordinates": points.coordinates.tolist()}
+
+
+def _points_from_plain(data: Any) -> Points:
+    fields = Fields(data, "the points")
+    fields.allow_only("metric", "nodes", "coordinates")
+    points = as_points(fields.get("coordinates", list), fields.get("metric", str))
+    return Points(points.coordinates, points.metric, label_from_plain(fields.get("nodes", list)))
+
+
+def _graph_to_plain(graph: nx.Graph | Distances, weight: str | None, encoder: Encoder) -> dict[str, Any]:
     nodes = encoder.plain(list(graph))
     numbers = {node: number for number, node in enumerate(graph)}
     # In the order of the nodes, so that the order in which the edges were added leaves no trace.
-    edges = sorted(
-        (numbers[u], numbers[v], *([] if weight is None else [attributes[weight]]))
-        for u, v, attributes in graph.edges(data=True)
-    )
+    edges: Iterable[tuple[Any, Any, Any]]
+    if isinstance(graph, Distances):
+        edges = graph.edges()
+    else:
+        edges = sorted(graph.edges(data=weight or ""), key=lambda edge: (numbers[edge[0]], numbers[edge[1]]))
+    width = 2 if weight is None else 3
     return {
         "directed": graph.is_directed(),
         "nodes": nodes,
-        "edges": [[nodes[u], nodes[v], *cost] for u, v, *cost in edges],
+        "edges": [[nodes[numbers[u]], nodes[numbers[v]], cost][:width] for u, v, cost in edges],
     }
 
 

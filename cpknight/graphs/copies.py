@@ -3,22 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
 from decimal import Decimal
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any
+from os import PathLike
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 
 from cpknight.boards import Board, Node
+from cpknight.core.clock import paced
 from cpknight.core.errors import InputError, quote
 from cpknight.core.limits import MAX_EDGES, MAX_NODES, check_limit
+from cpknight.core.numbers import exact_sum
+from cpknight.graphs.distances import MAX_WEIGHT, Distances
 
 if TYPE_CHECKING:
     import networkx as nx
-from cpknight.core.numbers import exact_sum
-
-# Sums of weights must stay finite as floats.
-MAX_WEIGHT = 1e300
 
 
 def own_graph(graph: Any, weight: str | None = None, *, allow_negative: bool = True) -> nx.Graph:
@@ -26,26 +27,66 @@ def own_graph(graph: Any, weight: str | None = None, *, allow_negative: bool = T
     import networkx as nx
 
     if not isinstance(graph, nx.Graph):
-        advice = "; board.graph() gives a board's" if isinstance(graph, Board) else ""
-        raise InputError(f"{quote(graph)} is not a networkx graph{advice}")
+        raise InputError(f"{quote(graph)} is not a networkx graph{_advice(graph)}")
     if len(graph) == 0:
         raise InputError("the graph has no nodes")
-    if weight is not None and not isinstance(weight, str):
-        raise InputError(f'weight must name an edge attribute, such as "weight", not {quote(weight)}')
+    own_weight(weight)
     check_limit(len(graph), MAX_NODES, "nodes", "the graph")
-    check_limit(graph.number_of_edges(), MAX_EDGES, "edges", "the graph")
+    check_limit(sum(degree for _, degree in paced(graph.degree)) // 2, MAX_EDGES, "edges", "the graph")
     copy = nx.DiGraph() if graph.is_directed() else nx.Graph()
     copy.graph.update(graph.graph)
-    copy.add_nodes_from(graph.nodes(data=True))
-    edges = [(u, v, data) for u, v, data in graph.edges(data=True) if v not in {u}]
+    copy.add_nodes_from(paced(graph.nodes(data=True)))
+    edges = [(u, v, data) for u, v, data in paced(graph.edges(data=True)) if v not in {u}]
     if weight is not None:
         edges = [
             (u, v, {**data, weight: _weight(u, v, data, weight, allow_negative)}) for u, v, data in edges
         ]
         if graph.is_multigraph():
             edges.sort(key=lambda edge: edge[2][weight], reverse=True)  # The last one added wins.
-    copy.add_edges_from(edges)
-    return nx.freeze(copy)
+    copy.add_edges_from(paced(edges))
+    return frozen(copy)
+
+
+def own_weight(weight: Any) -> str | None:
+    if weight is not None and not isinstance(weight, str):
+        raise InputError(f'weight must name an edge attribute, such as "weight", not {quote(weight)}')
+    return weight
+
+
+def _advice(not_a_graph: Any) -> str:
+    if isinstance(not_a_graph, Board):
+        return "; board.graph() gives a board's"
+    if isinstance(not_a_graph, str | PathLike):
+        return "; HamiltonianCycle.from_file and read_graph read a file"
+    if isinstance(not_a_graph, Iterable):
+        return "; for an array or a table, use HamiltonianCycle.from_points, from_matrix or from_file"
+    return ""
+
+
+def frozen(graph: nx.Graph) -> nx.Graph:
+    """The same simple graph, now read-only. networkx's own freezing leaves the edges' attributes open."""
+    import networkx as nx
+
+    backward = graph._pred if graph.is_directed() else graph._adj
+    for u, row in paced(graph._adj.items()):
+        for v, attributes in row.items():
+            if not isinstance(attributes, _ReadOnly):
+                row[v] = backward[v][u] = _ReadOnly(attributes)
+    return nx.freeze(graph)
+
+
+class _ReadOnly(dict[Any, Any]):
+    """An edge's attributes. It is a dict, as networkx expects, and its `copy()` is a plain one."""
+
+    __slots__ = ()
+
+    def _refuse(self, *arguments: Any, **keywords: Any) -> NoReturn:
+        raise TypeError("a problem's graph cannot be changed; change graph.copy(), and make a new problem")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _ReadOnly, (dict(self),)
 
 
 def _weight(u: Node, v: Node, data: dict[str, Any], name: str, allow_negative: bool) -> float:
@@ -71,8 +112,30 @@ def total_weight(graph: nx.Graph, weight: str, moves: Iterable[tuple[Node, Node]
 
 def comparable(value: Any, weight: str | None) -> Hashable:
     """A problem's argument in a form that compares by content, which graphs do not."""
-    if not hasattr(value, "is_directed"):
-        return value  # type: ignore[no-any-return]
-    pair = tuple if value.is_directed() else frozenset
-    edges = frozenset((pair((u, v)), data.get(weight)) for u, v, data in value.edges(data=True))
-    return value.is_directed(), tuple(value), edges
+    return _ByContent(value, weight) if hasattr(value, "is_directed") else value
+
+
+@dataclass(frozen=True, eq=False)
+class _ByContent:
+    """Distances equal the networkx graph of the same edges, which is how they may come back from a file."""
+
+    graph: nx.Graph | Distances
+    weight: str | None
+
+    def _outline(self) -> Hashable:
+        return self.graph.is_directed(), tuple(self.graph)
+
+    def _edges(self) -> dict[Hashable, Any]:
+        graph, pair = self.graph, tuple if self.graph.is_directed() else frozenset
+        edges = graph.edges() if isinstance(graph, Distances) else graph.edges(data=self.weight or "")
+        return {pair((u, v)): None if self.weight is None else weight for u, v, weight in edges}
+
+    def __hash__(self) -> int:
+        return hash(self._outline())
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, _ByContent) or self._outline() != other._outline():
+            return False
+        if isinstance(self.graph, Distances) and type(self.graph) is type(other.graph):
+            return self.graph == other.graph
+        return self._edges() == other._edges()

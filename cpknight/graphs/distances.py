@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import copy
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cpknight.core.clock import paced
+from cpknight.core.clock import check_time, paced
 from cpknight.core.errors import InputError, quote
 from cpknight.core.limits import MAX_EDGES, MAX_NODES, check_limit
 from cpknight.core.words import plural
@@ -28,6 +29,9 @@ MAX_WEIGHT = 1e300
 MAX_COORDINATE = 1e15
 MAX_EXACT_WHOLE = 2**53
 
+_ENTRIES_AT_ONCE = 100_000
+_FIRST_NEIGHBOURS = 12
+
 
 class Distances(Network):
     """The nodes, and the distance from each to each, which is infinite where there is no move.
@@ -37,6 +41,8 @@ class Distances(Network):
     """
 
     is_whole: bool
+    is_saved_as_graph = True  # As its edges, that is, and not as its points and metric.
+    _removed: Ints | None = None
 
     def __init__(self, size: int, labels: Iterable[Node] | None) -> None:
         if size == 0:
@@ -46,9 +52,45 @@ class Distances(Network):
         self.graph: dict[str, Any] = {}  # What a file says besides: "name", "cheapest", "required".
         self._numbers = _numbered(self.nodes, size)
 
-    @abstractmethod
     def between(self, tails: ArrayLike, heads: ArrayLike) -> Floats:
         """The distances between numbered nodes, in arrays that broadcast. No node has a move to itself."""
+        tails, heads = np.asarray(tails, dtype=np.int64), np.asarray(heads, dtype=np.int64)
+        distances = self._between(tails, heads)
+        if self._removed is None:
+            return distances
+        return np.where(np.isin(tails * len(self) + heads, self._removed), np.inf, distances)
+
+    @abstractmethod
+    def _between(self, tails: Ints, heads: Ints) -> Floats: ...
+
+    def without(self, edges: Ints) -> Self:
+        """A view for searches, in which these pairs of numbered nodes are no moves."""
+        view, arcs = copy.copy(self), edges if self.directed else np.vstack([edges, edges[:, ::-1]])
+        view._removed = arcs @ [len(self), 1]
+        return view
+
+    def nearest(self, tails: Ints, heads: Ints, count: int) -> Ints:
+        """The `count` shortest moves from each of `tails` to any of `heads`, as rows of two nodes."""
+        count, found = min(count, len(heads)), []
+        for block in _blocks(tails, len(heads)):
+            # Each row begins at another column, or else ties would all go to the same few heads.
+            turned = heads[(block[:, None] + np.arange(len(heads))) % len(heads)]
+            closest = np.argpartition(self.between(block[:, None], turned), count - 1)[:, :count]
+            found.append(_pairs(block, np.take_along_axis(turned, closest, axis=1)))
+        moves = np.concatenate(found)
+        return np.asarray(moves[np.isfinite(self.between(*moves.T))])
+
+    def within(self, leaving: Floats, entering: Floats) -> Iterator[Ints]:
+        """In batches, each edge (u, v) no longer than `leaving[u] + entering[v]`, once.
+
+        The two allowances must be the same unless the graph is directed.
+        """
+        nodes = np.arange(len(self))
+        for block in _blocks(nodes, len(self)):
+            distances = self.between(block[:, None], nodes)
+            is_short = np.isfinite(distances) & (distances <= leaving[block, None] + entering)
+            edges = np.argwhere(is_short if self.directed else is_short & (block[:, None] < nodes))
+            yield edges + np.array([block[0], 0])
 
     @abstractmethod
     def _content(self) -> Hashable: ...
@@ -102,6 +144,10 @@ class Distances(Network):
         return [self.nodes[index] for index in np.asarray(indices, dtype=np.int64).tolist()]
 
     @property
+    def positions(self) -> Floats | None:
+        return None
+
+    @property
     def edge_count(self) -> int:
         return self.move_count // (1 if self.directed else 2)
 
@@ -112,14 +158,14 @@ class Distances(Network):
         rows = [self._heads_from(node) for node in paced(range(len(self)))]
         return Adjacency(np.cumsum([0, *map(len, rows)], dtype=np.int32), np.concatenate(rows))
 
-    def to_networkx(self) -> nx.Graph:
-        """The same graph, with the distances as each edge's "weight"."""
+    def to_networkx(self, weight: str = "weight") -> nx.Graph:
+        """The same graph, with the distances as each edge's attribute `weight`."""
         import networkx as nx
 
         self._check_size()
         graph = nx.DiGraph(**self.graph) if self.directed else nx.Graph(**self.graph)
         graph.add_nodes_from(self.nodes)
-        graph.add_weighted_edges_from(paced(self.edges()))
+        graph.add_weighted_edges_from(paced(self.edges()), weight)
         return graph
 
     def edges(self) -> Iterator[tuple[Node, Node, float]]:
@@ -150,15 +196,59 @@ class Points(Distances):
         if not isinstance(metric, str) or metric not in METRICS:
             raise InputError(f"{quote(metric)} is not a metric; choose from {', '.join(EVERYDAY_METRICS)}")
         self.metric, self.is_whole = metric, METRICS[metric].is_whole
+        self.is_saved_as_graph = False
         self.coordinates = np.array(coordinates, dtype=np.float64)
         self.coordinates.flags.writeable = False
         super().__init__(len(self.coordinates), labels)
         self._check_coordinates()
 
-    def between(self, tails: ArrayLike, heads: ArrayLike) -> Floats:
-        tails, heads = np.asarray(tails), np.asarray(heads)
+    def _between(self, tails: Ints, heads: Ints) -> Floats:
         distances = METRICS[self.metric].between(self.coordinates[tails], self.coordinates[heads])
         return np.where(tails == heads, np.inf, distances)
+
+    def nearest(self, tails: Ints, heads: Ints, count: int) -> Ints:
+        moves = _pairs(tails, heads[self._closest(self._tree(heads), tails, count + 1)])
+        return np.asarray(moves[moves[:, 0] != moves[:, 1]])
+
+    def within(self, leaving: Floats, entering: Floats) -> Iterator[Ints]:
+        # Of an edge's ends, the one with the larger allowance finds it, within twice that allowance.
+        pending, count = np.arange(len(self)), _FIRST_NEIGHBOURS
+        tree, ranks = self._tree(pending), np.argsort(np.argsort(leaving))
+        while len(pending):
+            unfinished = []
+            for block in _blocks(pending, count):
+                heads = self._closest(tree, block, count)
+                distances = self.between(block[:, None], heads)
+                farthest = np.where(np.isfinite(distances), distances, 0).max(axis=1)
+                # Rounding can put two whole distances in another order than the tree's, by 1 at most.
+                is_done = (farthest - self.is_whole > 2 * leaving[block]) | (count >= len(self))
+                is_short = (distances <= leaving[block, None] + leaving[heads]) & is_done[:, None]
+                edges = _pairs(block, heads)[(is_short & (ranks[heads] < ranks[block, None])).ravel()]
+                yield np.sort(edges, axis=1)
+                unfinished.append(block[~is_done])
+            pending, count = np.concatenate(unfinished), 4 * count
+
+    @property
+    def positions(self) -> Floats | None:
+        """Where to draw the points, as x and y: their first two coordinates, or east and north."""
+        if self.metric in ("haversine", "GEO"):
+            north, east = self.coordinates.T
+            return np.column_stack([east * np.cos(np.radians(north.mean())), north])
+        return self.coordinates[:, :2] if self.coordinates.shape[1] > 1 else None
+
+    def _tree(self, nodes: Ints) -> Any:
+        from scipy.spatial import KDTree
+
+        return KDTree(METRICS[self.metric].embed(self.coordinates[nodes]))
+
+    def _closest(self, tree: Any, nodes: Ints, count: int) -> Ints:
+        """For each of `nodes`, a row of the places in the tree of the points closest to it."""
+        metric, count = METRICS[self.metric], min(count, tree.n)
+        rows = [
+            tree.query(metric.embed(self.coordinates[block]), count, p=metric.norm)[1].reshape(-1, count)
+            for block in _blocks(nodes, count)
+        ]
+        return np.concatenate(rows)
 
     @property
     def move_count(self) -> int:
@@ -217,8 +307,8 @@ class Matrix(Distances):
             np.all((finite == np.rint(finite)) & (np.abs(finite) <= MAX_EXACT_WHOLE))
         )
 
-    def between(self, tails: ArrayLike, heads: ArrayLike) -> Floats:
-        return np.asarray(self.entries[np.asarray(tails), np.asarray(heads)])
+    def _between(self, tails: Ints, heads: Ints) -> Floats:
+        return np.asarray(self.entries[tails, heads])
 
     @cached_property
     def move_count(self) -> int:
@@ -234,6 +324,19 @@ class Matrix(Distances):
                 f"the distance from {quote(self.nodes[row])} to {quote(self.nodes[column])} is "
                 f"{self.entries[row, column]}; give a number up to {MAX_WEIGHT:g}, or infinity for no move"
             )
+
+
+def _blocks(nodes: Ints, width: int) -> Iterator[Ints]:
+    """A few of `nodes` at a time, so that a row of `width` entries for each takes little memory."""
+    step = max(1, _ENTRIES_AT_ONCE // width)
+    for first in range(0, len(nodes), step):
+        check_time()
+        yield nodes[first : first + step]
+
+
+def _pairs(tails: Ints, heads: Ints) -> Ints:
+    """From a row of heads for each tail."""
+    return np.column_stack([tails.repeat(heads.shape[1]), heads.ravel()])
 
 
 def _numbered(labels: tuple[Node, ...], size: int) -> dict[Node, int]:

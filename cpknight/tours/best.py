@@ -1,82 +1,119 @@
-"""`auto` for cheapest and longest tours: a good tour at once, and then the model, to better or prove it."""
+"""`auto` for cheapest tours: a library's tour, Held and Karp's bound, and a model of the edges left."""
 
 from __future__ import annotations
 
-from dataclasses import replace
-from typing import Any
+import math
+from typing import TYPE_CHECKING
 
-import numpy as np
-
-from cpknight.core.numbers import exact_sum
+from cpknight.core.clock import seconds_left
+from cpknight.core.errors import TimeLimitExceeded
 from cpknight.core.options import Options
-from cpknight.core.result import Result, Status
+from cpknight.core.result import Result
 from cpknight.cpsat import strategies as models
-from cpknight.tours.baselines.greedy import warnsdorff
-from cpknight.tours.cycle_form import commoner_colour
-from cpknight.tours.methods import quick_attempt
-from cpknight.tours.problem import HamiltonianCycle, HamiltonianPath, KnightTour, TourProblem
-from cpknight.tours.solution import Tour
-from cpknight.tours.two_opt import shortened
+from cpknight.hamilton.best.greedy import greedy_cycle
+from cpknight.hamilton.best.record import Record
+from cpknight.hamilton.best.windows import LocalSearch
+from cpknight.tours.longest import longest
+from cpknight.tours.methods import by_the_quickest
+from cpknight.tours.problem import TourProblem
+from cpknight.tours.trip_form import TripForm
+
+if TYPE_CHECKING:
+    from cpknight.hamilton.best.edge_model import EdgeModel
+    from cpknight.hamilton.best.prices import Prices
+
+__all__ = ["cheapest", "longest"]
+
+# Up to this size the library tries every subset of the nodes, which is slower than the model.
+FEW_NODES = 20
+# The library has stalled once it has gained nothing in this many seconds for each node.
+PATIENCE_PER_NODE = 0.002
+# The model seldom settles more edges than this in each second that it has, so the library keeps that time.
+EDGES_PER_SECOND = 2_000
+# Past this the model takes gigabytes, and would never finish.
+MOST_EDGES = 500_000
+# A search for any tour at all lists every move, so past this many the library first tries to mend its own.
+MOST_MOVES_TO_LIST = 4_000_000
 
 
 def cheapest(problem: TourProblem, options: Options) -> Result:
-    first = quick_attempt(problem, options)
-    if isinstance(first, Result) and first.status is Status.INFEASIBLE:
-        return first
-    tours = [shortened(problem, first.solution)] if isinstance(first, Result) else []
-    return models.improve(problem, tours, _least_cost(problem), options)
+    """The best tour and bound that there is time for, and `optimal` if they meet."""
+    if problem.size < 3:
+        any_tour = by_the_quickest(problem, options.for_a_part())
+        return any_tour if any_tour.solution is None else models.solve(problem, options)
+    form = TripForm(problem, options)
+    if (failure := _find_a_first_tour(form, options)) is not None:
+        return failure
+    try:
+        return form.result(_better_and_prove(form.record, options))
+    except TimeLimitExceeded as error:
+        return form.result(str(error))
 
 
-def longest(problem: TourProblem, options: Options) -> Result:
-    spare = _spare_nodes(problem)
-    if problem.size - len(spare) > 1:
-        first = quick_attempt(_through_all_but(spare, problem, problem.closed), options)
-        if isinstance(first, Result) and first.solution is not None:
-            return replace(first, status=Status.OPTIMAL)
-    bound = problem.size - len(spare) - (not problem.closed)
-    return models.improve(problem, _greedy_tours(problem, options), bound, options)
+def _find_a_first_tour(form: TripForm, options: Options) -> Result | None:
+    """Put a tour on record, or else say why there is none."""
+    record, greedy = form.record, greedy_cycle(form.trip)
+    record.offer(greedy, "greedy")
+    form.offer(options.hint, "hint")
+    if record.cycle is None and form.trip.distances.move_count > MOST_MOVES_TO_LIST:
+        search = LocalSearch(record, greedy, options)
+        while record.cycle is None and search.seconds < PATIENCE_PER_NODE * len(greedy):
+            search.step()
+    if record.cycle is not None:
+        return None
+    any_tour = by_the_quickest(form.problem, options.for_a_part())
+    form.offer(any_tour.solution, any_tour.strategy or "auto")
+    return any_tour if record.cycle is None else None
 
 
-def _spare_nodes(problem: TourProblem) -> list[Any]:
-    """As many nodes as a tour that alternates colours must leave out, from among the hardest to reach."""
-    network, start = problem.network, problem.numbered_ends[0]
-    colours = None if problem.directed else network.adjacency.colours
-    if colours is None:
-        return []
-    commoner = commoner_colour(colours)
-    may_take_one_more = not problem.closed and (start is None or commoner[start])
-    surplus = 2 * np.count_nonzero(commoner) - problem.size - may_take_one_more
-    candidates = np.flatnonzero(commoner & (np.arange(problem.size) != start))
-    return network.labels(candidates[np.argsort(network.adjacency.degrees[candidates])[: max(surplus, 0)]])
+def _better_and_prove(record: Record, options: Options) -> str | None:
+    """The policy. Returns the reason if it gives up with time to spare."""
+    from cpknight.hamilton.best.relaxation import Relaxation
+
+    first, size = record.cycle, len(record.trip)
+    assert first is not None
+    search, relaxation = LocalSearch(record, first, options), Relaxation(record, first)
+
+    # Time may run out at any moment, so the tour and the bound share it evenly until each is done.
+    while not record.is_proved:
+        is_promising = size > FEW_NODES and search.fruitless_seconds < PATIENCE_PER_NODE * size
+        if is_promising and (relaxation.is_finished or search.seconds <= relaxation.seconds):
+            search.step()
+        elif not relaxation.is_finished:
+            relaxation.step()
+        else:
+            break
+
+    # The closer the tour is to the bound, the fewer edges are left for the model.
+    if not record.is_proved:
+        most_edges = min(MOST_EDGES, EDGES_PER_SECOND * (seconds_left() + 1))
+        if (model := _model(record, relaxation.prices, record.cost, most_edges)) is None:
+            while not record.is_proved and seconds_left() < math.inf:
+                search.step()
+            return "too many edges could be in a cheaper tour for a proof to be tried"
+        model.prove(options)
+    if not record.is_proved:
+        return "the weights have too many digits for a proof"
+
+    # The library has no seed, so which of several cheapest tours it finds is luck. One worker promises the
+    # same tour each time, so the model looks again, knowing nothing from the library but the least cost.
+    if options.workers == 1 and record.cycle is not first:
+        while not relaxation.is_finished:
+            relaxation.step()
+        afresh = Record(record.trip)
+        if (model := _model(afresh, relaxation.prices, record.cost, MOST_EDGES)) is not None:
+            model.prove(options)
+            record.cycle = afresh.cycle if afresh.is_proved else record.cycle
+    return None
 
 
-def _least_cost(problem: TourProblem) -> float:
-    """A tour leaves each node by one move, but for the last node of a path."""
-    moves = problem.graph.adjacency()
-    exits = sorted(min(data[problem.weight] for data in others.values()) for _, others in moves if others)
-    return exact_sum(exits[: problem.size - (not problem.closed)])
+def _model(record: Record, prices: Prices, cost: float, most_edges: float) -> EdgeModel | None:
+    """The model of the edges that a cycle of up to `cost` could use, unless they are too many."""
+    from cpknight.hamilton.best.edge_model import EdgeModel
 
-
-def _through_all_but(spare: list[Any], problem: TourProblem, closed: bool) -> TourProblem:
-    if problem.board is not None:
-        return KnightTour(
-            problem.board.without(spare), closed=closed, start=problem.start, piece=problem.piece
-        )
-    graph = problem.graph.copy()
-    graph.remove_nodes_from(spare)
-    return (HamiltonianCycle if closed else HamiltonianPath)(graph, start=problem.start)
-
-
-def _greedy_tours(problem: TourProblem, options: Options) -> list[Tour]:
-    """A greedy walk, cut back to its longest loop if it must close."""
-    walk = warnsdorff(_through_all_but([], problem, closed=False), options)
-    nodes = (walk.solution or walk.partial).nodes
-    if not problem.closed:
-        return [Tour(nodes)]
-    moves, steps = problem.network.adjacency, np.full(problem.size, -1)
-    steps[problem.network.indices(nodes)] = np.arange(len(nodes))
-    lasts, firsts = steps[moves.tails], steps[moves.heads]
-    spans = np.where((firsts >= 0) if problem.start is None else (firsts == 0), lasts - firsts + 1, 0)
-    if spans.max(initial=0) < problem.shortest_cycle:
-        return []
-    return [Tour(nodes[firsts[spans.argmax()] : lasts[spans.argmax()] + 1], closed=True)]
+    if (edges := prices.edges_for(cost, most_edges)) is None:
+        return None
+    model = EdgeModel(record, *edges)
+    for side in () if record.trip.directed else prices.cuts:
+        model.add_cut(side)
+    return model

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def check_tour(problem: TourProblem, tour: Tour) -> None:
-    network, moves = problem.all_moves, problem.all_moves.adjacency
+    network = problem.all_moves
 
     def name(index: int) -> str:
         return problem.name(network.labels([index])[0])
@@ -32,8 +32,7 @@ def check_tour(problem: TourProblem, tour: Tour) -> None:
     following[order[:-1]] = order[1:]
     if tour.closed:
         following[order[-1]] = order[0]
-    illegal = following >= 0
-    illegal[moves.tails[moves.heads == following[moves.tails]]] = False
+    illegal = (following >= 0) & ~_are_moves(problem, following)
     if illegal.any():
         origin = int(order[illegal[order].argmax()])
         raise InvalidSolution(f"{name(origin)} to {name(int(following[origin]))} is not a move")
@@ -46,6 +45,15 @@ def check_tour(problem: TourProblem, tour: Tour) -> None:
     if not problem.closed:
         following[order[-1]] = -1  # An open tour may happen to close, but that move is no part of it.
     _check_rules(problem, order, following)
+
+
+def _are_moves(problem: TourProblem, following: Ints) -> Bools:
+    """For each node, whether it has a move to the one that follows it."""
+    if problem.distances is not None:
+        return np.isfinite(problem.distances.between(np.arange(len(following)), following))
+    moves, found = problem.all_moves.adjacency, np.zeros(len(following), dtype=bool)
+    found[moves.tails[moves.heads == following[moves.tails]]] = True
+    return found
 
 
 def _check_shape(problem: TourProblem, tour: Tour) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -16,17 +16,20 @@ from cpknight.boards.moves import move_network
 from cpknight.boards.pieces import as_piece
 from cpknight.boards.symmetry import Symmetry, symmetries
 from cpknight.core.errors import InputError, quote
+from cpknight.core.numbers import exact_sum
 from cpknight.core.problem import PuzzleProblem
 from cpknight.core.validation import flag
 from cpknight.core.words import in_words, plural
 from cpknight.graphs.adjacency import Ints
-from cpknight.graphs.copies import comparable, own_graph, total_weight
+from cpknight.graphs.copies import comparable, frozen, own_graph, own_weight
+from cpknight.graphs.distances import Distances
 from cpknight.graphs.network import GraphNetwork, Network, Node
 from cpknight.tours import rules
 from cpknight.tours.certificates import check_no_tour
 from cpknight.tours.check import check_tour, misplaced_step
 from cpknight.tours.rules import Move
 from cpknight.tours.solution import Tour
+from cpknight.tours.sources import Sources
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -41,6 +44,7 @@ class TourProblem(PuzzleProblem):
     solution_type = Tour
 
     board: Board | None = None
+    distances: Distances | None = None  # Points or a matrix, in place of a networkx graph.
     piece: Piece = KNIGHT
     closed: bool = False
     start: Any = None
@@ -69,12 +73,16 @@ class TourProblem(PuzzleProblem):
     @cached_property
     def graph(self) -> nx.Graph:
         """The moves, forbidden ones too, as a read-only networkx graph."""
+        if self.distances is not None:
+            return frozen(self.distances.to_networkx(self.weight or "weight"))
         import networkx as nx
 
         return nx.freeze(self.all_moves.to_networkx())
 
     @cached_property
     def all_moves(self) -> Network:
+        if self.distances is not None:
+            return self.distances
         return GraphNetwork(self.graph) if self.board is None else move_network(self.board, self.piece)
 
     @cached_property
@@ -82,6 +90,8 @@ class TourProblem(PuzzleProblem):
         """The moves that are not forbidden. Whatever searches these keeps that rule without knowing of it."""
         if not self.forbidden:
             return self.all_moves
+        if self.distances is not None:
+            return self.distances.without(self.numbered(self.forbidden))
         network, pairs = copy.copy(self.all_moves), self.numbered(self.forbidden)
         network.adjacency = network.adjacency.without(
             pairs if self.directed else np.vstack([pairs, pairs[:, ::-1]])
@@ -90,12 +100,14 @@ class TourProblem(PuzzleProblem):
 
     @property
     def place(self) -> Any:
-        """The board, or else the graph."""
-        return self.graph if self.board is None else self.board
+        """The board, the distances, or else the graph."""
+        if self.board is not None:
+            return self.board
+        return self.graph if self.distances is None else self.distances
 
     @property
     def directed(self) -> bool:
-        return self.graph.is_directed() if self.board is None else self.all_moves.directed
+        return self.place.is_directed() if self.board is None else self.all_moves.directed
 
     @property
     def size(self) -> int:
@@ -120,13 +132,21 @@ class TourProblem(PuzzleProblem):
 
     def objective_of(self, solution: Tour) -> float | None:
         if self.weight is not None:
-            return total_weight(self.graph, self.weight, solution.moves())
+            return exact_sum(self.weights(solution.moves()))
         return len(solution.moves()) if self.is_longest else None
+
+    def weights(self, moves: Iterable[Move]) -> list[float]:
+        if self.distances is not None:
+            return self.distances.weights(*self.numbered(moves).T)
+        rows = dict(self.graph.adjacency())
+        return [rows[u][v][self.weight] for u, v in moves]
 
     def own_node(self, node: Any) -> Any:
         return places.own_node(self.place, node)
 
     def has_move(self, u: Any, v: Any) -> bool:
+        if self.distances is not None:
+            return self.distances.has_edge(u, v)
         return self.all_moves.index(v) in self.all_moves.adjacency.neighbours(self.all_moves.index(u))
 
     def numbered(self, moves: Iterable[Move]) -> Ints:
@@ -204,6 +224,29 @@ class TourProblem(PuzzleProblem):
 
     def _verify_certificate(self, certificate: Mapping[str, Any]) -> None:
         check_no_tour(self, certificate)
+
+    def arguments(self) -> dict[str, Any]:
+        if self.distances is None:
+            return super().arguments()
+        names = [field.name for field in fields(self)]
+        return {name: self.distances if name == "graph" else getattr(self, name) for name in names}
+
+    def __setstate__(self, arguments: dict[str, Any]) -> None:
+        self._set(**arguments)
+        if isinstance(arguments.get("graph"), Distances):
+            self._set(distances=vars(self).pop("graph"))
+
+    def _set_graph(self, graph: nx.Graph | Distances, weight: str | None) -> None:
+        if isinstance(graph, Distances):
+            self._set(distances=graph, weight=own_weight(weight))
+        else:
+            self._set(graph=own_graph(graph, weight), weight=weight)
+
+    def __str__(self) -> str:
+        """With clues on a board, the grid that `cpknight tour --clues` reads back."""
+        from cpknight.tours.clue_grid import puzzle_text
+
+        return puzzle_text(self) if self.clues else repr(self)
 
     def _key(self) -> Hashable:
         return tuple(comparable(value, self.weight) for value in self.arguments().values())
@@ -305,7 +348,7 @@ class KnightTour(TourProblem):
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
-class HamiltonianCycle(TourProblem):
+class HamiltonianCycle(TourProblem, Sources):
     """Visit every node once and come back. With `weight`, an edge attribute's name, at the least cost.
 
     The rules are those of `KnightTour`, but a graph has no `symmetry`.
@@ -336,7 +379,7 @@ class HamiltonianCycle(TourProblem):
         order: Iterable[Node] = (),
         symmetry: None = None,
     ) -> None:
-        self._set(graph=own_graph(graph, weight), weight=weight)
+        self._set_graph(graph, weight)
         self._set_ends(start)
         self._set_rules(required, forbidden, clues, order, symmetry)
 
@@ -346,7 +389,7 @@ class HamiltonianCycle(TourProblem):
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
-class HamiltonianPath(TourProblem):
+class HamiltonianPath(TourProblem, Sources):
     """Visit every node once. With `weight`, an edge attribute's name, at the least cost.
 
     The rules are those of `KnightTour`, but a graph has no `symmetry`.
@@ -377,7 +420,7 @@ class HamiltonianPath(TourProblem):
         order: Iterable[Node] = (),
         symmetry: None = None,
     ) -> None:
-        self._set(graph=own_graph(graph, weight), weight=weight)
+        self._set_graph(graph, weight)
         self._set_ends(start, end)
         self._set_rules(required, forbidden, clues, order, symmetry)
 

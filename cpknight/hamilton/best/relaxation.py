@@ -1,0 +1,155 @@
+"""Held and Karp's bound: the linear program in which a cycle may take fractions of edges.
+
+Each node has two edges, and each subtour cut is crossed at least twice. The program starts with a few
+short edges and no cut. It gains the cuts that its solution violates, and the edges that its prices show
+to be bargains, until there are none of either.
+"""
+
+from __future__ import annotations
+
+import time
+from enum import Enum, auto
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from ortools.linear_solver import linear_solver_pb2, pywraplp
+from scipy.sparse import csr_array, hstack
+
+from cpknight.core.clock import check_time, paced, seconds_left
+from cpknight.graphs.adjacency import Ints
+from cpknight.graphs.metrics import Floats
+from cpknight.hamilton.best.greedy import greedy_cycle
+from cpknight.hamilton.best.prices import Prices
+from cpknight.hamilton.best.record import Record
+from cpknight.hamilton.best.round_trip import RoundTrip, edges_of, no_edges
+from cpknight.hamilton.best.subtours import violated_cuts
+
+# Past this, the program takes minutes to give its first bound.
+MOST_NODES = 20_000
+# In units of a typical edge. The solver loses its precision on a wider range of costs.
+_DEAREST = 1e6
+# Without presolve, the dual simplex method carries on from its last basis. It pauses every so many pivots,
+# which lets other work and Ctrl-C in; pausing by the clock would make the prices differ from run to run.
+_PIVOTS = 2_000
+_GLOP = f"use_preprocessing: false use_dual_simplex: true max_number_of_iterations: {_PIVOTS}"
+
+
+class _Status(Enum):
+    SOLVED = auto()
+    PAUSED = auto()
+    FAILED = auto()  # On badly scaled numbers. The bound so far still holds.
+
+
+class Relaxation:
+    """`prices` give the best bound so far. Once it `is_finished`, that is Held and Karp's.
+
+    `cycle` must keep the rules: its edges make sure that the program always has a solution. The prices
+    depend on that cycle and the trip, but not on the record, which is only told the bound.
+    """
+
+    def __init__(self, record: Record, cycle: Ints) -> None:
+        self._record, self._cycle = record, cycle
+        self.prices = Prices.of_nearest_neighbours(record.trip)
+        record.raise_bound(self.prices.bound, "held-karp")
+        self.is_finished, self.seconds = len(record.trip) > MOST_NODES, 0.0
+
+    @cached_property
+    def _program(self) -> _Program:
+        trip = self._record.trip
+        program = _Program(trip)
+        program.add_edges(trip.distinct(trip.short_edges, edges_of(self._cycle)))
+        return program
+
+    def step(self) -> None:
+        began = time.perf_counter()
+        status = self._program.advance()
+        self.is_finished = status is _Status.FAILED or (status is _Status.SOLVED and not self._grow())
+        self.seconds += time.perf_counter() - began
+
+    def _grow(self) -> bool:
+        """Take in the program's solution, and give it what that lacks, if anything."""
+        program, trip = self._program, self._record.trip
+        prices, amounts = program.prices(), program.amounts()
+        if prices.bound > self.prices.bound:
+            self.prices = prices
+            self._record.raise_bound(prices.bound, "held-karp")
+        cuts = violated_cuts(len(trip), program.edges, amounts)
+        if not cuts:
+            # With no subtours, the solution is a cheapest cycle if it is whole, as it often is when directed.
+            self._record.offer(greedy_cycle(trip, program.edges[amounts > 0.5]), "held-karp")
+        return program.add_cuts(cuts) + program.add_edges(prices.bargains) > 0
+
+
+class _Program:
+    def __init__(self, trip: RoundTrip) -> None:
+        self.trip, self.edges = trip, no_edges()
+        self._solver = pywraplp.Solver.CreateSolver("GLOP")
+        self._solver.SetSolverSpecificParametersAsString(_GLOP)
+        self._columns: list[Any] = []
+        self._members = csr_array((len(trip), 0))
+        self._known_cuts: set[bytes] = set()
+        sizes = np.abs(trip.costs(*trip.short_edges.T))
+        self._unit = float(np.median(sizes[sizes > 0])) if sizes.any() else 1.0
+        # A directed graph has a row for leaving each node and another for entering it.
+        self._entering = len(trip) if trip.directed else 0
+        degree, count = (1, 2 * len(trip)) if trip.directed else (2, len(trip))
+        self._rows = [self._solver.Constraint(degree, degree) for _ in paced(range(count))]
+        self._first_cut = len(self._rows)
+
+    def add_edges(self, edges: Ints) -> int:
+        """Returns how many were new."""
+        edges = edges[~self.trip.among(self.edges, *edges.T)]
+        costs = np.clip(self.trip.costs(*edges.T), -_DEAREST * self._unit, _DEAREST * self._unit) / self._unit
+        is_required = self.trip.among(self.trip.required, *edges.T)
+        objective, first = self._solver.Objective(), len(self._columns)
+        for (u, v), cost, least in paced(
+            zip(edges.tolist(), costs.tolist(), is_required.tolist(), strict=True)
+        ):
+            column = self._solver.NumVar(float(least), 1, "")
+            objective.SetCoefficient(column, cost)
+            self._rows[u].SetCoefficient(column, 1)
+            self._rows[self._entering + v].SetCoefficient(column, 1)
+            self._columns.append(column)
+        self._note_crossings(edges, first, self._members, self._first_cut)
+        self.edges = np.concatenate([self.edges, edges])
+        return len(edges)
+
+    def add_cuts(self, sides: list[Ints]) -> int:
+        """Returns how many were new."""
+        new = {key: side for side in sides if (key := side.tobytes()) not in self._known_cuts}
+        if not new:
+            return 0
+        self._known_cuts.update(new)
+        nodes = np.concatenate(list(new.values()))
+        cuts = np.repeat(np.arange(len(new)), [len(side) for side in new.values()])
+        members = csr_array((np.ones(len(nodes)), (nodes, cuts)), shape=(len(self.trip), len(new)))
+        first = len(self._rows)
+        self._rows += [self._solver.Constraint(2, np.inf) for _ in new]
+        self._note_crossings(self.edges, 0, members, first)
+        self._members = hstack([self._members, members], format="csr")
+        return len(new)
+
+    def _note_crossings(self, edges: Ints, first_column: int, members: Any, first_row: int) -> None:
+        crossing, crossed = (members[edges[:, 0]] - members[edges[:, 1]]).nonzero()
+        for edge, cut in paced(zip(crossing.tolist(), crossed.tolist(), strict=True)):
+            self._rows[first_row + cut].SetCoefficient(self._columns[first_column + edge], 1)
+
+    def advance(self) -> _Status:
+        self._solver.SetTimeLimit(int(min(seconds_left(), 1e9) * 1000) + 1)
+        status = self._solver.Solve()
+        check_time()
+        if status == pywraplp.Solver.OPTIMAL:
+            return _Status.SOLVED
+        return _Status.PAUSED if self._solver.iterations() >= _PIVOTS else _Status.FAILED
+
+    def amounts(self) -> Floats:
+        """How much of each edge the solution takes."""
+        return np.array([column.solution_value() for column in self._columns])
+
+    def prices(self) -> Prices:
+        response = linear_solver_pb2.MPSolutionResponse()
+        self._solver.FillSolutionResponseProto(response)
+        duals, size = np.array(response.dual_value) * self._unit, len(self.trip)
+        leaving, entering, crossing = duals[:size], duals[self._entering :][:size], duals[self._first_cut :]
+        return Prices(self.trip, leaving, entering, self._members[:, crossing > 0], crossing[crossing > 0])

@@ -1,0 +1,124 @@
+"""Every cheapest or longest tour as one question: which cycle costs least?"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cpknight.graphs.adjacency import Bools, Ints
+from cpknight.graphs.distances import MAX_EXACT_WHOLE, Distances
+from cpknight.graphs.metrics import Floats
+
+# Nearly every edge of a good tour leads to one of this many nearest neighbours.
+NEIGHBOURS = 8
+
+
+def no_edges() -> Ints:
+    return np.empty((0, 2), dtype=np.int64)
+
+
+@dataclass(frozen=True, eq=False)
+class RoundTrip:
+    """Edges are rows of two numbered nodes, and a cycle is the nodes in order. It needs three or more.
+
+    A path is a cycle through a depot: one more node, the last, whose moves are all free. A longest cycle is
+    the cheapest when the weights are negated and nodes may be skipped.
+    """
+
+    distances: Distances
+    has_depot: bool = False
+    required: Ints = field(default_factory=no_edges)
+    through: tuple[int, ...] | None = None  # The nodes that the cycle must visit, if not all.
+
+    def __len__(self) -> int:
+        return len(self.distances) + self.has_depot
+
+    @property
+    def directed(self) -> bool:
+        return self.distances.directed
+
+    @property
+    def depot(self) -> int:
+        """If there is none, this is no node's number."""
+        return len(self.distances)
+
+    def costs(self, tails: ArrayLike, heads: ArrayLike) -> Floats:
+        """For arrays that broadcast; infinite where there is no move."""
+        tails, heads, last = np.asarray(tails), np.asarray(heads), self.depot - 1
+        costs = self.distances.between(np.minimum(tails, last), np.minimum(heads, last))
+        if self.has_depot:
+            costs = np.where((tails == self.depot) != (heads == self.depot), 0, costs)
+        return costs
+
+    def weights(self, edges: Ints) -> list[float]:
+        """The costs of moves that exist, exactly, as Python's numbers."""
+        is_real = (edges != self.depot).all(axis=1)
+        real = iter(self.distances.weights(*edges[is_real].T))
+        return [next(real) if counts else 0 for counts in is_real.tolist()]
+
+    @cached_property
+    def musts(self) -> Bools:
+        """Which nodes every cycle visits."""
+        if self.through is None:
+            return np.ones(len(self), dtype=bool)
+        return np.isin(np.arange(len(self)), [*self.through, *self.required.ravel(), self.depot])
+
+    def allows(self, cycle: Ints) -> bool:
+        """Whether these distinct nodes make a cycle that keeps the rules."""
+        return bool(
+            np.count_nonzero(self.musts[cycle]) == np.count_nonzero(self.musts)
+            and np.isfinite(self.steps(cycle)).all()
+            and self.among(edges_of(cycle), *self.required.T).all()
+        )
+
+    def steps(self, cycle: Ints) -> Floats:
+        """The cost of the move from each node of the cycle to the next."""
+        return self.costs(cycle, np.roll(cycle, -1))
+
+    def keys(self, tails: Ints, heads: Ints) -> Ints:
+        """A number for each edge, which is the same both ways unless the graph is directed."""
+        if not self.directed:
+            tails, heads = np.minimum(tails, heads), np.maximum(tails, heads)
+        return np.asarray(tails.astype(np.int64) * len(self) + heads)
+
+    def among(self, edges: Ints, tails: Ints, heads: Ints) -> Bools:
+        return np.isin(self.keys(tails, heads), self.keys(*edges.T))
+
+    def distinct(self, *edges: Ints) -> Ints:
+        """Those of the edges that are moves, each once."""
+        pairs = np.column_stack(np.divmod(np.unique(self.keys(*np.concatenate(edges).T)), len(self)))
+        return np.asarray(pairs[np.isfinite(self.costs(*pairs.T))])
+
+    @cached_property
+    def short_edges(self) -> Ints:
+        """Those to each node's nearest neighbours, apart from the depot."""
+        nodes = np.arange(self.depot)
+        return self.distinct(self.distances.nearest(nodes, nodes, NEIGHBOURS))
+
+    @cached_property
+    def all_edges(self) -> Ints:
+        anything = np.full(len(self), np.inf)
+        return self.distinct(*self.within(anything, anything))
+
+    def least_with(self, edges: Ints) -> float:
+        """No cycle of these edges costs less: at best it leaves each node by its cheapest, or skips it."""
+        cheapest = np.zeros(len(self))
+        np.minimum.at(cheapest, edges.ravel(), self.costs(*edges.T).repeat(2))
+        total = float(cheapest.sum())
+        # Sums of whole floats are exact up to a point. Any other may have been rounded up.
+        return total if self.distances.is_whole and -total < MAX_EXACT_WHOLE else total * (1 + 1e-9)
+
+    def within(self, leaving: Floats, entering: Floats) -> Iterator[Ints]:
+        """In batches, every edge (u, v) that costs `leaving[u] + entering[v]` or less, and perhaps others."""
+        yield from self.distances.within(leaving[: self.depot], entering[: self.depot])
+        if self.has_depot:
+            spokes = np.column_stack([np.arange(self.depot), np.full(self.depot, self.depot)])
+            yield self.distinct(spokes, spokes[:, ::-1])
+
+
+def edges_of(cycle: Ints) -> Ints:
+    return np.column_stack([cycle, np.roll(cycle, -1)])

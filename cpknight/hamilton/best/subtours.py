@@ -1,0 +1,55 @@
+"""Find subtour cuts: sets of nodes that a fractional tour crosses less than twice."""
+
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import breadth_first_order, connected_components, maximum_flow
+
+from cpknight.core.clock import check_time
+from cpknight.graphs.adjacency import Ints
+from cpknight.graphs.metrics import Floats
+
+# SciPy's flows are whole numbers, so a whole edge is this many units.
+_UNITS = 10**6
+# A cut that is violated by less than this hardly moves the bound.
+_ENOUGH = int(1.99 * _UNITS)
+
+
+def violated_cuts(size: int, edges: Ints, amounts: Floats) -> list[Ints]:
+    """The smaller side of each of some violated cuts. There is one at least, if any cut is violated."""
+    units = np.rint(amounts * _UNITS).astype(np.int32)
+    edges, units = edges[units > 0], units[units > 0]
+    count, parts = connected_components(_capacities(size, edges, units))
+    if count > 1:
+        sides = np.split(np.argsort(parts, kind="stable"), np.cumsum(np.bincount(parts))[:-1])
+    else:
+        # Some violated cut, if there is any, keeps the two ends of every whole edge on one side.
+        is_whole = units >= _UNITS
+        count, parts = connected_components(_capacities(size, edges[is_whole], units[is_whole]))
+        is_between = parts[edges[:, 0]] != parts[edges[:, 1]]
+        shrunk = _capacities(count, parts[edges[is_between]], units[is_between])
+        sides = [np.flatnonzero(np.isin(parts, side)) for side in _small_cuts(shrunk)]
+    return [side if 2 * len(side) <= size else np.setdiff1d(np.arange(size), side) for side in sides]
+
+
+def _capacities(size: int, edges: Ints, units: Ints) -> Any:
+    one_way = csr_array((units, edges.T.astype(np.int32)), shape=(size, size))
+    return one_way + one_way.T
+
+
+def _small_cuts(capacities: Any) -> list[Ints]:
+    """A minimum cut between each node and its parent in a spanning tree, some edge of which any cut has."""
+    order, parents = breadth_first_order(capacities, 0)
+    sides: list[Ints] = []
+    is_separated = np.zeros(len(order), dtype=bool)
+    for node in order[1:].tolist():
+        check_time()
+        if is_separated[node]:
+            continue
+        flow = maximum_flow(capacities, node, int(parents[node]))
+        if flow.flow_value < _ENOUGH:
+            sides.append(breadth_first_order(capacities - flow.flow > 0, node, return_predecessors=False))
+            is_inside = np.isin(np.arange(len(order)), sides[-1])
+            is_separated |= is_inside != is_inside[np.maximum(parents, 0)]
+    return sides
