@@ -6,7 +6,7 @@ backbite move, or Pósa rotation. Giving up the other splits off a subtour, whic
 a directed graph, in which no stretch can be reversed, has only this way to change.
 
 Each step can be undone by an equally likely choice, so an excursion is as likely as its reverse. That stays
-true if one is called off for being too long, or for ending in a cycle that breaks some further rule.
+true if one is called off for being too long, or goes on past the cycles that break some further rule.
 
 Paths are strings with a character for each node, as Python searches and reverses nothing else so quickly.
 """
@@ -27,6 +27,7 @@ from cpknight.graphs.adjacency import Adjacency, Ints
 MOST_NODES = sys.maxunicode
 STEPS = 6  # Times n log n, which is about how long the ends take to pass every node.
 SHORT_EXCURSION = 30
+STEPS_FOR_LUCK = 30_000
 STEPS_PER_EXCURSION = 2  # What its start and its end cost, in steps,
 STEPS_PER_CHECK = 20  # and a check of further rules.
 
@@ -56,12 +57,13 @@ class Shuffler:
         self._chance, self._keeps_rules = chance, keeps_rules
         self._near = {chr(node): "".join(map(chr, others)) for node, others in enumerate(graph.lists())}
         self._steps = STEPS * len(graph) * math.log(len(graph))
-        # A long excursion changes much, so it seldom keeps further rules.
-        longest = SHORT_EXCURSION if keeps_rules else int(self._steps / 4)
-        if directed:
-            self._phases = [Phase(True, longest, 2)]
-        else:
-            self._phases = [Phase(False, longest, 1), Phase(True, SHORT_EXCURSION, 0.2)]
+        longest = int(self._steps / 4)
+        self._phases = [Phase(True, longest, 2)] if directed else [Phase(False, longest, 1)]
+        self._phases.append(Phase(True, SHORT_EXCURSION, 0.2))
+        if keeps_rules is not None:
+            # A long excursion changes much, so it keeps further rules only by luck, and needs many tries.
+            lucky = Phase(directed, min(100 * longest, STEPS_FOR_LUCK), min(30, STEPS_FOR_LUCK / self._steps))
+            self._phases = [lucky, Phase(directed, SHORT_EXCURSION, 3), self._phases[-1]]
         self._excursions: dict[Phase, int] = {}
 
     def shuffled(self, cycle: Ints) -> Ints:
@@ -81,23 +83,30 @@ class Shuffler:
 
     def _excursion(self, cycle: str, phase: Phase) -> tuple[str, int]:
         """The next cycle of the chain, and the work that it took."""
-        cut = int(self._chance.random() * len(cycle))
-        if len(self._near[cycle[cut]]) == 2 or len(self._near[cycle[cut - 1]]) == 2:
-            return cycle, 1
-        check_time()
-        opened = cycle[cut:] + cycle[:cut]
-        closed, steps = self._wander(opened, phase)
-        steps += STEPS_PER_EXCURSION
-        if closed is None or closed is opened:
-            return cycle, steps
-        if self._keeps_rules is None:
-            return closed, steps
-        return closed if self._keeps_rules(_numbers(closed)) else cycle, steps + STEPS_PER_CHECK
+        current, steps = cycle, 0
+        while steps < phase.longest:
+            check_time()
+            cut = int(self._chance.random() * len(cycle))
+            if len(self._near[current[cut]]) > 2 < len(self._near[current[cut - 1]]):
+                closed, taken = self._wander(
+                    current[cut:] + current[:cut], phase.splitting, phase.longest - steps
+                )
+                steps += taken
+                if closed is None:
+                    break
+                current = closed
+            steps += STEPS_PER_EXCURSION
+            if current is cycle or self._keeps_rules is None:
+                return current, steps
+            steps += STEPS_PER_CHECK
+            if self._keeps_rules(_numbers(current)):
+                return current, steps
+        return cycle, steps
 
-    def _wander(self, path: str, phase: Phase) -> tuple[str | None, int]:
+    def _wander(self, path: str, splitting: bool, most_steps: int) -> tuple[str | None, int]:
         """Move the ends until they join. A node of degree two never gives up an edge."""
         near, draw, subtour = self._near, self._chance.random, ""
-        for step in range(phase.longest):
+        for step in range(most_steps):
             if step % 1024 == 1023:
                 check_time()
             options, other_options = near[path[-1]], near[path[0]]
@@ -105,7 +114,7 @@ class Shuffler:
             if pick >= len(options):
                 path, options, pick = path[::-1], other_options, pick - len(options)
             at = path.rfind(options[pick])
-            splits = phase.splitting and draw() < 0.5
+            splits = splitting and draw() < 0.5
             if at < 0:
                 at = subtour.find(options[pick])
                 tail = subtour[at:] + subtour[:at] if splits else subtour[at::-1] + subtour[:at:-1]
@@ -121,7 +130,7 @@ class Shuffler:
                     path = path[: at + 1] + path[:at:-1]
             elif not subtour and at > 1 and len(near[path[at - 1]]) > 2:
                 path, subtour = path[:at], path[at:]
-        return None, phase.longest
+        return None, most_steps
 
 
 def _numbers(text: str) -> Ints:
