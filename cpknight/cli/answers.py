@@ -1,4 +1,4 @@
-"""The ways to answer: one solution, their number, all of them, or one from each start."""
+"""The ways to answer: one solution, their number, all of them, random ones, or one from each start."""
 
 import copy
 from argparse import Namespace
@@ -12,6 +12,7 @@ from cpknight.cli.commands.common import Case
 from cpknight.cli.terminal import ExitStatus
 from cpknight.comparison.progress import Progress
 from cpknight.core.errors import TimeLimitExceeded
+from cpknight.core.making import NoSolution, sample
 from cpknight.core.problem import Problem
 from cpknight.core.result import Result, Status
 from cpknight.core.solving import count, solutions, solve
@@ -52,6 +53,7 @@ class Answerer:
             yield from self._from_each_start(cases)
             return
         answer = self._count if arguments.count else self._all if arguments.all else self._one
+        answer = self._sample if arguments.sample else answer
         is_a_number = arguments.count or (arguments.cases and not arguments.all)
         for number, (label, problem) in enumerate(cases):
             if len(cases) > 1 and not is_a_number:
@@ -92,6 +94,21 @@ class Answerer:
             return
         if not found:
             yield _answer_of(replace(blank, status=Status.INFEASIBLE, reason="the search found no solution"))
+
+    def _sample(self, problem: Problem) -> Iterator[Answer]:
+        arguments = self._arguments
+        try:
+            drawn = sample(problem, arguments.sample, seed=arguments.seed, time_limit=arguments.time_limit)
+        except NoSolution as error:
+            yield _answer_of(error.result)
+            return
+        except TimeLimitExceeded as error:
+            yield Answer(note=str(error), status=ExitStatus.UNDECIDED)
+            return
+        for number, solution in enumerate(drawn):
+            result = Result(status=Status.FEASIBLE, problem=problem, solution=solution, strategy="sample")
+            text = partial(_listed_text, problem, solution, is_first=not number)
+            yield Answer(text=text, json=partial(result_to_json, result), results=(result,))
 
     def _from_each_start(self, cases: list[Case]) -> Iterator[Answer]:
         results = []

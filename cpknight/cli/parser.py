@@ -45,7 +45,7 @@ def parse(argv: Sequence[str] | None) -> Namespace:
         words = dict.fromkeys(filter(None, ["cpknight", arguments.command, arguments.puzzle]))
         raise InputError(f"{quote((flags or rest)[0])} is {kind}; see {' '.join(words)} --help")
     if arguments.command is None:
-        parser.error(f"give a command: {', '.join(COMMANDS)}, compare or verify")
+        parser.error(f"give a command: {', '.join(COMMANDS)}, puzzle, compare or verify")
     arguments.inputs = [*arguments.inputs, *rest]  # argparse leaves over those that follow a flag.
     return arguments
 
@@ -61,6 +61,12 @@ def _parser() -> ArgumentParser:
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     for name, puzzle in COMMANDS.items():
         _solving_flags(_puzzle_command(commands, name, puzzle, several=False))
+
+    summary = "make a puzzle with one answer: a numbered tour, or queens to complete"
+    maker = commands.add_parser("puzzle", help=summary, description=summary)
+    puzzles = maker.add_subparsers(metavar="PROBLEM", required=True)
+    for name in ("tour", "queens"):
+        _making_flags(_puzzle_command(puzzles, name, COMMANDS[name], several=False))
 
     summary = "run strategies against each other, and print a table"
     compare = commands.add_parser("compare", help=summary, description=summary)
@@ -93,8 +99,16 @@ def _solving_flags(command: ArgumentParser) -> None:
     every = group.add_mutually_exclusive_group()
     every.add_argument("--count", action="store_true", help="print the number of solutions")
     every.add_argument("--all", action="store_true", help="print every solution")
+    every.add_argument("--sample", type=_whole_number, metavar="N", help="print N random solutions")
     add("--json", action="store_true", help="print each answer as one line of JSON")
     add("--output", metavar="FILE", help="also save the answer, as .json, .txt, .svg, .html or .tour")
+
+
+def _making_flags(command: ArgumentParser) -> None:
+    add = command.add_argument_group("making").add_argument
+    add("--seed", type=_whole_number, default=0, metavar="N", help="each gives another puzzle (default: 0)")
+    add("--time-limit", type=_seconds, metavar="SECONDS", help="default: none")
+    add("--output", metavar="FILE", help="also save the puzzle, as .txt, .svg (a sheet to print) or .json")
 
 
 def _comparing_flags(command: ArgumentParser) -> None:

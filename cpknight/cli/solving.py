@@ -14,6 +14,7 @@ from cpknight.core.errors import InputError
 from cpknight.core.options import Options
 from cpknight.core.result import Result
 from cpknight.core.strategies import strategy
+from cpknight.core.validation import whole_number
 from cpknight.drawing import check_drawable
 from cpknight.drawing.wording import printable
 from cpknight.formats.saving import RESULT_SUFFIXES, save, write_atomically
@@ -47,9 +48,19 @@ def run(arguments: Namespace) -> ExitStatus:
 def _check_flags(arguments: Namespace) -> None:
     strategy(arguments.strategy)
     Options(time_limit=arguments.time_limit, seed=arguments.seed, workers=arguments.workers)
-    if arguments.all_starts and (arguments.count or arguments.all):
-        flag = "--count" if arguments.count else "--all"
+    if arguments.all_starts and (flag := _flag_for_many(arguments)):
         raise InputError(f"--all-starts looks for one tour from each square, so it cannot go with {flag}")
+    if arguments.sample is not None:
+        whole_number(arguments.sample, "the number of samples", least=1)
+        if arguments.strategy != "auto":
+            raise InputError(
+                f"--sample has its own methods, so it cannot go with --strategy {arguments.strategy}"
+            )
+
+
+def _flag_for_many(arguments: Namespace) -> str | None:
+    """The flag, if any, that asks for something other than one solution."""
+    return next((f"--{name}" for name in ("count", "all", "sample") if vars(arguments)[name]), None)
 
 
 def _progress(cases: list[Case]) -> Progress:
@@ -84,8 +95,7 @@ class _Output:
         arguments = self._arguments
         if self.suffix == ".tour" and (arguments.puzzle in ("queens", "meet") or arguments.all_starts):
             raise InputError(f"{self.path}: a .tour file holds one tour; use .json, .txt, .svg or .html here")
-        if arguments.count or arguments.all:
-            flag = "--count" if arguments.count else "--all"
+        if (flag := _flag_for_many(arguments)) and arguments.sample != 1:
             raise InputError(f"{self.path}: the file would show one solution; {flag} needs .json or .txt")
         if len(cases) != 1 and not arguments.all_starts:
             raise InputError(
@@ -109,6 +119,8 @@ class _Output:
         elif self.suffix in _PICTURES and self._arguments.all_starts:
             draw = all_starts_svg if self.suffix == ".svg" else all_starts_page
             write_atomically(self.path, str(draw(self._results)))
+        elif self.suffix is not None and not self._results:
+            return f"{self.path} is not written, as there is no solution to put in it"
         elif self.suffix == ".tour" and self._results[0].solution is None:
             return f"{self.path} is not written, as there is no tour to put in it"
         elif self.suffix is not None:
