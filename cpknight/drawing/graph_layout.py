@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from cpknight.drawing.node_labels import NodeLabels
 from cpknight.drawing.wording import number_text, printable
 from cpknight.graphs.adjacency import Ints
 from cpknight.graphs.network import GraphNetwork
+from cpknight.graphs.positions import as_positions, node_positions
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -119,18 +119,10 @@ class GraphLayout(Layout):
 
 def _given_positions(graph: nx.Graph) -> Floats | None:
     """The nodes' "pos" attributes, as x and y; or the nodes themselves, if they are (row, col) cells."""
-    if (points := _as_points([position for _, position in graph.nodes(data="pos")])) is not None:
+    if (points := node_positions(graph)) is not None:
         return points * [1, -1]
-    points = _as_points(list(graph))
+    points = as_positions(list(graph))
     return None if points is None else points[:, ::-1]
-
-
-def _as_points(pairs: list[Any]) -> Floats | None:
-    with suppress(TypeError, ValueError, OverflowError):
-        points = np.array(pairs, dtype=float)
-        if points.shape == (len(pairs), 2) and (abs(points) < 1e300).all():
-            return points
-    return None
 
 
 def _usual_gap(positions: Floats) -> float:

@@ -5,21 +5,20 @@ from __future__ import annotations
 import numpy as np
 
 from cpknight.boards.moves import NOWHERE, leap
-from cpknight.boards.network import cell_indices
-from cpknight.core.certificates import Certificate
+from cpknight.core.certificates import Certificate, from_plain
 from cpknight.core.words import plural
 from cpknight.drawing import svg
 from cpknight.drawing.arguments import Argument, Steps
 from cpknight.drawing.figure import Figure
 from cpknight.drawing.wording import names
-from cpknight.queens.check import attacking_pair
+from cpknight.queens.check import two_that_attack
 from cpknight.queens.problem import Queens
 
 
 def _attack(figure: Figure, problem: Queens, certificate: Certificate) -> Steps:
     board, piece = problem.board, problem.piece
-    cells = attacking_pair(board, piece, np.unique(cell_indices(board, certificate["nodes"])))
-    pair, both = cell_indices(board, cells), " and ".join(names(board, cells))
+    cells = two_that_attack(problem, np.unique(problem.indices(from_plain(list(certificate["nodes"])))))
+    pair, both = problem.indices(cells), " and ".join(names(board, cells))
     figure.rings(pair, svg.RED)
     yield f"Two {piece}s are placed beforehand on {both}, and must stay there."
     figure.lines(pair[:1], pair[1:], svg.RED, piece)
@@ -29,7 +28,7 @@ def _attack(figure: Figure, problem: Queens, certificate: Certificate) -> Steps:
 
 
 def _crowded(figure: Figure, problem: Queens, certificate: Certificate) -> Steps:
-    following = leap(problem.board, problem.board.region.coordinates(), tuple(certificate["direction"]))
+    following = leap(problem.place, problem.place.region.coordinates(), tuple(certificate["direction"]))
     tails, lasts = np.flatnonzero(following != NOWHERE), np.flatnonzero(following == NOWHERE)
     lines = plural(len(lasts), "line")
     figure.lines(tails, following[tails], svg.AMBER, problem.piece, bold=1.5)
@@ -43,7 +42,7 @@ def _crowded(figure: Figure, problem: Queens, certificate: Certificate) -> Steps
 
 
 def _full(figure: Figure, problem: Queens, certificate: Certificate) -> Steps:
-    free = np.setdiff1d(np.arange(problem.size), cell_indices(problem.board, problem.blocked))
+    free = np.setdiff1d(np.arange(problem.size), problem.indices(problem.blocked))
     room = plural(len(free), f"free {problem.node_word}")
     figure.dots(free, svg.AMBER, size=0.4)
     figure.explain(svg.AMBER, f"only {room}")

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from cpknight.boards.moves import move_network
 from cpknight.core.result import Result
 from cpknight.core.words import plural
 from cpknight.drawing import svg
@@ -41,7 +40,7 @@ class QueensView(PictureView[Queens]):
 
     def solution_text(self, solution: Placement, writer: Writer) -> str:
         problem, cells = self.problem, solution.cells
-        if not writer.suits_grid(problem.board, len(cells)):
+        if problem.board is None or not writer.suits_grid(problem.board, len(cells)):
             return writer.listing(problem.board, cells)
         marks = BLOCKED * len(problem.blocked) + piece_letter(problem.piece) * len(cells)
         return grid_text(problem.board, problem.blocked + cells, marks)
@@ -51,7 +50,7 @@ class QueensView(PictureView[Queens]):
 
     @property
     def place(self) -> Any:
-        return self.problem.board
+        return self.problem.place
 
     def mark_givens(self, figure: Figure) -> None:
         problem = self.problem
@@ -80,5 +79,15 @@ class QueensView(PictureView[Queens]):
             "piece": str(problem.piece),
             "glyph": piece_glyph(problem.piece, max(layout.pitch, 10)),
             "placed": layout.indices(problem.placed).tolist(),
-            "attacks": move_network(problem.board, problem.piece).adjacency.lists() if is_small else [],
+            "attacks": _attacks(problem) if is_small else [],
         }
+
+
+def _attacks(problem: Queens) -> list[list[int]]:
+    """For each cell, those that cannot hold a piece as well. A one-way move counts in both directions."""
+    attacks = problem.network.adjacency.lists()
+    if problem.network.directed:
+        for cell, others in enumerate(problem.network.adjacency.lists()):
+            for other in others:
+                attacks[other].append(cell)
+    return attacks
