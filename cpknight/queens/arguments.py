@@ -50,8 +50,31 @@ def _full(figure: Figure, problem: Queens, certificate: Certificate) -> Steps:
     yield _too_few(problem, len(free))
 
 
+def _polya(figure: Figure, problem: Queens, certificate: Certificate) -> Steps:
+    side, piece = problem.place.shape[0], problem.piece
+    yield f"On a torus, {side} {piece}s take each row, each column and each diagonal exactly once."
+    diagonals = problem.place.region.coordinates().sum(axis=0) % side
+    for diagonal in range(side):
+        colour = svg.SERIES[diagonal % len(svg.SERIES)]
+        figure.discs(np.flatnonzero(diagonals == diagonal), colour, [diagonal] * side)
+    figure.explain(svg.SERIES[0], "the number of each square's rising diagonal, which wraps round")
+    yield f"Count rows r and columns c from 0. Then r + c and r - c, modulo {side}, number the diagonals."
+    if certificate["divisor"] == 2:
+        total = sum(range(side))
+        by_diagonals, by_lines = total, 2 * total
+        yield f"Add up r + c. By diagonals that is {by_diagonals:,}, and by rows and columns {by_lines:,}."
+    else:
+        total = sum(number**2 for number in range(side))
+        by_diagonals, by_lines = 2 * total, 4 * total
+        yield (
+            f"Add up (r + c)² + (r - c)², which is 2r² + 2c². By diagonals that is {by_diagonals:,}, "
+            f"and by rows and columns {by_lines:,}."
+        )
+    yield f"The two must be equal modulo {side}, but they leave {by_diagonals % side} and {by_lines % side}."
+
+
 def _too_few(problem: Queens, room: int) -> str:
     return f"That is room for {plural(room, str(problem.piece))} at most, not {problem.number:,}."
 
 
-ARGUMENTS: dict[str, Argument] = {"attack": _attack, "crowded": _crowded, "full": _full}
+ARGUMENTS: dict[str, Argument] = {"attack": _attack, "crowded": _crowded, "full": _full, "polya": _polya}

@@ -56,7 +56,7 @@ class QueensView(PictureView[Queens]):
         problem = self.problem
         if problem.blocked:
             figure.crosses(figure.layout.indices(problem.blocked), svg.HOLE)
-            figure.explain(svg.HOLE, "blocked squares")
+            figure.explain(svg.HOLE, f"blocked {problem.node_word}s")
         if problem.placed:
             figure.pieces(figure.layout.indices(problem.placed), svg.BLUE, problem.piece)
             figure.explain(svg.BLUE, "placed beforehand")

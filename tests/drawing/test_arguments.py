@@ -99,11 +99,20 @@ ARGUMENTS = [
         ["3 free squares", "at most, not 4"],
     ),
     (
+        refuted(Queens(Board.torus(4)), "polya", divisor=2),
+        ["is 6, and by rows and columns 12", "leave 2 and 0"],
+    ),
+    (
+        refuted(Queens(Board.torus(3)), "polya", divisor=3),
+        ["is 10, and by rows and columns 20", "leave 1 and 2"],
+    ),
+    (
         Result(
             status="infeasible", problem=Queens(3), certificate={"kind": "refutation", "lemmas": [[1], []]}
         ),
         ["adds 2 clauses", "cpknight verify"],
     ),
+    (refuted(Queens(STAR, number=2, placed=[0, 1]), "attack", nodes=[0, 1]), ["beforehand on 0 and 1"]),
     (
         refuted(Meeting(5, ["a1", "a2"], piece=BISHOP), "apart", pieces=[0, 1]),
         ["There is no meeting point", "on a1 can reach 13 squares", "on a2 can reach 12", "reach of both"],
