@@ -81,4 +81,8 @@ def _rows(text: str, cell: str, hole: str) -> dict[int, str]:
     # Only shared indentation goes, and trailing holes may be left out.
     indent = min((len(line) - len(line.lstrip()) for line in drawn), default=0)
     width = max((len(line.rstrip()) for line in drawn), default=0)
-    return {number: line.rstrip().ljust(width)[indent:] for number, line in lines.items()}
+    rows = {number: line.rstrip().ljust(width)[indent:] for number, line in lines.items()}
+    # Where every other column is blank in all rows, those spaces only set the squares apart.
+    # One such column is no evidence of that, and stays a column of holes.
+    is_spaced = width - indent > 3 and not any(row[1::2].strip() for row in rows.values())
+    return {number: row[::2] for number, row in rows.items()} if is_spaced else rows

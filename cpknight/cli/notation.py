@@ -20,7 +20,7 @@ _SURFACES = ("cylinder", "torus", "mobius", "klein")
 _SHAPES = ("hexagon", "cube", "triangle")  # These have one side.
 
 
-def parse_board(text: str) -> tuple[str, Board]:
+def parse_board(text: str, cell: str = ".", hole: str = "#") -> tuple[str, Board]:
     """A short label, and the board. A size comes before a file of the same name.
 
     >>> parse_board("torus:6")
@@ -36,7 +36,7 @@ def parse_board(text: str) -> tuple[str, Board]:
             f"{quote(text)} is not a board: there is no such file, and a size looks like 8, 8x8, 4x4x4, "
             "hexagon:6 (or cube:, triangle:) or torus:6x6 (or cylinder:, mobius:, klein:)"
         )
-    return text, read_board(text)
+    return text, read_board(text, cell=cell, hole=hole)
 
 
 def _sized_board(text: str, surface: str | None, sides: list[int]) -> tuple[str, Board]:

@@ -42,9 +42,11 @@ def count_all_classes(
     problem: PuzzleProblem, method: Method, solutions: Iterable[Any], options: Options
 ) -> int:
     """By Burnside's lemma if the method can and the group is small. Only otherwise are `solutions` listed."""
-    if (count_fixed := getattr(method, "count_fixed", None)) is not None:
+    if method.count_fixed is not None:
         with suppress(NotApplicable):
-            return by_burnside(count_fixed(problem, options), lambda: _pattern(problem).graph.automorphisms())
+            return by_burnside(
+                method.count_fixed(problem, options), lambda: _pattern(problem).graph.automorphisms()
+            )
     return count_orbits(problem, solutions)
 
 

@@ -188,3 +188,8 @@ def test_a_hexagons_corners_are_not_holes():
     assert "hexagon of side 3 with 1 hole" in repr(ck.KnightTour(Board.hexagon(3).without([(0, 0)])))
     with pytest.raises(ck.InputError, match="is not on this hexagon"):
         Board.hexagon(3).cell((2, 2))
+
+
+def test_spaces_between_all_the_squares_are_not_holes():
+    ring = Board.from_text("1 0 0\n0   0\n0 0 0", cell="01", hole=" ")
+    assert ring == Board.rectangle(3).without(["b2"])

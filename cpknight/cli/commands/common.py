@@ -38,6 +38,12 @@ def add_board_flags(command: ArgumentParser, note: str) -> None:
         f"or a sum such as rook+knight ({note})",
     )
     command.add_argument("--without", **SQUARES, help="squares to cut out of the board")
+    command.add_argument(
+        "--cell", default=".", metavar="CHARS", help="what draws a cell in a file (default: .)"
+    )
+    command.add_argument(
+        "--hole", default="#", metavar="CHARS", help="what draws a hole in a file (default: #)"
+    )
 
 
 def converter(convert: Callable[[str], Any], wanted: str) -> Callable[[str], Any]:
@@ -52,7 +58,8 @@ def converter(convert: Callable[[str], Any], wanted: str) -> Callable[[str], Any
 
 def boards(texts: list[str], arguments: Namespace) -> Iterator[tuple[str, Board]]:
     holes = parse_squares(arguments.without)
-    for label, board in map(parse_board, texts):
+    for text in texts:
+        label, board = parse_board(text, arguments.cell, arguments.hole)
         yield input_name(label), board.without(holes) if holes else board
 
 
