@@ -13,10 +13,11 @@ _FRAME_SECONDS = 0.1
 
 
 class Progress:
-    """While its `with` block lasts, shows a title, the time taken, and `done` if there is a `total`."""
+    """In its `with` block, shows a title, `standing`, the time taken, and `done` out of any `total`."""
 
     def __init__(self, title: str, total: int | None = None, done: int = 0) -> None:
         self.title, self.total, self.done = title, total, done
+        self.standing = ""  # How a search for the best solution stands.
         self._lock = threading.Lock()
         self._over = threading.Event()
         self._started = self._quiet_since = time.monotonic()
@@ -66,6 +67,8 @@ class Progress:
             with self._lock:
                 now = time.monotonic()
                 if now - self._quiet_since > _DELAY_SECONDS and not self._over.is_set():
-                    bar.update(task, description=self.title, completed=self.done, seconds=now - self._started)
+                    # The figures go first, as a narrow terminal cuts the end off.
+                    text = ": ".join(filter(None, [self.standing, self.title]))
+                    bar.update(task, description=text, completed=self.done, seconds=now - self._started)
                     bar.start()
                     bar.refresh()

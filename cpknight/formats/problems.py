@@ -14,6 +14,7 @@ from cpknight.core.puzzle import all_puzzles
 from cpknight.formats.plain import Encoder, Fields, label_from_plain, limited_depth
 from cpknight.formats.saved_boards import board_from_plain, board_to_plain, piece_from_plain, piece_to_plain
 from cpknight.graphs.distances import Distances, Points
+from cpknight.graphs.positions import as_positions, node_positions
 from cpknight.graphs.tables import as_points
 
 if TYPE_CHECKING:
@@ -143,18 +144,21 @@ def _graph_to_plain(graph: nx.Graph | Distances, weight: str | None, encoder: En
     else:
         edges = sorted(graph.edges(data=weight or ""), key=lambda edge: (numbers[edge[0]], numbers[edge[1]]))
     width = 2 if weight is None else 3
-    return {
+    plain = {
         "directed": graph.is_directed(),
         "nodes": nodes,
         "edges": [[nodes[numbers[u]], nodes[numbers[v]], cost][:width] for u, v, cost in edges],
     }
+    if not isinstance(graph, Distances) and (positions := node_positions(graph)) is not None:
+        plain["pos"] = positions.tolist()
+    return plain
 
 
 def _graph_from_plain(data: Any, weight: str | None) -> nx.Graph:
     import networkx as nx
 
     fields = Fields(data, "the graph")
-    fields.allow_only("directed", "nodes", "edges")
+    fields.allow_only("directed", "nodes", "edges", "pos")
     nodes, edges = fields.get("nodes", list), fields.get("edges", list)
     limits.check_limit(len(nodes), limits.MAX_NODES, "nodes", "the graph")
     limits.check_limit(len(edges), limits.MAX_EDGES, "edges", "the graph")
@@ -163,6 +167,11 @@ def _graph_from_plain(data: Any, weight: str | None) -> nx.Graph:
         if node is None or node in graph:
             raise InputError(f"the graph's node {quote(node)} is null, or is listed twice")
         graph.add_node(node)
+    if "pos" in fields:
+        positions = as_positions(fields.get("pos", list))
+        if positions is None or len(positions) != len(graph):
+            raise fields.error("pos", "a pair of finite numbers for each node")
+        nx.set_node_attributes(graph, dict(zip(graph, map(tuple, positions.tolist()), strict=True)), "pos")
     attributes = [] if weight is None else [weight]
     for edge in label_from_plain(edges):
         if not isinstance(edge, tuple) or len(edge) != 2 + len(attributes):

@@ -12,7 +12,7 @@ import numpy as np
 from immutabledict import immutabledict
 
 from cpknight.boards import KNIGHT, Board, Piece, Square, places
-from cpknight.boards.moves import move_network
+from cpknight.boards.moves import is_directed, move_network
 from cpknight.boards.pieces import as_piece
 from cpknight.boards.symmetry import Symmetry, symmetries
 from cpknight.core.errors import InputError, quote
@@ -105,9 +105,9 @@ class TourProblem(PuzzleProblem):
             return self.board
         return self.graph if self.distances is None else self.distances
 
-    @property
+    @cached_property
     def directed(self) -> bool:
-        return self.place.is_directed() if self.board is None else self.all_moves.directed
+        return self.place.is_directed() if self.board is None else is_directed(self.board, self.piece)
 
     @property
     def size(self) -> int:
