@@ -56,6 +56,18 @@ def tour(random):
     return graph_tour(random, graph(random, 8))
 
 
+def tour_past_a_glance(random):
+    """A sparse graph in which every node has enough neighbours, so that only a search can tell."""
+    size, directed = random.randint(7, 11), random.random() < 0.3
+    moves = nx.empty_graph(size, nx.DiGraph if directed else nx.Graph)
+    for view in (moves.succ, moves.pred) if directed else (moves.adj,):
+        for node in moves:
+            while len(view[node]) < 2:
+                other = random.choice([other for other in moves if other != node])
+                moves.add_edge(*((other, node) if directed and view is not moves.succ else (node, other)))
+    return graph_tour(random, moves)
+
+
 def graph_tour(random, moves, weight=None):
     start, end = _ends(random, moves)
     edges = [(u, v) for u, v in moves.edges if u != v]

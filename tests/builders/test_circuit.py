@@ -118,7 +118,8 @@ def test_helper_variables_are_made_on_first_use_and_once():
         model.edge("a1", "b3")
         model.position("a1")
         sizes.append(len(model.cp.proto.variables))
-    assert sizes[0] + 1 + 12 == sizes[1] == sizes[2]
+    edge, positions, parities = 1, 12, 2
+    assert sizes[0] + edge + positions + parities == sizes[1] == sizes[2]
 
 
 def test_a_longest_path_can_be_kept_from_a_node():

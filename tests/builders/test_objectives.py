@@ -9,6 +9,7 @@ import pytest
 from ortools.sat.python import cp_model
 
 import cpknight as ck
+from cpknight.core.clock import Clock
 from cpknight.cpsat.objective import Objective
 from tests import brute_force
 
@@ -172,5 +173,5 @@ def test_noise_in_the_solvers_bound_neither_hides_a_proof_nor_makes_one(reported
 
 def test_scaling_many_weights_watches_the_clock():
     variable = ck.Model().cp.new_bool_var("")
-    with pytest.raises(ck.TimeLimitExceeded):
-        Objective([variable], [0.5], pace=ck.Options(time_limit=0).paced).set_on(cp_model.CpModel())
+    with pytest.raises(ck.TimeLimitExceeded), Clock(0).in_force():
+        Objective([variable], [0.5]).set_on(cp_model.CpModel())

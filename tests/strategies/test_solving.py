@@ -2,6 +2,7 @@ import re
 import signal
 import subprocess
 import sys
+import threading
 import time
 
 import networkx as nx
@@ -153,23 +154,37 @@ def test_bad_input_is_named(call, message):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-@pytest.mark.parametrize(
-    "call",
-    ["solve(KnightTour(2000))", "solve(KnightTour(9, closed=True), 'backtracking')", "count(Queens(30))"],
-)
-def test_ctrl_c_stops_a_search(call):
+def test_ctrl_c_stops_a_search():
+    calls = [
+        "solve(KnightTour(2000))",
+        "solve(KnightTour(9, closed=True), 'backtracking')",
+        "count(Queens(30))",
+    ]
     script = (
         "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "from cpknight import KnightTour, QueensModel, Queens, count, solve\n"
-        f"try:\n print(flush=True); {call}\nexcept KeyboardInterrupt:\n print('stopped')"
+        "solve(KnightTour(12))  # So that the signals come during the searches, not the imports.\n"
     )
+    for call in calls:
+        script += (
+            f"try:\n print(flush=True); {call}\nexcept KeyboardInterrupt:\n print('stopped', flush=True)\n"
+        )
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True) as process:
-        process.stdout.readline()
-        time.sleep(0.7)
-        process.send_signal(signal.SIGINT)
+        watchdog = threading.Timer(6 * PATIENCE, process.kill)
+        watchdog.start()
         try:
-            assert (process.communicate(timeout=PATIENCE)[0], process.returncode) == ("stopped\n", 0)
+            for call in calls:
+                assert process.stdout.readline() == "\n"
+                time.sleep(0.3)
+                process.send_signal(signal.SIGINT)
+                sent = time.monotonic()
+                assert (process.stdout.readline(), time.monotonic() - sent < PATIENCE) == (
+                    "stopped\n",
+                    True,
+                ), call
+            assert process.wait(PATIENCE) == 0
         finally:
+            watchdog.cancel()
             process.kill()
 
 

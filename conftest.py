@@ -1,0 +1,42 @@
+"""What the tests and the docstrings' examples share."""
+
+import gc
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("repeatable", derandomize=True, database=None, deadline=None, max_examples=60)
+settings.load_profile("repeatable")
+
+
+def pytest_collection_finish():
+    # The libraries and the collected tests stay to the end, so the garbage collector need not keep visiting them.
+    gc.freeze()
+
+
+@pytest.fixture(scope="session")
+def lasting_crew():
+    from cpknight.comparison.crew import Crew
+
+    crew = Crew()
+    yield crew
+    crew.dismiss()
+
+
+@pytest.fixture
+def warm_workers(lasting_crew, monkeypatch):
+    """Real workers that outlive each comparison, as starting one takes a second."""
+
+    class BorrowedCrew:
+        carry_out = staticmethod(lasting_crew.carry_out)
+
+        def dismiss(self):
+            pass
+
+    monkeypatch.setattr("cpknight.comparison.running.Crew", BorrowedCrew)
+
+
+@pytest.fixture(autouse=True)
+def _warm_workers_for_docstrings(request):
+    if isinstance(request.node, pytest.DoctestItem):
+        request.getfixturevalue("warm_workers")

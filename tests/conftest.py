@@ -1,4 +1,0 @@
-from hypothesis import settings
-
-settings.register_profile("repeatable", derandomize=True, database=None, deadline=None, max_examples=60)
-settings.load_profile("repeatable")
