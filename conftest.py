@@ -10,7 +10,7 @@ settings.load_profile("repeatable")
 
 
 def pytest_collection_finish():
-    # The libraries and the collected tests stay to the end, so the garbage collector need not keep visiting them.
+    # The libraries and the tests stay to the end, so the garbage collector need not keep visiting them.
     gc.freeze()
 
 
