@@ -3,7 +3,8 @@
 An excursion opens the cycle at a random edge. Then, until the two ends happen to join, one of them takes a
 random edge to another node, which gives up one of its own two edges. Giving up the one towards that end is a
 backbite move, or Pósa rotation. Giving up the other splits off a subtour, which an end later takes back in;
-a directed graph, in which no stretch can be reversed, has only this way to change.
+a directed graph, in which no stretch can be reversed, has only this way to change. Where some nodes are
+optional, an end may also step out to one that is unvisited, or withdraw from one.
 
 Each step can be undone by an equally likely choice, so an excursion is as likely as its reverse. That stays
 true if one is called off for being too long, or goes on past the cycles that break some further rule.
@@ -13,19 +14,18 @@ Paths are strings with a character for each node, as Python searches and reverse
 
 from __future__ import annotations
 
-import math
 import random
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
 
-from cpknight.core.clock import check_time
+from cpknight.core.clock import check_time, paced
 from cpknight.graphs.adjacency import Adjacency, Ints
 
 MOST_NODES = sys.maxunicode
-STEPS = 6  # Times n log n, which is about how long the ends take to pass every node.
+STEPS_PER_NODE = 30  # Several times what it takes for a knight's tour to lose all likeness to its start.
 SHORT_EXCURSION = 30
 STEPS_FOR_LUCK = 30_000
 STEPS_PER_EXCURSION = 2  # What its start and its end cost, in steps,
@@ -52,11 +52,15 @@ class Shuffler:
         chance: random.Random,
         *,
         directed: bool = False,
+        optional: Iterable[int] = (),
         keeps_rules: Callable[[Ints], bool] | None = None,
     ) -> None:
         self._chance, self._keeps_rules = chance, keeps_rules
         self._near = {chr(node): "".join(map(chr, others)) for node, others in enumerate(graph.lists())}
-        self._steps = STEPS * len(graph) * math.log(len(graph))
+        self._optional = set(map(chr, optional))
+        # A node of degree two that must be visited needs both its edges.
+        self._tied = set(map(chr, np.flatnonzero(graph.degrees == 2).tolist())) - self._optional
+        self._steps = STEPS_PER_NODE * len(graph)
         longest = int(self._steps / 4)
         self._phases = [Phase(True, longest, 2)] if directed else [Phase(False, longest, 1)]
         self._phases.append(Phase(True, SHORT_EXCURSION, 0.2))
@@ -86,8 +90,9 @@ class Shuffler:
         current, steps = cycle, 0
         while steps < phase.longest:
             check_time()
-            cut = int(self._chance.random() * len(cycle))
-            if len(self._near[current[cut]]) > 2 < len(self._near[current[cut - 1]]):
+            # An edge of a short cycle must be no likelier to open than one of a long cycle.
+            cut = int(self._chance.random() * len(self._near))
+            if cut < len(current) and self._tied.isdisjoint(current[cut] + current[cut - 1]):
                 closed, taken = self._wander(
                     current[cut:] + current[:cut], phase.splitting, phase.longest - steps
                 )
@@ -104,11 +109,9 @@ class Shuffler:
         return cycle, steps
 
     def _wander(self, path: str, splitting: bool, most_steps: int) -> tuple[str | None, int]:
-        """Move the ends until they join. A node of degree two never gives up an edge."""
-        near, draw, subtour = self._near, self._chance.random, ""
-        for step in range(most_steps):
-            if step % 1024 == 1023:
-                check_time()
+        """Move the ends until they join."""
+        near, tied, draw, subtour = self._near, self._tied, self._chance.random, ""
+        for step in paced(range(most_steps)):
             options, other_options = near[path[-1]], near[path[0]]
             pick = int(draw() * (len(options) + len(other_options)))
             if pick >= len(options):
@@ -116,21 +119,25 @@ class Shuffler:
             at = path.rfind(options[pick])
             splits = splitting and draw() < 0.5
             if at < 0:
-                at = subtour.find(options[pick])
-                tail = subtour[at:] + subtour[:at] if splits else subtour[at::-1] + subtour[:at:-1]
-                if len(near[tail[-1]]) > 2:
-                    path, subtour = path + tail, ""
+                path, subtour = self._step_out(path, subtour, options[pick], splits)
             elif at == len(path) - 2:
-                continue
-            elif at == 0:
-                if not subtour:
-                    return path, step
-            elif not splits:
-                if len(near[path[at + 1]]) > 2:
-                    path = path[: at + 1] + path[:at:-1]
-            elif not subtour and at > 1 and len(near[path[at - 1]]) > 2:
+                if at and path[-1] in self._optional and path[at] not in tied:
+                    path = path[:-1]
+            elif at == 0 and not subtour:
+                return path, step
+            elif at and not splits and path[at + 1] not in tied:
+                path = path[: at + 1] + path[:at:-1]
+            elif at > 1 and splits and not subtour and path[at - 1] not in tied:
                 path, subtour = path[:at], path[at:]
         return None, most_steps
+
+    def _step_out(self, path: str, subtour: str, node: str, forwards: bool) -> tuple[str, str]:
+        """The path and the subtour after a step to a node that is not on the path."""
+        at = subtour.find(node)
+        if at < 0:
+            return path + node, subtour
+        tail = subtour[at:] + subtour[:at] if forwards else subtour[at::-1] + subtour[:at:-1]
+        return (path, subtour) if tail[-1] in self._tied else (path + tail, "")
 
 
 def _numbers(text: str) -> Ints:

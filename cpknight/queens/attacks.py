@@ -7,7 +7,6 @@ from itertools import chain
 import numpy as np
 
 from cpknight.boards.lines import lines_of_attack
-from cpknight.boards.network import cell_indices
 from cpknight.core.clock import paced
 from cpknight.graphs.adjacency import Adjacency, Bools, Ints
 from cpknight.queens.problem import Queens
@@ -18,10 +17,10 @@ class Attacks:
     """The attack graph, kept as its lines: cliques that between them hold every edge."""
 
     def __init__(self, problem: Queens) -> None:
-        self._board, self.size = problem.board, problem.size
-        self.placed = cell_indices(problem.board, problem.placed)
-        self.blocked = cell_indices(problem.board, problem.blocked)
-        lines = lines_of_attack(problem.board, problem.piece)
+        self._problem, self.size = problem, problem.size
+        self.placed = problem.indices(problem.placed)
+        self.blocked = problem.indices(problem.blocked)
+        lines = lines_of_attack(problem.place, problem.piece)
         cells = np.fromiter(chain.from_iterable(lines), dtype=np.int32)
         numbers = np.repeat(np.arange(len(lines)), [len(line) for line in lines])
         self.cells_on = Adjacency.from_arcs(len(lines), numbers, cells)
@@ -29,7 +28,7 @@ class Attacks:
 
     def movable(self, placement: Placement) -> Ints:
         """The cells of the pieces that were not placed beforehand."""
-        return np.setdiff1d(cell_indices(self._board, placement.cells), self.placed)
+        return np.setdiff1d(self._problem.indices(placement.cells), self.placed)
 
     def line(self, number: int) -> Ints:
         return self.cells_on.heads[self.cells_on.starts[number] : self.cells_on.starts[number + 1]]

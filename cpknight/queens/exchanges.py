@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import math
 import random
+from functools import lru_cache
 
 import numpy as np
 
@@ -18,8 +19,9 @@ from cpknight.core.clock import check_time
 from cpknight.graphs.adjacency import Ints
 from cpknight.queens.attacks import Attacks
 
-STEPS = 20  # Times n log n, for n pieces.
-LEAST_EXCURSIONS = 8
+STEPS = 8  # Times n log n, for n pieces.
+LEAST_STEPS, LEAST_EXCURSIONS = 200, 8
+MOST_CACHED_CELLS = 10_000
 LONGEST_EXCURSION = 30  # In steps for each piece. One that goes on longer is undone, and so is its reverse.
 
 
@@ -27,7 +29,8 @@ class Shuffler:
     """Turns any placement into a random one. It handles only the pieces that are free to move."""
 
     def __init__(self, attacks: Attacks, chance: random.Random) -> None:
-        self._attacks, self._chance = attacks, chance
+        self._chance = chance
+        self._reach = lru_cache(MOST_CACHED_CELLS)(attacks.reach)
         self._free = attacks.free_cells(attacks.placed)
         self._excursions = 0
         self._pieces: list[int] = []
@@ -40,7 +43,7 @@ class Shuffler:
         # To stop after so many steps would favour the placements that long excursions end in. So a trial
         # run settles how many excursions those steps come to.
         if len(pieces) and not self._excursions:
-            steps = STEPS * len(pieces) * math.log(len(pieces) + 1)
+            steps = max(LEAST_STEPS, STEPS * len(pieces) * math.log(len(pieces)))
             while steps > 0 or self._excursions < LEAST_EXCURSIONS:
                 steps -= self._excursion()
                 self._excursions += 1
@@ -57,7 +60,7 @@ class Shuffler:
 
     def _change(self, piece: int, sign: int) -> None:
         cell = self._pieces[piece]
-        reach = self._attacks.reach(cell)
+        reach = self._reach(cell)
         self._attackers[reach] += sign  # NumPy adds once to a cell that is listed twice.
         self._attackers[cell] += sign
         self._sums[reach] += sign * piece

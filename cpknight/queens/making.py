@@ -90,4 +90,6 @@ def add_clues(problem: Queens, draws: Draws) -> tuple[Queens, Placement]:
 
 def placement_of(problem: Queens, cells: list[int]) -> Placement:
     """The placed pieces, and others on these numbered cells."""
-    return Placement(sorted([*problem.placed, *problem.board.region.cells(np.array(cells, dtype=int))]))
+    return Placement(
+        problem.labels(np.sort(np.append(problem.indices(problem.placed), np.array(cells, dtype=int))))
+    )

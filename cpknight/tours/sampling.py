@@ -14,6 +14,7 @@ from cpknight.hamilton.elimination.tables import TooWide
 from cpknight.tours import auto
 from cpknight.tours.problem import TourProblem
 from cpknight.tours.random_cycles import RandomCycles, SymmetricCycles
+from cpknight.tours.random_paths import chains_of_any_length
 from cpknight.tours.solution import Tour
 
 # In pairs of rows, of which the tables join a few million in a second.
@@ -26,14 +27,17 @@ TRIAL_DRAWS = 2_000
 MOST_WASTED_DRAWS = 100_000
 MOST_LISTED, SECONDS_TO_LIST = 2_000, 5
 MOST_NODES_TO_LIST = 2_500
+MOST_SPARE_EDGES_TO_LIST = 20  # Beyond one for each node. Each about doubles the number of cycles.
 LIVELY_SHARE = 0.25  # Exchanges that change fewer of a tour's moves are hemmed in, and the tours may be few.
 SAMPLES_PER_START = 10
 
 
 def sample(problem: TourProblem, draws: Draws) -> list[Tour] | None:
     """None for the problems that can only be listed."""
-    if problem.size < 3 or not problem.visits_all:
+    if problem.size < 3:
         return None
+    if not problem.visits_all:
+        return _of_any_length(problem, draws)
     cycles = (RandomCycles if problem.symmetry is None else SymmetricCycles)(problem, draws.chance)
     if draws.exact or problem.size <= MOST_NODES_FOR_QUICK_TABLES:
         with suppress(TooWide):
@@ -47,6 +51,18 @@ def sample(problem: TourProblem, draws: Draws) -> list[Tour] | None:
     if draws.exact:
         raise not_exactly(problem.description)
     return list(islice(_chains(problem, cycles, draws, is_lively), draws.number))
+
+
+def _of_any_length(problem: TourProblem, draws: Draws) -> list[Tour] | None:
+    """Paths and cycles that may skip nodes, which the tables do not count."""
+    if draws.exact or problem.directed:
+        return None
+    moves = problem.network.adjacency
+    if len(moves.heads) // 2 - len(moves) <= MOST_SPARE_EDGES_TO_LIST:
+        listed = by_listing(auto.solutions, problem, draws, MOST_LISTED, SECONDS_TO_LIST)
+        if listed is not None:
+            return listed
+    return list(islice(chains_of_any_length(problem, draws), draws.number))
 
 
 def _from_tables(cycles: RandomCycles, draws: Draws) -> list[Ints] | None:
