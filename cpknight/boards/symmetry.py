@@ -11,7 +11,7 @@ from cpknight.boards.moves import grid_of, move_network
 from cpknight.boards.network import cell_indices
 from cpknight.boards.pieces import Piece
 from cpknight.boards.region import Cell
-from cpknight.core.clock import check_time, paced
+from cpknight.core.clock import check_time
 from cpknight.core.errors import InputError
 from cpknight.core.limits import MAX_CELLS, check_limit
 from cpknight.graphs.adjacency import Adjacency, Ints
@@ -30,8 +30,8 @@ def symmetries(board: Board, pieces: Iterable[Piece]) -> list[Symmetry]:
     for image in map(board.region.indices, grid_of(board).frame_images(board.region)):
         check_time()
         if image.min() >= 0 and all(_keeps(adjacency, image) for adjacency in moves):
-            images[image.tobytes()] = image
-    return [_as_function(board, image) for image in paced(images.values())]
+            images[image.tobytes()] = _as_function(board, image)
+    return list(images.values())
 
 
 def check_frame(board: Board) -> None:

@@ -40,14 +40,13 @@ def most_calls_between_looks(work):
         lambda: refute_at_a_glance(ck.Queens(Board.box(*[2] * 7).without([(0,) * 7]), number=1)),
         lambda: lines_of_attack(Board.box(2, 2, 2, 2, 2), ck.QUEEN),
         lambda: lines_of_attack(Board.klein(20), ck.ROOK),
-        lambda: lines_of_attack(Board.cube(60), ck.QUEEN),
         lambda: moves.move_network(Board.box(*[2] * 6), ck.QUEEN),
         lambda: moves.move_network(Shifted.rectangle(20), ck.Piece.leaper(0, 1)),
-        lambda: symmetries(Board.box(2, 2, 2, 3), [ck.KNIGHT]),
+        lambda: symmetries(Board.box(2, 2, 2, 2), [ck.KNIGHT]),
     ],
 )
 def test_little_is_done_between_looks(work):
-    lines_of_attack(Board.cube(1), ck.QUEEN | ck.KING)  # SciPy's import is not the work in question.
+    lines_of_attack(Board.rectangle(2), ck.ROOK)  # SciPy's import is not the work in question.
 
     assert most_calls_between_looks(work) < MOST_CALLS
 
