@@ -1,4 +1,4 @@
-"""A plain graph on the page."""
+"""A plain graph on the page, or points, or a matrix of distances."""
 
 from __future__ import annotations
 
@@ -14,7 +14,8 @@ from cpknight.drawing.layout import Layout
 from cpknight.drawing.node_labels import NodeLabels
 from cpknight.drawing.wording import number_text, printable
 from cpknight.graphs.adjacency import Ints
-from cpknight.graphs.network import GraphNetwork
+from cpknight.graphs.distances import Distances
+from cpknight.graphs.network import GraphNetwork, Network
 from cpknight.graphs.positions import as_positions, node_positions
 
 if TYPE_CHECKING:
@@ -35,12 +36,13 @@ MAX_SPRUNG_NODES = 150
 class GraphLayout(Layout):
     """Nodes go where the graph says, if it does. Otherwise `ring`, a tour, puts them round a circle."""
 
-    def __init__(self, graph: nx.Graph, weight: str | None, ring: Sequence[Any] = ()) -> None:
+    def __init__(self, graph: nx.Graph | Distances, weight: str | None, ring: Sequence[Any] = ()) -> None:
         self.graph, self.weight, self.directed = graph, weight, graph.is_directed()
-        self.network = GraphNetwork(graph)
+        self.network: Network = graph if isinstance(graph, Distances) else GraphNetwork(graph)
         positions = _given_positions(graph)
         if positions is None:
-            positions = self._ring(ring) if ring or len(graph) > MAX_SPRUNG_NODES else self._springs()
+            is_sprung = not ring and len(graph) <= MAX_SPRUNG_NODES and not self._is_complete
+            positions = self._springs() if is_sprung else self._ring(ring)
         positions = positions - positions.min(axis=0)
         positions /= positions.max() or 1
         gap = _usual_gap(positions)
@@ -49,6 +51,12 @@ class GraphLayout(Layout):
         self._positions = np.rint(positions).astype(np.int64)
         self._name(dict(enumerate(graph)) if self.is_legible else {})
 
+    @property
+    def _is_complete(self) -> bool:
+        """Whether these are distances between all pairs, whose edges would tell nothing."""
+        size = len(self.graph)
+        return isinstance(self.graph, Distances) and self.graph.move_count == size * (size - 1)
+
     def _name(self, names: Mapping[int, object]) -> None:
         self.labels = NodeLabels({node: printable(name) for node, name in names.items()})
         margin = np.array([36 + self.labels.widest, 52])
@@ -56,12 +64,8 @@ class GraphLayout(Layout):
         self.width, self.height = (self.points.max(axis=0) + margin).tolist()
 
     def rename(self, labels: Mapping[Any, object]) -> bool:
-        self._name(
-            {
-                **self.labels.names,
-                **dict(zip(self.indices(list(labels)).tolist(), labels.values(), strict=True)),
-            }
-        )
+        numbered = zip(self.indices(list(labels)).tolist(), labels.values(), strict=True)
+        self._name({**self.labels.names, **dict(numbered)})
         return True
 
     def _ring(self, first: Sequence[Any]) -> Floats:
@@ -92,17 +96,28 @@ class GraphLayout(Layout):
         return svg.element("g", words, stroke=svg.PAPER, stroke_width=4, paint_order="stroke")
 
     def _edges(self) -> Ints:
+        most = MAX_WEIGHTS if self._is_complete else min(MAX_EDGES, MAX_EDGES_PER_NODE * len(self.graph))
+        count = self.graph.edge_count if isinstance(self.graph, Distances) else 0
+        if count > most:  # Known without listing them, which could take all the memory there is.
+            return np.empty((0, 2), dtype=np.int64)
         moves = self.network.adjacency
         pairs = np.column_stack([moves.tails, moves.heads]) if self.directed else moves.edges()
-        return pairs if len(pairs) <= min(MAX_EDGES, MAX_EDGES_PER_NODE * len(moves)) else pairs[:0]
+        return pairs if len(pairs) <= most else pairs[:0]
 
     def _weights(self) -> str:
         if self.weight is None or len(pairs := self._edges()) > MAX_WEIGHTS:
             return ""
-        weights = [number_text(self.graph.edges[self.network.labels(pair)][self.weight]) for pair in pairs]
+        if isinstance(self.graph, Distances):
+            weights = self.graph.weights(*pairs.T)
+        else:
+            weights = [self.graph.edges[self.network.labels(pair)][self.weight] for pair in pairs]
+        words = [
+            number_text(float(f"{weight:.5g}") if isinstance(weight, float) and weight % 1 else weight)
+            for weight in weights
+        ]
         # Off centre, as the two directions of an edge, and the diameters of a ring, share their middles.
         spots = (3 * self.points[pairs[:, 0]] + 2 * self.points[pairs[:, 1]]) // 5
-        return svg.centred(weights, spots, WEIGHT_SIZE, svg.INK)
+        return svg.centred(words, spots, WEIGHT_SIZE, svg.INK)
 
     def arrows(self, ends: Ints, colour: str) -> str:
         """An arrowhead just short of each line's end, if the graph is directed."""
@@ -117,9 +132,10 @@ class GraphLayout(Layout):
         return svg.element("path", d="".join(f"M{triangle}z" for triangle in triangles), fill=colour)
 
 
-def _given_positions(graph: nx.Graph) -> Floats | None:
+def _given_positions(graph: nx.Graph | Distances) -> Floats | None:
     """The nodes' "pos" attributes, as x and y; or the nodes themselves, if they are (row, col) cells."""
-    if (points := node_positions(graph)) is not None:
+    points = graph.positions if isinstance(graph, Distances) else node_positions(graph)
+    if points is not None:
         return points * [1, -1]
     points = as_positions(list(graph))
     return None if points is None else points[:, ::-1]

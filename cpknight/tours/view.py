@@ -146,7 +146,9 @@ class TourView(PictureView[TourProblem]):
         }
 
     def _is_dead_end(self, trail: list[int]) -> bool:
-        return bool(trail) and set(self.problem.network.adjacency.neighbours(trail[-1])) <= set(trail)
+        if not trail or self.problem.distances is not None:  # Their moves may be too many to list.
+            return False
+        return set(self.problem.network.adjacency.neighbours(trail[-1])) <= set(trail)
 
     def scene_data(self, layout: Layout, runs: list[Data]) -> Data:
         moves = {move for run in runs for move in _walk(run["events"])[1]}

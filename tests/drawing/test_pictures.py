@@ -199,3 +199,17 @@ def test_a_puzzles_sheet_has_its_clues_and_nothing_else():
     sheet = draw(KnightTour(5, start="a1", end="e5", clues={"c3": 19}))
     assert texts(sheet)[-3:] == ["1", "25", "19"]
     assert "<circle" not in sheet
+
+
+def test_points_lie_where_they_are_and_need_no_graph():
+    problem = HamiltonianCycle.from_points(np.random.default_rng(0).random((3_000, 2)))
+    assert "3,000 nodes" in words(draw(solved(problem, Tour(range(3_000), closed=True))))
+    assert "graph" not in vars(problem)
+    assert "adjacency" not in vars(problem.place)
+    cities = HamiltonianPath.from_points({"Oslo": (59.9, 10.8), "Rome": (41.9, 12.5)}, metric="haversine")
+    oslo, rome = GraphLayout(cities.place, None).points
+    assert np.sign(rome - oslo).tolist() == [1, 1]
+
+
+def test_a_small_matrix_shows_its_distances():
+    assert {"7", "0.33333"} <= set(texts(draw(HamiltonianPath.from_matrix([[0, 7], [1 / 3, 0]]))))
