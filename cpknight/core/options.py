@@ -72,9 +72,9 @@ class Options:
             raise InputError(f"{quote(min(unknown))} is not an option; choose from {', '.join(known)}")
         return replace(options or cls(), **keywords).running()
 
-    def running(self) -> Options:
-        """These options with their clock started, if it is not running yet."""
-        return self if self._started is not None else replace(self, _started=time.perf_counter())
+    def running(self, since: float | None = None) -> Options:
+        """These options with their clock started, now or `since` a moment, if it is not running yet."""
+        return self if self._started is not None else replace(self, _started=since or time.perf_counter())
 
     @property
     def clock(self) -> Clock:

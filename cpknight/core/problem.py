@@ -171,7 +171,7 @@ class PuzzleProblem(Problem, ABC):
         """The rotations and reflections of the frame that keep the whole problem."""
         if self.board is None:
             raise InputError(
-                "a plain graph has no frame to rotate or reflect, so it has no count up to symmetry"
+                'a plain graph has no frame to rotate or reflect; count with up_to_symmetry="all"'
             )
         return self._symmetries(self.board)
 

@@ -14,6 +14,7 @@ from cpknight.core.result import Result
 
 if TYPE_CHECKING:
     from cpknight.core.draws import Draws
+    from cpknight.core.orbits import Pattern
     from cpknight.core.problem import PuzzleProblem
     from cpknight.drawing.view import View
     from cpknight.graphs.adjacency import Ints
@@ -45,6 +46,8 @@ class Puzzle:
     saved_problems: Mapping[type[PuzzleProblem], tuple[str, ...]]
     # The solution's class, and the JSON type of each of its fields; None allows any.
     saved_solution: tuple[type, Mapping[str, type | None]]
+    # The problem as a coloured graph, for counting up to all its automorphisms.
+    pattern: Callable[[Any], Pattern] | None = None
     view: Callable[[Any], View[Any]]
     # For a problem known to have no solution: a result with a short certificate, if one is quickly found,
     explain: Callable[[Any, Options], Result | None]

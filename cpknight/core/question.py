@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from cpknight.core.classes import count_up_to_symmetry
 from cpknight.core.errors import InputError, InvalidSolution, NotApplicable, quote
 from cpknight.core.options import Options
+from cpknight.core.orbits import count_all_classes
 from cpknight.core.problem import PuzzleProblem
 from cpknight.core.result import Result, Status
 
@@ -77,6 +78,9 @@ class Question(ABC):
 
     @abstractmethod
     def count_up_to_symmetry(self, method: Method, solutions: Iterator[Any], options: Options) -> int: ...
+
+    @abstractmethod
+    def count_orbits(self, method: Method, solutions: Iterator[Any], options: Options) -> int: ...
 
     def checked(self, result: Any, name: str, *, is_users: bool) -> Result:
         """A strategy's answer, verified and filled in."""
@@ -187,3 +191,6 @@ class ProblemQuestion(Question):
 
     def count_up_to_symmetry(self, method: Method, solutions: Iterator[Any], options: Options) -> int:
         return count_up_to_symmetry(self.subject, method, solutions, options)
+
+    def count_orbits(self, method: Method, solutions: Iterator[Any], options: Options) -> int:
+        return count_all_classes(self.subject, method, solutions, options)

@@ -106,7 +106,10 @@ class Strategy:
 
 
 class Listener:
-    """Calls a user's `on_solution` with each result that has a better solution than the last."""
+    """Calls a user's `on_solution` with each result that has a better solution than the last.
+
+    One that `follows_the_bound`, as the command line's does, also hears of equally good solutions.
+    """
 
     def __init__(self, function: Callable[[Result], object] | None, goal: Callable[[], str | None]) -> None:
         self._function, self._goal = function, goal
@@ -116,7 +119,8 @@ class Listener:
         if self._function is None or not result.status.has_solution:
             return
         cost = (result.objective or 0) * (-1 if self._goal() == "max" else 1)
-        if self._least is None or cost < self._least:
+        is_news = cost == self._least and getattr(self._function, "follows_the_bound", False)
+        if self._least is None or cost < self._least or is_news:
             self._least = cost
             with NO_LIMIT.in_force():
                 self._function(result)

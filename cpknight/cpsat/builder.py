@@ -16,6 +16,7 @@ from cpknight.core.clock import clock_in_force
 from cpknight.core.errors import InputError, quote
 from cpknight.core.limits import MAX_MODEL_VARIABLES, check_limit
 from cpknight.core.options import Options
+from cpknight.core.orbits import count_orbits
 from cpknight.core.problem import PuzzleProblem
 from cpknight.core.result import Result, Status
 from cpknight.cpsat.model import Model
@@ -154,6 +155,9 @@ class Builder(Model, ABC, Generic[P]):
 
     def _count_classes(self, solutions: Iterator[Any]) -> int:
         return count_classes(self.problem, self._that_differ(solutions), self._identity_of)
+
+    def _count_orbits(self, solutions: Iterator[Any]) -> int:
+        return count_orbits(self.problem, self._that_differ(solutions))
 
     def _that_differ(self, solutions: Iterator[Any]) -> Iterator[Any]:
         listed: set[Hashable] = set()

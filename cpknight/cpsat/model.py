@@ -12,9 +12,10 @@ from ortools.sat.python import cp_model
 from cpknight.core.clock import NO_LIMIT
 from cpknight.core.errors import InputError, quote
 from cpknight.core.options import Options
+from cpknight.core.orbits import UpToSymmetry, symmetry_choice
 from cpknight.core.result import Result, Status
 from cpknight.core.strategies import Listener
-from cpknight.core.validation import at_most, flag
+from cpknight.core.validation import at_most
 from cpknight.cpsat import expressions, native
 from cpknight.cpsat.describing import describe
 from cpknight.cpsat.objective import Objective
@@ -96,10 +97,14 @@ class Model:
         options = Options.of(options, keywords)
         return at_most(limit, options.clock.timing(Snapshot(self, options).results()))
 
-    def count(self, options: Options | None = None, *, up_to_symmetry: bool = False, **keywords: Any) -> int:
+    def count(
+        self, options: Options | None = None, *, up_to_symmetry: UpToSymmetry = False, **keywords: Any
+    ) -> int:
         """The exact number of solutions, or of optimal ones."""
         results = self.solutions(Options.of(options, keywords))
-        if flag(up_to_symmetry, "up_to_symmetry"):
+        if symmetry_choice(up_to_symmetry) == "all":
+            return self._count_orbits(result.solution for result in results)
+        if up_to_symmetry:
             return self._count_classes(result.solution for result in results)
         return sum(1 for _ in results)
 
@@ -163,6 +168,9 @@ class Model:
 
     def _count_classes(self, solutions: Iterator[Any]) -> int:
         raise InputError("a model without a board has no frame, so it has no count up to symmetry")
+
+    def _count_orbits(self, solutions: Iterator[Any]) -> int:
+        raise InputError("a model without a board or a graph has no moves, so it has no count up to symmetry")
 
     def _objective(self) -> Objective | None:
         return Objective.read(self.cp)

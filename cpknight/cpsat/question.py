@@ -139,6 +139,9 @@ class ModelQuestion(Question):
     def count_up_to_symmetry(self, method: Method, solutions: Iterator[Any], options: Options) -> int:
         return self.posed._count_classes(solutions)
 
+    def count_orbits(self, method: Method, solutions: Iterator[Any], options: Options) -> int:
+        return self.posed._count_orbits(solutions)
+
 
 def _completed(model: Model, claim: Result) -> Result:
     """The model's best answer that has the claimed solution, by CP-SAT on the whole model."""

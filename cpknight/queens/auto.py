@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from cpknight.boards.lines import directions
 from cpknight.core.options import Options
 from cpknight.core.result import Result, Status
 from cpknight.core.tiny import NotTiny
 from cpknight.cpsat import strategies as models
 from cpknight.queens import tiny
-from cpknight.queens.check import straight_lines
+from cpknight.queens.check import lines_by_direction
 from cpknight.queens.patch import can_patch, patch_queens
 from cpknight.queens.problem import Queens
 from cpknight.queens.reasons import refute_at_a_glance, with_blame
@@ -81,6 +80,4 @@ def _is_soon_refuted(problem: Queens, options: Options) -> bool:
 
 
 def _most_that_could_fit(problem: Queens) -> int:
-    board = problem.board
-    ways = directions(board, problem.piece) if board.is_flat else ()
-    return min((straight_lines(board, way) for way in ways), default=problem.size)
+    return min((lines for _, lines in lines_by_direction(problem)), default=problem.size)

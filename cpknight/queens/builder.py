@@ -10,6 +10,7 @@ from ortools.sat.python.cp_model import Domain, IntVar
 
 from cpknight.boards import Cell
 from cpknight.boards.lines import directions, has_parallel_lines, line_numbers, lines_of_attack
+from cpknight.boards.places import place_description
 from cpknight.boards.region import Offset
 from cpknight.core.clock import check_time, paced
 from cpknight.core.errors import InputError, quote
@@ -32,15 +33,17 @@ class QueensBuilder(Builder[Queens]):
     def _prepare(self) -> None:
         self._queens, self._columns = {}, {}
         self._by_rows = self._has_one_queen_per_row()
-        self._check_size(self.problem.board.shape[0] if self._by_rows else self.problem.size)
+        self._check_size(self.problem.place.shape[0] if self._by_rows else self.problem.size)
 
     def _has_one_queen_per_row(self) -> bool:
-        board = self.problem.board
-        if not has_parallel_lines(board) or ALONG_A_ROW not in directions(board, self.problem.piece):
+        board = self.problem.place
+        if not has_parallel_lines(self.problem.board) or ALONG_A_ROW not in directions(
+            board, self.problem.piece
+        ):
             return False
         if self.problem.number != board.shape[0]:
             return False
-        if not board.region.hole_count:
+        if board.is_unbroken:
             return True
         self._check_size(board.region.volume)
         rows, lines = board.region.coordinates()[0], line_numbers(board, ALONG_A_ROW)
@@ -48,13 +51,13 @@ class QueensBuilder(Builder[Queens]):
 
     def _line_of_each_queen(self, direction: Offset) -> list[Any]:
         """For each row, a number that is the same all along a line in this direction."""
-        board, (down, across) = self.problem.board, direction
+        board, (down, across) = self.problem.place, direction
         if board.is_flat and not board.region.hole_count and math.gcd(down, across) == 1:
             return [down * column - across * row for row, column in paced(self._columns.items())]
         self._check_size(len(board))
         (rows, columns), numbers = board.region.coordinates(), line_numbers(board, direction)
         lines = []
-        with self._part("a line that wraps, or stops at a hole, is looked up by the queen's column"):
+        with self._part("a line that wraps, or is cut short, is looked up by the queen's column"):
             for row, column in self._columns.items():
                 check_time()
                 pairs = np.column_stack([columns[rows == row], numbers[rows == row]]).tolist()
@@ -65,8 +68,10 @@ class QueensBuilder(Builder[Queens]):
 
     def _row_with_one_column(self, given: Any) -> int:
         board, row = self.problem.board, whole_number(given, "a row")
-        if len(board.shape) != 2:
-            raise InputError(f"the {board.description} has no rows and columns; use queen(cell)")
+        if board is None or len(board.shape) != 2:
+            raise InputError(
+                f"{place_description(self.problem.place)} has no rows and columns; use queen(cell)"
+            )
         top = board.region.corner[0]
         if not top <= row < top + board.shape[0]:
             raise InputError(f"{quote(row)} is not a row; they run from {top} to {top + board.shape[0] - 1}")

@@ -6,6 +6,7 @@ from cpknight.queens import auto, counting, making
 from cpknight.queens.baselines import backtracking
 from cpknight.queens.baselines.min_conflicts import min_conflicts
 from cpknight.queens.formula import formula_of
+from cpknight.queens.pattern import pattern
 from cpknight.queens.problem import Queens
 from cpknight.queens.reasons import refute_at_a_glance
 from cpknight.queens.refuting import refute_placement
@@ -24,6 +25,7 @@ PUZZLE = Puzzle(
     },
     saved_problems={Queens: ("number", "placed", "blocked", "piece")},
     saved_solution=(Placement, {"cells": list}),
+    pattern=pattern,
     view=QueensView,
     add_clues=making.add_clues,
     explain=lambda problem, options: refute_at_a_glance(problem),

@@ -10,7 +10,7 @@ from cpknight.core.options import Options
 from cpknight.core.result import Result, Status
 from cpknight.core.tiny import NotTiny
 from cpknight.cpsat import strategies as models
-from cpknight.tours import best, counting, methods
+from cpknight.tours import counting, methods
 from cpknight.tours.problem import TourProblem
 from cpknight.tours.reasons.at_a_glance import refute_at_a_glance
 from cpknight.tours.solution import Tour
@@ -22,7 +22,11 @@ def solve(problem: TourProblem, options: Options) -> Result:
     if problem.has_global_rules or not (problem.visits_all or problem.is_longest):
         return models.solve_with_rules(problem, options)
     if problem.has_objective:
-        return (best.cheapest if problem.visits_all else best.longest)(problem, options)
+        # They load the solvers, which most tours do not need.
+        from cpknight.tours.best import cheapest
+        from cpknight.tours.longest import longest
+
+        return (cheapest if problem.visits_all else longest)(problem, options)
     return methods.by_the_quickest(problem, options)
 
 

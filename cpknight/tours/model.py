@@ -103,7 +103,7 @@ class CircuitModel(TourBuilder):
         problem = self.problem
         if problem.weight is not None:
             moves = self._moves()
-            weights = [problem.graph[self._nodes[u]][self._nodes[v]][problem.weight] for u, v in paced(moves)]
+            weights = problem.weights((self._nodes[u], self._nodes[v]) for u, v in paced(moves))
             self._optimise(
                 "the weight of the moves",
                 [self._arcs[move] for move in moves],

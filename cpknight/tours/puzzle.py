@@ -9,6 +9,7 @@ from cpknight.cpsat.strategies import WHOLE_MODEL, solve_whole
 from cpknight.tours import auto, counting, files, making, methods, sampling
 from cpknight.tours.baselines import backtracking, greedy
 from cpknight.tours.formula import formula_of
+from cpknight.tours.pattern import pattern
 from cpknight.tours.problem import HamiltonianCycle, HamiltonianPath, KnightTour, TourProblem
 from cpknight.tours.reasons.refuting import refute_tour
 from cpknight.tours.simple import LongestCycle, LongestPath, SimpleCycle, SimplePath
@@ -70,6 +71,7 @@ PUZZLE = Puzzle(
         SimpleCycle: ("through", "weight", "piece"),
     },
     saved_solution=(Tour, {"nodes": list, "closed": bool}),
+    pattern=pattern,
     view=TourView,
     add_clues=making.add_clues,
     explain=methods.explain,

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from typing import Any
 
 from cpknight.boards import KNIGHT
 from cpknight.cli.commands.common import (
@@ -12,8 +13,10 @@ from cpknight.cli.commands.common import (
     boards,
     one_piece,
 )
+from cpknight.core.errors import InputError
 from cpknight.core.limits import check_limit
 from cpknight.tours.problem import KnightTour
+from cpknight.tours.simple import LongestCycle, LongestPath
 
 MAX_STARTS = 10_000
 
@@ -25,13 +28,23 @@ def _add_flags(command: ArgumentParser, several: bool) -> None:
     starts.add_argument("--start", metavar="SQ", help="the first square")
     starts.add_argument("--all-starts", action="store_true", help="try each square as the start")
     command.add_argument("--end", metavar="SQ", help="the last square")
+    command.add_argument(
+        "--longest", action="store_true", help="as many moves as possible, if not all squares"
+    )
     add_board_flags(command, "default: knight")
 
 
 def _cases(arguments: Namespace) -> Iterator[Case]:
     rules = {"closed": arguments.closed, "end": arguments.end, "piece": one_piece(arguments, KNIGHT)}
+    kind: Any = KnightTour
+    if arguments.longest:
+        kind = LongestCycle if rules.pop("closed") else LongestPath
+        if arguments.closed and rules.pop("end") is not None:
+            raise InputError(f"a longest cycle ends where it starts, so it cannot have --end {arguments.end}")
+        if arguments.all_starts:
+            raise InputError("--all-starts looks for whole tours, so it cannot go with --longest")
     for label, board in boards(arguments.inputs, arguments):
-        problem = KnightTour(board, start=arguments.start, **rules)
+        problem = kind(board, start=arguments.start, **rules)
         if not arguments.all_starts:
             yield Case(label, problem)
             continue
