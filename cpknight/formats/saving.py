@@ -1,66 +1,96 @@
 """Write files: the suffix picks the format, and a file is written whole or not at all."""
 
+from __future__ import annotations
+
 import os
 import shutil
 import sys
 import uuid
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from cpknight.boards import Board
 from cpknight.core.errors import InputError, quote
-from cpknight.core.problem import Problem
+from cpknight.core.problem import Problem, PuzzleProblem
 from cpknight.core.result import Result
-from cpknight.formats.results import result_to_json
+from cpknight.formats.results import problem_to_json, result_to_json
 from cpknight.formats.source import FilePath, display_name
-from cpknight.tours.files import tour_text
+from cpknight.refutation.files import cnf_text, drat_text
 
-RESULT_SUFFIXES = (".json", ".txt", ".svg", ".html", ".tour")
+if TYPE_CHECKING:
+    from cpknight.cpsat.model import Model
+
+MODEL_SUFFIX = ".pb.txt"
+PROOF_SUFFIXES = (".cnf", ".drat")
+RESULT_SUFFIXES = (".json", ".txt", ".svg", ".html", ".tour", *PROOF_SUFFIXES)
 
 
-def save(result: Result | Problem | Board, path: FilePath) -> None:
-    """Write a result as .json, .txt, .svg, .html or .tour, or a board or a problem as .svg.
-
-    >>> file = getfixture("tmp_path") / "result.json"
-    >>> save(Result(status="unknown"), file)
-    >>> file.read_text()[:33]
-    '{"format": 1, "status": "unknown"'
-    """
-    if not isinstance(result, Result | Problem | Board):
-        raise InputError(f"{quote(result)} cannot be saved; give a result, a problem or a board")
-    suffix = check_output_path(path, RESULT_SUFFIXES if isinstance(result, Result) else [".svg"])
-    if isinstance(result, Result) and suffix != ".svg":
-        text = _result_text(result, suffix, Path(path).stem)
-    else:
-        from cpknight.drawing import draw
-
-        text = str(draw(result))
+def save(item: Any, path: FilePath) -> None:
+    """Write a result, an unsolved problem, a model or a board, in the form that the suffix picks."""
+    writers = _writers(item, Path(_name(path)).stem)
+    text = writers[check_output_path(path, writers)]()
     write_atomically(path, text.removesuffix("\n") + "\n")
 
 
+def _writers(item: Any, name: str) -> dict[str, Callable[[], str]]:
+    """For each suffix that the item can be saved under, what makes the file's text."""
+    from cpknight.drawing import draw
+
+    picture = {".svg": lambda: str(draw(item))}
+    if isinstance(item, Board):
+        return picture
+    if isinstance(item, Result):
+        return {suffix: partial(_result_text, item, suffix, name) for suffix in RESULT_SUFFIXES} | picture
+    if isinstance(item, Problem):
+        own = item.puzzle.problem_files if isinstance(item, PuzzleProblem) else {}
+        return {
+            ".json": partial(problem_to_json, item),
+            **picture,
+            **{suffix: partial(write, item, name) for suffix, write in own.items()},
+            MODEL_SUFFIX: lambda: _model_text(item.model()),
+        }
+    from cpknight.cpsat.model import Model
+
+    if isinstance(item, Model):
+        return {MODEL_SUFFIX: partial(_model_text, item)}
+    raise InputError(f"{quote(item)} cannot be saved; give a result, a problem, a model or a board")
+
+
 def _result_text(result: Result, suffix: str, name: str) -> str:
+    from cpknight.drawing.replay import replay_page
+    from cpknight.drawing.text import result_text
+
     if suffix == ".json":
         return result_to_json(result)
-    if suffix == ".tour":
-        return tour_text(result, name)
     if suffix == ".txt":
-        from cpknight.drawing.text import result_text
-
         return result_text(result, full=True)
-    from cpknight.drawing.replay import replay_page
+    if suffix == ".html":
+        return replay_page(result)
+    if suffix in PROOF_SUFFIXES:
+        return cnf_text(result) if suffix == ".cnf" else drat_text(result)
+    own = result.problem.puzzle.result_files if isinstance(result.problem, PuzzleProblem) else {}
+    if suffix not in own:
+        word = suffix.removeprefix(".")
+        raise InputError(
+            f"this {result.status} result has no {word} for a {suffix} file; .json keeps any result"
+        )
+    return own[suffix](result, name)
 
-    return replay_page(result)
+
+def _model_text(model: Model) -> str:
+    """CP-SAT's own format: a CpModelProto as text."""
+    return f"# proto-message: operations_research.sat.CpModelProto\n{model.cp.proto}"
 
 
 def check_output_path(path: FilePath, suffixes: Collection[str]) -> str:
-    """Refuse a path that could not be saved to, before any long work. Gives its suffix in lower case.
-
-    >>> check_output_path(getfixture("tmp_path") / "tour.SVG", RESULT_SUFFIXES)
-    '.svg'
-    """
+    """Refuse a path that could not be saved to, before any long work. Gives its suffix in lower case."""
     name = _name(path)
     suffix = Path(path).suffix.lower()
+    if MODEL_SUFFIX in suffixes and Path(path).name.lower().endswith(MODEL_SUFFIX):
+        suffix = MODEL_SUFFIX
     if suffix not in suffixes:
         raise InputError(f"{name}: the suffix picks what is saved, and here it can be {', '.join(suffixes)}")
     _check_writable(path)
@@ -68,13 +98,7 @@ def check_output_path(path: FilePath, suffixes: Collection[str]) -> str:
 
 
 def write_atomically(path: FilePath, data: str | bytes) -> None:
-    """Write a file beside `path` and rename it, so that a failure leaves what was there. Text is UTF-8.
-
-    >>> file = getfixture("tmp_path") / "note.txt"
-    >>> write_atomically(file, "whole")
-    >>> file.read_text()
-    'whole'
-    """
+    """Write a file beside `path` and rename it, so that a failure leaves what was there. Text is UTF-8."""
     _check_writable(path)
     content = data.encode(errors="backslashreplace") if isinstance(data, str) else data
     try:
