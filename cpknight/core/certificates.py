@@ -7,7 +7,7 @@ import numpy as np
 
 from cpknight.boards.network import BoardNetwork
 from cpknight.core.errors import InvalidSolution, quote
-from cpknight.core.problem import Problem
+from cpknight.core.problem import PuzzleProblem
 from cpknight.core.result import Result, Status
 from cpknight.graphs.adjacency import Ints
 from cpknight.graphs.network import Network
@@ -59,5 +59,5 @@ def impossible(reason: str, kind: str, **evidence: Any) -> Result:
     return Result(status=Status.INFEASIBLE, reason=reason, certificate={"kind": kind, **evidence})
 
 
-def first_that_holds(problem: Problem, claims: Iterable[Result]) -> Result | None:
+def first_that_holds(problem: PuzzleProblem, claims: Iterable[Result]) -> Result | None:
     return next((claim for claim in claims if problem.accepts(claim.certificate)), None)

@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from cpknight.boards.moves import move_network
 from cpknight.core.certificates import Certificate, entry, numbered_nodes
 from cpknight.core.clock import check_time, paced
 from cpknight.core.errors import InvalidSolution
@@ -28,7 +27,7 @@ class QueensFormula(Formula):
     def __init__(self, problem: Queens) -> None:
         super().__init__()
         check_limit(problem.size, MAX_CELLS, "cells", "the formula for a proof")
-        self.network = move_network(problem.board, problem.piece)
+        self.network = problem.network
         check_limit(
             len(self.network.adjacency.heads), MAX_FORMULA_LITERALS, "attacks", "the formula for a proof"
         )

@@ -40,10 +40,10 @@ def refute_placement(problem: Queens, options: Options) -> Result:
 
 def _partitions(problem: Queens, formula: QueensFormula) -> Iterator[Partition]:
     cells = list(formula.occupied)
-    if has_parallel_lines(problem.board):
-        for direction in directions(problem.board, problem.piece):
+    if (board := problem.board) is not None and has_parallel_lines(board):
+        for direction in directions(board, problem.piece):
             lines: dict[int, list[int]] = defaultdict(list)
-            for cell, line in zip(cells, line_numbers(problem.board, direction)[cells].tolist(), strict=True):
+            for cell, line in zip(cells, line_numbers(board, direction)[cells].tolist(), strict=True):
                 lines[line].append(cell)
             yield list(lines.values())
     yield _greedy_cliques(cells, formula.attacks)

@@ -10,7 +10,7 @@ from cpknight.core.limits import MAX_EDGES, check_limit
 from cpknight.core.result import Result
 from cpknight.core.words import one_line
 from cpknight.graphs.adjacency import Ints
-from cpknight.graphs.distances import Distances, Points
+from cpknight.graphs.distances import Points
 from cpknight.graphs.metrics import TSPLIB_METRICS, Floats
 from cpknight.tours.problem import TourProblem
 from cpknight.tours.solution import Tour
@@ -55,7 +55,7 @@ def hcp_text(problem: TourProblem, name: str) -> str:
 def tsp_text(problem: TourProblem, name: str) -> str:
     """Coordinates, where TSPLIB has their metric; otherwise the whole matrix of weights."""
     _check_is_a_plain_cycle(problem, ".tsp")
-    (numbers, comments), points = _numbering(problem), problem.network
+    (numbers, comments), points = _numbering(problem), problem.distances
     if isinstance(points, Points) and not problem.forbidden and (metric := _tsplib_metric(points)):
         lines, notes = _coordinates(points, metric, numbers)
     else:
@@ -151,10 +151,7 @@ def _weights(problem: TourProblem) -> list[float]:
     tails, heads = network.adjacency.tails, network.adjacency.heads
     if problem.weight is None:
         return [1] * len(heads)
-    if isinstance(network, Distances):
-        return network.weights(tails, heads)
-    pairs = zip(network.labels(tails), network.labels(heads), strict=True)
-    return [problem.graph[u][v][problem.weight] for u, v in pairs]
+    return problem.weights(zip(network.labels(tails), network.labels(heads), strict=True))
 
 
 def _scale(lengths: Floats) -> int:

@@ -109,3 +109,15 @@ def test_plain_cpsat_solves_a_saved_model_with_its_rules(tmp_path):
     assert plain.proto.parse_text_format((tmp_path / "queens.PB.txt").read_text())
     solver.parameters.num_workers = 1
     assert (solver.solve(plain), solver.objective_value) == (cp_model.OPTIMAL, 3)
+
+
+@pytest.mark.parametrize(
+    ("metric", "line", "scale"),
+    [("euclidean", "EUC_2D", 10**5), ("manhattan", "MAN_2D", 10**5), ("haversine", "EXPLICIT", 10**3)],
+)
+def test_points_stay_points_where_tsplib_has_their_metric(metric, line, scale, tmp_path):
+    problem = ck.HamiltonianCycle.from_points([(0, 0), (0.5, 2), (3, 1.25), (1, 0.1), (2, 2)], metric=metric)
+    cost = ck.solve(read_back(problem, tmp_path / "x.tsp")).objective
+    assert cost == pytest.approx(scale * ck.solve(problem).objective, abs=3)
+    assert f"EDGE_WEIGHT_TYPE : {line}" in (text := (tmp_path / "x.tsp").read_text())
+    assert f"multiplied by {scale} and rounded" in text

@@ -204,3 +204,23 @@ def test_a_proof_past_the_limit_leaves_the_problem_unknown(monkeypatch):
 def test_the_search_for_a_proof_watches_the_clock():
     with Clock(0).in_force(), pytest.raises(ck.TimeLimitExceeded):
         refute_tour(TUTTE, Options())
+
+
+@pytest.mark.parametrize(
+    "problem",
+    [
+        ck.Queens(nx.petersen_graph(), number=5),
+        ck.Queens(nx.cycle_graph("abcde", nx.DiGraph), number=3),
+        ck.Queens(ck.Board.cube(2), number=6),
+        ck.KnightTour(4, piece=ck.Piece.from_offsets([(0, 1), (1, 0), (-1, -1)]), closed=True),
+    ],
+)
+def test_graphs_tiles_and_one_way_pieces_are_refuted_too(problem):
+    refute = refute_placement if isinstance(problem, ck.Queens) else refute_tour
+    problem.verify(refute(problem, Options()).certificate)
+
+
+def test_a_move_both_required_and_forbidden_gets_a_certificate():
+    problem = ck.KnightTour(6, closed=True, required=[("c3", "d5")], forbidden=[("c3", "d5")])
+    problem.verify(refutation(problem))
+    assert not problem.accepts({"kind": "prices", "nodes": [], "leaving": [], "entering": []})
