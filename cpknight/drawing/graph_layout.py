@@ -29,6 +29,8 @@ WEIGHT_SIZE = 13
 # With more edges than these, first the weights and then the edges would hide the answer.
 MAX_WEIGHTS, MAX_EDGES = 30, 20_000
 MAX_EDGES_PER_NODE = 12
+# So few names can dodge each other, even where the nodes are too close for discs.
+MAX_CROWDED_NAMES = 80
 # Springs take cubic time.
 MAX_SPRUNG_NODES = 150
 
@@ -49,7 +51,7 @@ class GraphLayout(Layout):
         positions *= min(MAX_SIDE, max(MIN_SIDE, ROOM_PER_NODE / gap))
         self.pitch = int(np.clip(gap * positions.max() or MAX_PITCH, MIN_PITCH, MAX_PITCH))
         self._positions = np.rint(positions).astype(np.int64)
-        self._name(dict(enumerate(graph)) if self.is_legible else {})
+        self._name(dict(enumerate(graph)) if self.is_legible or len(graph) <= MAX_CROWDED_NAMES else {})
 
     @property
     def _is_complete(self) -> bool:
