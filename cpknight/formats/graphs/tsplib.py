@@ -16,7 +16,7 @@ from cpknight.formats.graphs.building import build_graph, check_size
 from cpknight.formats.graphs.tsplib_layouts import LAYOUTS
 from cpknight.formats.graphs.tsplib_sections import Instance, Record, Section, instances
 from cpknight.formats.graphs.values import Number, as_count, number, numbered_node
-from cpknight.formats.source import Source
+from cpknight.formats.source import Line, Source
 from cpknight.graphs.distances import MAX_COORDINATE, MAX_EXACT_WHOLE, Distances, Matrix, Points
 from cpknight.graphs.metrics import TSPLIB_METRICS, Floats
 
@@ -27,19 +27,16 @@ SIGNATURE = re.compile(
 )
 
 
-def read(source: Source) -> Iterator[nx.Graph]:
-    for graph in read_compactly(source):
-        with source.blame():
-            expanded = graph.to_networkx() if isinstance(graph, Distances) else graph
-        yield expanded
+_DIGITS = re.compile(r"[0-9 \t]*")
 
 
 def read_compactly(source: Source) -> Iterator[nx.Graph | Distances]:
-    """Like `read`, but a complete graph stays in arrays."""
+    """A complete graph stays in arrays."""
     return map(_graph, instances(source))
 
 
 def _graph(instance: Instance) -> nx.Graph | Distances:
+    _assume_what_is_left_out(instance)
     kind = _kind(instance)
     nodes = _nodes(instance)
     if kind == "HCP":
@@ -56,6 +53,17 @@ def _graph(instance: Instance) -> nx.Graph | Distances:
     if (name := instance.settings.get("NAME")) and name.text:
         graph.graph["name"] = name.text
     return graph
+
+
+def _assume_what_is_left_out(instance: Instance) -> None:
+    """Coordinates are often passed on with only a part of their header."""
+    section = instance.sections.get("NODE_COORD_SECTION")
+    if section is None or instance.sections.keys() & {"EDGE_DATA_SECTION", "EDGE_WEIGHT_SECTION"}:
+        return
+    for key, value in (("DIMENSION", str(len(section.lines))), ("EDGE_WEIGHT_TYPE", "EUC_2D")):
+        if key not in instance.settings:
+            instance.settings[key] = Line(section.line, value)
+            instance.source.warn(f"the file has no {key} line, so it is taken to be {value}")
 
 
 def _kind(instance: Instance) -> str:
@@ -119,11 +127,11 @@ def _adjacency_lists(source: Source, section: Section, nodes: range) -> Iterator
         raise source.error(f"{section.name} lacks a closing -1, so the file seems cut short", section.line)
 
 
-def _fields(records: list[Record]) -> Iterator[tuple[int, str]]:
+def _fields(records: Iterable[Record]) -> Iterator[tuple[int, str]]:
     return ((line, text) for line, fields in records for text in fields)
 
 
-def _groups(source: Source, records: list[Record], size: int, rule: str) -> Iterator[Record]:
+def _groups(source: Source, records: Iterable[Record], size: int, rule: str) -> Iterator[Record]:
     """The fields, `size` at a time. Groups may share a line, but one that spans two has lost a field."""
     for line, fields in records:
         if len(fields) % size:
@@ -163,11 +171,11 @@ def _explicit_weights(instance: Instance, size: int, *, directed: bool) -> NDArr
     source, section = instance.source, instance.section("EDGE_WEIGHT_SECTION")
     layout_name = instance.choice("EDGE_WEIGHT_FORMAT", ["FULL_MATRIX"] if directed else LAYOUTS)
     layout = LAYOUTS[layout_name]
-    listed = [number(source, text, line, "a weight") for line, text in paced(_fields(section.records))]
+    listed = _listed_weights(source, section)
     if len(listed) != layout.entries(size):
         needed = f"{layout_name} of DIMENSION {size} has {layout.entries(size):,}"
         raise source.error(f"{section.name} has {plural(len(listed), 'weight')}, but {needed}", section.line)
-    weights = layout.filled(np.array(listed, dtype=object), size)
+    weights = layout.filled(listed, size)
     if not directed:
         for row, column in np.argwhere(np.tril(weights != weights.T))[:1]:
             raise source.error(
@@ -175,9 +183,21 @@ def _explicit_weights(instance: Instance, size: int, *, directed: bool) -> NDArr
                 f"but {weights[column, row]} the other way; that needs TYPE: ATSP",
                 section.line,
             )
+    if weights.dtype != object:
+        return weights
     np.fill_diagonal(weights, weights[0, -1])  # Files put anything there, often a huge number.
     kinds, largest = set(map(type, weights.flat)), np.abs(weights).max()
     return weights.astype(kinds.pop()) if len(kinds) == 1 and largest <= MAX_EXACT_WHOLE else weights
+
+
+def _listed_weights(source: Source, section: Section) -> NDArray[Any]:
+    """Plain whole numbers, as in nearly every file, are read without a Python object for each."""
+    if section.lines and all(_DIGITS.fullmatch(line.text) for line in paced(section.lines)):
+        listed = np.concatenate([np.fromstring(line.text, sep=" ") for line in paced(section.lines)])
+        if listed.max() < MAX_EXACT_WHOLE:
+            return listed.astype(np.int64)
+    weights = [number(source, text, line, "a weight") for line, text in paced(_fields(section.records))]
+    return np.array(weights, dtype=object)
 
 
 def _points(instance: Instance, nodes: range, metric: str) -> Floats:

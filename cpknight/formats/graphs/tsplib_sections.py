@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
+from cpknight.core.clock import paced
 from cpknight.core.errors import quote
 from cpknight.formats.source import Line, Source, has_words
 
@@ -46,8 +47,12 @@ _FIELD = re.compile(r"[^\s,;]+")
 class Section:
     name: str
     line: int
-    records: list[Record] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)
     is_closed: bool = False  # A keyword follows it, so the file was not cut short here.
+
+    @property
+    def records(self) -> Iterator[Record]:
+        return ((line, _FIELD.findall(text)) for line, text in paced(self.lines))
 
 
 @dataclass
@@ -80,11 +85,11 @@ class Instance:
 def instances(source: Source) -> Iterator[Instance]:
     instance, section = Instance(source), None
     after_eof = False
-    for line in _lines(source):
+    for line in paced(_lines(source)):
         keyword = _KEYWORD_LINE.fullmatch(line.text)
         if keyword is None:
             if section is not None:
-                section.records.append((line.number, _FIELD.findall(line.text)))
+                section.lines.append(line)
             elif after_eof or not _is_remark(line.text, instance):
                 problem = "comes after EOF" if after_eof else "is no TSPLIB keyword, and is in no section"
                 raise source.error(f"{quote(line.text)} {problem}", line.number)
@@ -127,6 +132,6 @@ def _begin(instance: Instance, key: str, value: Line) -> Section | None:
     if key not in _SECTIONS:
         return None
     section = instance.sections[key] = Section(key, value.number)
-    if fields := _FIELD.findall(value.text):
-        section.records.append((value.number, fields))
+    if _FIELD.search(value.text):
+        section.lines.append(value)
     return section
