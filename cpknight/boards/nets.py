@@ -88,7 +88,7 @@ def _view_from_above(tiling: Tiling, normals: Floats) -> Plane | None:
         return None
     axis = np.eye(3)[int(abs(up[0]) > 0.9)]
     east = unit(axis - up * (axis @ up))
-    corners: Plane = tiling.points[tiling.vertices] @ (east + 1j * np.cross(up, east))
+    corners = np.asarray(tiling.points[tiling.vertices] @ (east + 1j * np.cross(up, east)), dtype=complex)
     centres = centres_of(tiling, corners)
     spots = np.column_stack([centres.real, centres.imag])
     is_hidden = KDTree(spots).query(spots, k=2)[0][:, 1] < inner_radii(tiling, corners) * 1.5

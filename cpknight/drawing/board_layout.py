@@ -232,7 +232,7 @@ class HexagonLayout(GridLayout):
         radius, every = self.rows // 2, math.ceil(LABEL_SIZE / self.row_pitch)
         rows = np.arange(0, self.rows, every)
         columns = np.maximum(radius - rows, 0)
-        spots = self._centres(rows * self.columns + columns) - [self.pitch // 2 + 14, 0]
+        spots = self._centres(rows * self.columns + columns) - np.array([self.pitch // 2 + 14, 0])
         firsts = [f"{row - radius},{column - radius}" for row, column in zip(rows, columns, strict=True)]
         return svg.centred(firsts, spots, 9, svg.MUTED)
 

@@ -14,7 +14,8 @@ def pattern(problem: TourProblem) -> Pattern:
     graph.add_moves(moves, "move", None if problem.weight is None else problem.graph, problem.weight)
     for name, listed in (("required", problem.required), ("forbidden", problem.forbidden)):
         pairs = problem.numbered(listed)
-        graph.add_arcs(*(pairs if problem.directed else np.vstack([pairs, pairs[:, ::-1]])).T, name)
+        tails, heads = (pairs if problem.directed else np.vstack([pairs, pairs[:, ::-1]])).T
+        graph.add_arcs(tails, heads, name)
     pinned = [
         node for node in (problem.start, problem.end, *problem.clues, *problem.order) if node is not None
     ]
