@@ -3,26 +3,21 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
 
 from cpknight.core.clock import seconds_left
 from cpknight.core.errors import TimeLimitExceeded
 from cpknight.core.options import Options
 from cpknight.core.result import Result
 from cpknight.cpsat import strategies as models
+from cpknight.hamilton.best.edge_model import EdgeModel
 from cpknight.hamilton.best.greedy import greedy_cycle
+from cpknight.hamilton.best.prices import Prices
 from cpknight.hamilton.best.record import Record
+from cpknight.hamilton.best.relaxation import Relaxation
 from cpknight.hamilton.best.windows import LocalSearch
-from cpknight.tours.longest import longest
 from cpknight.tours.methods import by_the_quickest
 from cpknight.tours.problem import TourProblem
 from cpknight.tours.trip_form import TripForm
-
-if TYPE_CHECKING:
-    from cpknight.hamilton.best.edge_model import EdgeModel
-    from cpknight.hamilton.best.prices import Prices
-
-__all__ = ["cheapest", "longest"]
 
 # Up to this size the library tries every subset of the nodes, which is slower than the model.
 FEW_NODES = 20
@@ -68,8 +63,6 @@ def _find_a_first_tour(form: TripForm, options: Options) -> Result | None:
 
 def _better_and_prove(record: Record, options: Options) -> str | None:
     """The policy. Returns the reason if it gives up with time to spare."""
-    from cpknight.hamilton.best.relaxation import Relaxation
-
     first, size = record.cycle, len(record.trip)
     assert first is not None
     search, relaxation = LocalSearch(record, first, options), Relaxation(record, first)
@@ -109,8 +102,6 @@ def _better_and_prove(record: Record, options: Options) -> str | None:
 
 def _model(record: Record, prices: Prices, cost: float, most_edges: float) -> EdgeModel | None:
     """The model of the edges that a cycle of up to `cost` could use, unless they are too many."""
-    from cpknight.hamilton.best.edge_model import EdgeModel
-
     if (edges := prices.edges_for(cost, most_edges)) is None:
         return None
     model = EdgeModel(record, *edges)

@@ -94,7 +94,9 @@ def test_a_faulty_file(text, message, write):
         read_graph(write(text))
 
 
-@pytest.mark.parametrize("weights", [(1, 2.5, 3), (1.0, 2.0, 3.0), (-1, 2, 3), (1, 2**53 + 1, 3)])
+@pytest.mark.parametrize(
+    "weights", [(1, 2.5, 3), (1.5, 2.5, 3.5), (-1, 2, 3), (1, 2**53 + 1, 3), (1, 2**64, 3)]
+)
 def test_weights_stay_as_they_are_written(weights, write):
     graph = read_graph(write(EXPLICIT.format("TSP", 3, "UPPER_ROW", " ".join(map(str, weights)))))
     assert [repr(weight) for *_, weight in graph.edges(data="weight")] == list(map(repr, weights))
@@ -102,5 +104,5 @@ def test_weights_stay_as_they_are_written(weights, write):
 
 def test_coordinates_with_a_part_of_their_header(write):
     with pytest.warns(UserWarning, match="has no (DIMENSION|EDGE_WEIGHT_TYPE) line"):
-        graph = read_graph(write("NAME: two\nNODE_COORD_SECTION\n1 0 0\n2 3 4.1\nEOF"))
+        graph = read_graph(write("TYPE: TSP\nNODE_COORD_SECTION\n1 0 0\n2 3 4.1\nEOF"))
     assert list(graph.edges(data="weight")) == [(1, 2, 5)]

@@ -193,9 +193,11 @@ def _explicit_weights(instance: Instance, size: int, *, directed: bool) -> NDArr
 def _listed_weights(source: Source, section: Section) -> NDArray[Any]:
     """Plain whole numbers, as in nearly every file, are read without a Python object for each."""
     if section.lines and all(_DIGITS.fullmatch(line.text) for line in paced(section.lines)):
-        listed = np.concatenate([np.fromstring(line.text, sep=" ") for line in paced(section.lines)])
+        listed = np.concatenate(
+            [np.fromstring(line.text, np.int64, sep=" ") for line in paced(section.lines)]
+        )
         if listed.max() < MAX_EXACT_WHOLE:
-            return listed.astype(np.int64)
+            return listed
     weights = [number(source, text, line, "a weight") for line, text in paced(_fields(section.records))]
     return np.array(weights, dtype=object)
 
