@@ -6,10 +6,11 @@ from typing import Any
 from cpknight.core.clock import check_time
 from cpknight.core.errors import NotApplicable, quote
 from cpknight.core.options import Options
+from cpknight.core.orbits import UpToSymmetry, symmetry_choice
 from cpknight.core.question import Question, question_of
 from cpknight.core.result import Result
 from cpknight.core.strategies import Strategy, StrategyFunction, methods_that_apply
-from cpknight.core.validation import at_most, flag
+from cpknight.core.validation import at_most
 
 
 def solve(
@@ -73,12 +74,15 @@ def count(
     problem: Any,
     strategy: str | StrategyFunction = "auto",
     *,
-    up_to_symmetry: bool = False,
+    up_to_symmetry: UpToSymmetry = False,
     time_limit: float | None = None,
     seed: int = 0,
     workers: int | None = None,
 ) -> int:
     """The exact number of solutions, or of optimal ones. If time runs out first, `TimeLimitExceeded`.
+
+    `up_to_symmetry` counts classes: if True under the frame's rotations and reflections, and if "all" under
+    every automorphism of the moves that keeps the problem.
 
     >>> from cpknight import Queens
     >>> count(Queens(8)), count(Queens(8), up_to_symmetry=True)
@@ -88,7 +92,9 @@ def count(
     options = chosen.settled(Options(time_limit=time_limit, seed=seed, workers=workers).running())
     with options.clock.in_force():
         method = chosen.method_for(question)
-        if flag(up_to_symmetry, "up_to_symmetry"):
+        if symmetry_choice(up_to_symmetry) == "all":
+            return question.count_orbits(method, _listing(question, chosen, options), options)
+        if up_to_symmetry:
             return question.count_up_to_symmetry(method, _listing(question, chosen, options), options)
         if method.count is None:
             return sum(1 for _ in _listing(question, chosen, options))

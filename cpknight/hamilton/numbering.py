@@ -16,7 +16,7 @@ import numpy as np
 
 from cpknight.core.clock import check_time, paced
 from cpknight.core.limits import check_limit
-from cpknight.core.race import Steps, finished
+from cpknight.core.race import Steps
 from cpknight.graphs.adjacency import Adjacency, Bools, Ints
 from cpknight.hamilton.patching.cycles import Edge
 from cpknight.hamilton.sat import Clause, Literal, SatSolver
@@ -88,16 +88,12 @@ class Numberings:
         return None if values is None else self._places[values[: len(self._places)], 1]
 
     def another(self) -> Steps[Ints | None]:
-        """A numbering that it has not given yet, if there is one. Two may be one tour, in its two directions."""
+        """A numbering not given yet, if there is one. Two may be one tour, in its two directions."""
         if (values := (yield from self._solver.steps())) is None:
             return None
         taken = np.flatnonzero(values[: len(self._places)])
         self._solver.add([(-1 - taken).tolist()])
         return self._places[taken, 1]
-
-    def __iter__(self) -> Iterator[Ints]:
-        while (nodes := finished(self.another())) is not None:
-            yield nodes
 
     def _beside(self, step: int, shift: int) -> dict[int, Literal] | None:
         """The choices for the step before or after, if there is one."""

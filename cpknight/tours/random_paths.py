@@ -33,7 +33,7 @@ def chains_of_any_length(problem: TourProblem, draws: Draws) -> Iterator[Tour]:
         for turn in range(WARM_UPS + SAMPLES_PER_START):
             cycle = shuffler.shuffled(cycle)
             if turn >= WARM_UPS:
-                order = np.roll(cycle, -int((cycle.argmin() if problem.closed else cycle.argmax())))
+                order = np.roll(cycle, -int(cycle.argmin() if problem.closed else cycle.argmax()))
                 order = order[order < size]
                 if problem.closed and order[1] > order[-1]:
                     order = np.roll(order[::-1], 1)

@@ -10,13 +10,13 @@ import numpy as np
 
 from cpknight.core.clock import check_time, paced
 from cpknight.core.options import Options
+from cpknight.core.race import Steps
 from cpknight.graphs.adjacency import Adjacency
 from cpknight.hamilton.elimination.joiner import Joiner
 from cpknight.hamilton.elimination.ordering import MinFill, Plan, Planner, roles
 from cpknight.hamilton.elimination.parts import Impossible, Part, Parts, mates_from
 from cpknight.hamilton.elimination.tables import MAX_WIDTH, TooWide
 from cpknight.hamilton.patching.cycles import Edge, walk_cycle
-from cpknight.hamilton.race import Steps
 
 # Limits on the pairs of rows in one join.
 SMALL_JOIN = 20_000
@@ -94,7 +94,7 @@ class Elimination:
         edges = np.array(list(paced(self.follow(plan, max_pairs).edges(0))))
         return list(walk_cycle(mates_from(edges)).tolist())
 
-    def steps(self, plan: Plan) -> Steps:
+    def steps(self, plan: Plan) -> Steps[list[int] | None]:
         """`finish`, for a race. It reports a large join's work beforehand, so that rivals get their turn."""
         joiner, max_pairs = self.parts.joiner, SMALL_JOIN
         for node in plan.order:

@@ -19,6 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cpknight.core.clock import check_time
+from cpknight.core.race import GaveUp
 from cpknight.graphs.adjacency import Bools, Ints
 
 Rows: TypeAlias = NDArray[np.int8]
@@ -30,7 +31,7 @@ COMPARISONS_PER_PAIR = 50  # Comparing degrees is this much cheaper than splicin
 BATCH = 1 << 16  # Pairs of rows handled at once: few enough to stay in the cache and to watch the clock.
 
 
-class TooWide(Exception):
+class TooWide(GaveUp):
     """No narrow enough tree decomposition was found: the tables would take too much memory or work."""
 
 
