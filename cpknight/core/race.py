@@ -1,5 +1,6 @@
 """Searches that run in steps, so that several can share one thread."""
 
+import math
 from collections.abc import Generator, Mapping
 from contextlib import ExitStack, closing
 from typing import TypeAlias, TypeVar
@@ -17,20 +18,46 @@ class GaveUp(Exception):
     """A search leaves the race, with nothing found and nothing proved."""
 
 
-def race(searches: Mapping[str, Steps[T]]) -> tuple[str, T]:
+def interleaved(searches: Mapping[str, Steps[T]]) -> Steps[tuple[str, T]]:
     """Always advance the search that has worked least. Returns the first to finish, and its answer."""
-    work = dict.fromkeys(searches, 0.0)
+    work, last_to_leave = dict.fromkeys(searches, 0.0), GaveUp()
     with ExitStack() as stack:
         for search in searches.values():
             stack.enter_context(closing(search))
-        while True:
+        while work:
             check_time()
             name = min(work, key=work.__getitem__)
+            level = work[name]
             try:
                 work[name] += next(searches[name])
-            except StopIteration as finished:
-                return name, finished.value
-            except GaveUp:
+            except StopIteration as stop:
+                return name, stop.value
+            except GaveUp as leaving:
                 del work[name]
-                if not work:
-                    raise
+                last_to_leave = leaving
+            # Work that a search names in advance, as a way to wait, counts only once the others catch up.
+            yield len(work) * (min(work.values(), default=level) - level)
+    raise last_to_leave
+
+
+def race(searches: Mapping[str, Steps[T]]) -> tuple[str, T]:
+    """`interleaved`, run to its end."""
+    return finished(interleaved(searches))
+
+
+def finished(steps: Steps[T], most_work: float = math.inf) -> T:
+    """The answer of a search, which gives up after so much work."""
+    with closing(steps):
+        while most_work >= 0:
+            try:
+                most_work -= next(steps)
+            except StopIteration as stop:
+                answer: T = stop.value
+                return answer
+    raise GaveUp
+
+
+def at_once(answer: T) -> Steps[T]:
+    """An answer that is known already, as a search."""
+    yield 0
+    return answer

@@ -19,6 +19,7 @@ from cpknight.core.options import Options
 from cpknight.core.orbits import count_orbits
 from cpknight.core.problem import PuzzleProblem
 from cpknight.core.result import Result, Status
+from cpknight.cpsat import expressions
 from cpknight.cpsat.model import Model
 from cpknight.cpsat.objective import Objective
 from cpknight.cpsat.parts import Origin, Part
@@ -26,6 +27,7 @@ from cpknight.graphs.adjacency import Ints
 
 if TYPE_CHECKING:
     from cpknight.boards.symmetry import Symmetry
+    from cpknight.cpsat.reading import Reading
     from cpknight.cpsat.structure import Structure
 
 P = TypeVar("P", bound=PuzzleProblem)
@@ -63,7 +65,24 @@ class Builder(Model, ABC, Generic[P]):
     def _hints_from(self, solution: Any) -> list[tuple[Any, int]]:
         """The values that a solution, which may be unfinished, gives to the builder's variables."""
 
-    def _structure(self) -> Structure | None:
+    def _ways_to_differ(self, solution: Any) -> list[Any]:
+        """Literals of which one at least is true in any other solution, and none in this one."""
+        return [~variable for variable, value in self._hints_from(solution) if value]
+
+    def _exclude(self, result: Result) -> None:
+        """Add the rule that a solution differs from this one, if only in a tracked value."""
+        ways = self._ways_to_differ(result.solution)
+        for expression, value in expressions.paired(self._tracked, dict(result.values)):
+            ways.append(self._differs(expression, value))
+        self.cp.add_bool_or(ways)
+
+    def _differs(self, expression: Any, value: int) -> cp_model.IntVar:
+        differs = self.cp.new_bool_var("")
+        self.cp.add(expression != value).only_enforce_if(differs)
+        self.cp.add(expression == value).only_enforce_if(~differs)
+        return differs
+
+    def _structure(self, reading: Reading, options: Options) -> Structure | None:
         """The puzzle's own methods for a model with rules, if it has any."""
         return None
 

@@ -11,6 +11,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import compress
 
+import numpy as np
 from ortools.sat.python import cp_model
 
 from cpknight.core.clock import paced
@@ -111,6 +112,11 @@ class Objective:
             )
 
     @property
+    def costs(self) -> list[int]:
+        """The whole number that each variable is weighted by in the cost."""
+        return self._scaled[0]
+
+    @property
     def cost(self) -> cp_model.LinearExpr:
         """What CP-SAT minimises."""
         return cp_model.LinearExpr.weighted_sum(self.variables, self._scaled[0])
@@ -131,12 +137,10 @@ class Objective:
         cp.proto.objective.offset = float(_exact(self.offset) / unit)
 
     def cost_of(self, values: Ints) -> int:
-        return sum(
-            cost * int(values[v.index]) for v, cost in zip(self.variables, self._scaled[0], strict=True)
-        )
+        return int(values[self._indices] @ np.array(self.costs, dtype=np.int64))
 
     def value_of(self, values: Ints) -> float:
-        amounts = values[[variable.index for variable in self.variables]].tolist()
+        amounts = values[self._indices].tolist()
         terms = (
             _exact(weight) * amount for weight, amount in zip(self.weights, amounts, strict=True) if amount
         )
@@ -159,6 +163,10 @@ class Objective:
         _, unit, error = self._scaled
         low, _ = _whole_numbers_near(least_cost)
         return self._plain(low * unit + (error if self.maximise else -error) + _exact(self.offset))
+
+    @cached_property
+    def _indices(self) -> Ints:
+        return np.array([variable.index for variable in self.variables], dtype=np.int64)
 
     @cached_property
     def _is_whole(self) -> bool:

@@ -197,7 +197,7 @@ def _listed_by_auto(model: Model, options: Options) -> Iterator[Any]:
 
 
 def _counted_by_auto(model: Model, options: Options) -> int:
-    if (problem := auto.as_a_problem(model)) is not None:
+    if (problem := auto.as_a_problem(model, options)) is not None:
         method = problem.puzzle.methods["auto"]
         if method.count is not None:
             return method.count(problem, options)
@@ -205,7 +205,7 @@ def _counted_by_auto(model: Model, options: Options) -> int:
 
 
 def _sampled_by_auto(model: Model, draws: Draws) -> list[Any] | None:
-    problem = auto.as_a_problem(model)
+    problem = auto.as_a_problem(model, Options())
     sample = None if problem is None else problem.puzzle.methods["auto"].sample
     return None if sample is None else sample(problem, draws)
 

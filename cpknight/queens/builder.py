@@ -14,11 +14,15 @@ from cpknight.boards.places import place_description
 from cpknight.boards.region import Offset
 from cpknight.core.clock import check_time, paced
 from cpknight.core.errors import InputError, quote
+from cpknight.core.options import Options
 from cpknight.core.validation import whole_number
 from cpknight.cpsat.builder import Builder
+from cpknight.cpsat.reading import Reading
+from cpknight.cpsat.structure import Structure
 from cpknight.graphs.adjacency import Ints
 from cpknight.queens.problem import Queens
 from cpknight.queens.solution import Placement
+from cpknight.queens.structure import QueensStructure
 
 ALONG_A_ROW = (0, 1)
 
@@ -82,6 +86,15 @@ class QueensBuilder(Builder[Queens]):
                     f"row {row} can hold several pieces, so it has no one column; use queen(cell)"
                 )
         return row
+
+    def _structure(self, reading: Reading, options: Options) -> Structure:
+        return QueensStructure(self, reading, options)
+
+    def _ways_to_differ(self, solution: Placement) -> list[Any]:
+        if self._by_rows:
+            return [self._differs(self._columns[row], column) for row, column in solution.cells]
+        cells = set(solution.cells)
+        return [~queen if cell in cells else queen for cell, queen in self._queens.items()]
 
     def _identity(self) -> list[Any]:
         return list((self._columns if self._by_rows else self._queens).values())

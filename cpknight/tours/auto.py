@@ -4,43 +4,75 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from cpknight.core.errors import NotApplicable
 from cpknight.core.options import Options
+from cpknight.core.race import GaveUp
 from cpknight.core.result import Result, Status
 from cpknight.core.tiny import NotTiny
 from cpknight.cpsat import strategies as models
-from cpknight.tours import counting, methods
+from cpknight.tours import counting, methods, ruled
+from cpknight.tours.blame import with_blame
 from cpknight.tours.problem import TourProblem
 from cpknight.tours.reasons.at_a_glance import refute_at_a_glance
+from cpknight.tours.rule_reasons import refute_by_the_rules
 from cpknight.tours.solution import Tour
+
+# With clues at least this close on average, numbering the nodes lists tours faster than choosing moves.
+STEPS_BETWEEN_CLUES = 16
 
 
 def solve(problem: TourProblem, options: Options) -> Result:
+    return with_blame(_by_the_best_method(problem, options), problem, _by_the_best_method, options)
+
+
+def _by_the_best_method(problem: TourProblem, options: Options) -> Result:
+    """The policy of `auto`. `TourStructure.searches` has the rest of it, for a problem that needs its model."""
     if not problem.has_objective and options.hint is not None and problem.accepts(options.hint):
         return Result(status=Status.FEASIBLE, solution=options.hint, strategy="hint")
-    if problem.has_global_rules or not (problem.visits_all or problem.is_longest):
-        return models.solve_with_rules(problem, options)
-    if problem.has_objective:
+    if problem.is_longest or (problem.visits_all and problem.has_objective and not problem.has_global_rules):
         # They load the solvers, which most tours do not need.
         from cpknight.tours.best import cheapest
         from cpknight.tours.longest import longest
 
-        return (cheapest if problem.visits_all else longest)(problem, options)
-    return methods.by_the_quickest(problem, options)
+        return (longest if problem.is_longest else cheapest)(problem, options)
+    if not problem.visits_all:
+        return models.solve_with_rules(problem, options)
+    if not problem.has_global_rules:
+        return methods.by_the_quickest(problem, options)
+    # On a large board, building the model would take longer than most searches.
+    result = ruled.without_the_model(problem, options.for_a_part()) if problem.size >= 3 else None
+    if result is not None and not (problem.has_objective and result.solution):
+        return result
+    return models.solve_with_rules(
+        problem, options if result is None else replace(options, hint=result.solution)
+    )
 
 
 def solutions(problem: TourProblem, options: Options) -> Iterator[Tour]:
     if problem.has_objective:
         yield from models.solutions(problem, options)
-    elif problem.has_global_rules or not problem.visits_all:
+    elif not problem.visits_all:
         yield from models.solutions_with_rules(problem, options)
     else:
-        yield from models.after_the_first(solve(problem, options), problem, _listed(problem, options))
+        yield from models.after_the_first(
+            _by_the_best_method(problem, options), problem, _listed(problem, options)
+        )
 
 
 def _listed(problem: TourProblem, options: Options) -> Iterator[Tour]:
     """Every tour, some of them twice."""
+    if len(problem.clues) * STEPS_BETWEEN_CLUES >= problem.size:
+        with suppress(GaveUp):
+            steps = ruled.numbered_tours(problem, options)
+            yield from (
+                Tour(problem.network.labels(step), problem.closed) for step in steps if isinstance(step, list)
+            )
+            return
+    if problem.has_global_rules:
+        yield from models.solutions_with_rules(problem, options)
+        return
     try:
         yield from methods.list_if_tiny(problem, options)
     except NotTiny:
@@ -49,7 +81,7 @@ def _listed(problem: TourProblem, options: Options) -> Iterator[Tour]:
 
 def count(problem: TourProblem, options: Options) -> int:
     if problem.visits_all and not problem.has_objective:
-        if refute_at_a_glance(problem) is not None:
+        if refute_at_a_glance(problem) is not None or refute_by_the_rules(problem) is not None:
             return 0
         with suppress(NotApplicable):
             return counting.count(problem, options)

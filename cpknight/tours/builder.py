@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from collections.abc import Hashable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -10,6 +11,7 @@ import numpy as np
 from ortools.sat.python.cp_model import IntVar
 
 from cpknight.boards.symmetry import Symmetry
+from cpknight.core.options import Options
 from cpknight.cpsat.builder import Builder
 from cpknight.drawing.wording import names
 from cpknight.graphs.adjacency import Ints
@@ -20,6 +22,11 @@ if TYPE_CHECKING:
     pass
 
 Arc = tuple[int, int]
+
+
+if TYPE_CHECKING:
+    from cpknight.cpsat.reading import Reading
+    from cpknight.cpsat.structure import Structure
 
 
 class TourBuilder(Builder[TourProblem]):
@@ -74,6 +81,24 @@ class TourBuilder(Builder[TourProblem]):
             return super()._identity_of(solution, symmetry)
         nodes = solution.nodes if symmetry is None else [symmetry(node) for node in solution.nodes]
         return frozenset(Tour(nodes, solution.closed).moves()) or tuple(nodes)
+
+    def _structure(self, reading: Reading, options: Options) -> Structure | None:
+        from cpknight.tours.structure import TourStructure
+
+        return TourStructure(self, reading, options) if self.problem.size >= 3 else None
+
+    @abstractmethod
+    def _edge(self, u: int, v: int) -> IntVar: ...
+
+    def _ways_to_differ(self, solution: Tour) -> list[Any]:
+        order = list(map(self._number, solution.nodes))
+        variable = self._arc if self._has_direction else self._edge
+        ways = [~variable(u, v) for u, v in Tour(order, solution.closed).moves()]
+        if self.problem.visits_all or self.problem.closed:
+            return ways
+        # A path may also grow, or be another single node.
+        on_it = set(order)
+        return ways + [~visited if node in on_it else visited for node, visited in enumerate(self._visits)]
 
     def _solution(self, values: Ints) -> Tour:
         return self.problem.tour_through(self._order(values))

@@ -81,7 +81,7 @@ def _undirected(problem: TourProblem) -> CycleForm:
         return CycleForm(problem, kept.with_edges(size, np.concatenate(added)))
 
     # A path becomes a cycle through a chain that leads from any possible end to any possible start.
-    firsts, lasts = _possible_ends(problem, moves.colours)
+    firsts, lasts = possible_ends(problem, moves.colours)
     if np.array_equal(firsts, lasts):
         chain = [size]
         links = [_spokes(size, firsts)]
@@ -94,7 +94,7 @@ def _undirected(problem: TourProblem) -> CycleForm:
     return CycleForm(problem, graph, tuple(sorted(hubs)), gap=chain[0])
 
 
-def _possible_ends(problem: TourProblem, colours: Bools | None) -> tuple[Ints, Ints]:
+def possible_ends(problem: TourProblem, colours: Bools | None) -> tuple[Ints, Ints]:
     """Where a path could start and end. With two colours, its length fixes theirs."""
     start, end = problem.numbered_ends
     first, last = np.ones((2, problem.size), dtype=bool)
@@ -122,7 +122,7 @@ def _directed(problem: TourProblem) -> CycleForm:
     arcs = [np.column_stack([moves.tails, moves.heads])]
     depot = None if problem.closed else size
     if depot is not None:
-        firsts, lasts = _possible_ends(problem, None)
+        firsts, lasts = possible_ends(problem, None)
         arcs += _spokes(depot, firsts), _spokes(depot, lasts)[:, ::-1]
         size += 1
     tails, heads = np.concatenate(arcs).T

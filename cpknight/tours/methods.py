@@ -21,6 +21,7 @@ from cpknight.tours.cycle_form import CycleForm
 from cpknight.tours.patch import COVERS, Patcher
 from cpknight.tours.problem import TourProblem
 from cpknight.tours.reasons.at_a_glance import refute_at_a_glance
+from cpknight.tours.rule_reasons import refute_by_the_rules
 from cpknight.tours.solution import Tour
 
 CycleFinder: TypeAlias = Callable[[Adjacency, Options, dict[str, Any]], list[int] | None]
@@ -43,6 +44,8 @@ def by_the_quickest(problem: TourProblem, options: Options) -> Result:
 def explain(problem: TourProblem, options: Options) -> Result | None:
     if not problem.visits_all:
         return None
+    if (proof := refute_by_the_rules(problem)) is not None:
+        return proof
     if (proof := refute_at_a_glance(problem)) is not None or problem.size < 3:
         return proof
     return Patcher(CycleForm.of(problem), options).explain()

@@ -68,15 +68,16 @@ class CircuitModel(TourBuilder):
             with self._part("there and back along one edge is no cycle"):
                 self.cp.add(LinearExpr.sum(self._visits) >= problem.shortest_cycle)
         if problem.closed and problem.first is not None and problem.end is not None:
-            with self._keyword("the tour comes back to its start from its end"):
+            with self._part("the tour comes back to its start from its end"):
                 self.cp.add(self._arc(self._number(problem.end), self._number(problem.first)) == 1)
 
     def _keep_the_rules(self) -> None:
         problem, cp = self.problem, self.cp
 
         with self._keyword(f"the tour visits each given {problem.node_word}"):
-            for node in () if problem.visits_all else {problem.start, *problem.through} - {None}:
-                cp.add(self._visits[self._number(node)] == 1)
+            for node in () if problem.visits_all else [problem.start, *problem.through]:
+                if node is not None:
+                    cp.add(self._visits[self._number(node)] == 1)
 
         # A forbidden move needs no constraint, as it has no variable.
         with self._keyword("the tour makes each required move"):

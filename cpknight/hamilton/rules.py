@@ -1,0 +1,72 @@
+"""Rules on a cycle's Boolean variables, and their translation into clauses."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from cpknight.hamilton.sat import Clause, Literal, SatSolver
+
+MOST_COMBINATIONS = 100  # Up to so many, a bound on a sum needs no new variables.
+
+
+class Rule(NamedTuple):
+    """If all the `conditions` are true, the number of true `literals` lies in one of the `intervals`.
+
+    A literal that is listed twice counts twice.
+    """
+
+    literals: Sequence[Literal]
+    intervals: Sequence[tuple[int, int]]
+    conditions: Sequence[Literal] = ()
+
+    @classmethod
+    def clause(cls, literals: Sequence[Literal]) -> Rule:
+        return cls(literals, [(1, max(len(literals), 1))])
+
+    def count(self, truth: list[bool]) -> int:
+        """`truth` is indexed by literal, so its second half, read from the end, has the negations."""
+        return sum([truth[literal] for literal in self.literals])
+
+    def holds(self, truth: list[bool]) -> bool:
+        for literal in self.conditions:
+            if not truth[literal]:
+                return True
+        count = self.count(truth)
+        return any(low <= count <= high for low, high in self.intervals)
+
+    def encoded_size(self) -> int:
+        """Roughly how many clauses it takes."""
+        size = len(self.literals)
+        return sum(size * min(end, size - end) for interval in self.intervals for end in interval)
+
+    def clauses(self, solver: SatSolver) -> Iterator[Clause]:
+        excuses = [-literal for literal in self.conditions]
+        if len(self.intervals) == 1:
+            yield from _between(self.literals, *self.intervals[0], excuses, solver)
+            return
+        choices = [solver.new_variable() for _ in self.intervals]
+        yield [*excuses, *choices]
+        for choice, (low, high) in zip(choices, self.intervals, strict=True):
+            yield from _between(self.literals, low, high, [-choice], solver)
+
+
+def _between(
+    literals: Sequence[Literal], low: int, high: int, excuses: list[Literal], solver: SatSolver
+) -> Iterator[Clause]:
+    for terms, most in ((literals, high), ([-literal for literal in literals], len(literals) - low)):
+        if most < len(terms):
+            for clause in _at_most(terms, most, solver):
+                yield [*excuses, *clause]
+
+
+def _at_most(literals: Sequence[Literal], most: int, solver: SatSolver) -> Iterator[Clause]:
+    if most <= 0 or math.comb(len(literals), most + 1) <= MOST_COMBINATIONS:
+        return combinations([-literal for literal in literals], max(most + 1, 0))
+    from pysat.card import CardEnc, EncType
+
+    counter = CardEnc.atmost(list(literals), most, top_id=solver.variables, encoding=EncType.seqcounter)
+    solver.variables = max(solver.variables, counter.nv)
+    return iter(counter.clauses)
