@@ -13,12 +13,12 @@ import numpy as np
 
 from cpknight.core.limits import check_limit
 from cpknight.core.options import Options
+from cpknight.core.race import Steps, race
 from cpknight.graphs.adjacency import Adjacency, Bools, Ints
 from cpknight.hamilton.elimination.parts import MAX_EDGES
 from cpknight.hamilton.kernel import FALSE, Kernel
 from cpknight.hamilton.patching.cycles import label_cycles, walk_cycle
 from cpknight.hamilton.patching.exchange import join_by_exchanges
-from cpknight.hamilton.race import Steps, race
 from cpknight.hamilton.sat import Clause, Literal, SatSolver, holds
 
 FEW_EXITS = 16
@@ -32,7 +32,7 @@ def by_cuts(graph: Adjacency, options: Options, stats: dict[str, Any]) -> list[i
     return race({"cuts": cut_steps(Kernel.of_edges(graph), options, stats)})[1]
 
 
-def cut_steps(kernel: Kernel, options: Options, stats: dict[str, Any]) -> Steps:
+def cut_steps(kernel: Kernel, options: Options, stats: dict[str, Any]) -> Steps[list[int] | None]:
     with SatSolver(kernel.variables, options.seed) as solver:
         _state_two_factor(kernel, solver)
         stats["rounds"] = 0

@@ -10,19 +10,20 @@ from ortools.sat.python import cp_model
 
 from cpknight.core.clock import check_time, paced
 from cpknight.core.options import Options
+from cpknight.core.race import Steps
 from cpknight.core.result import Status
 from cpknight.cpsat import engine
 from cpknight.cpsat.parameters import LEAN, Parameters, has_own_limit, new_solver
+from cpknight.hamilton.circuit import add_circuit
 from cpknight.hamilton.kernel import Kernel
 from cpknight.hamilton.patching.cycles import walk_cycle
-from cpknight.hamilton.race import Steps
 
 FIRST_WORK_PER_EDGE = 5e-4
 POLL_SECONDS = 0.001
 WORK_PER_POLL = 0.1
 
 
-def circuit_steps(kernel: Kernel, options: Options, threads: int) -> Steps:
+def circuit_steps(kernel: Kernel, options: Options, threads: int) -> Steps[list[int] | None]:
     """Take turns, of doubling length, at a lean search of the kernel and a full one of the whole graph.
 
     The first finds cycles sooner; the second has the linear relaxation that many proofs need. With no
@@ -70,12 +71,11 @@ def _model(kernel: Kernel) -> cp_model.CpModel:
     for choices in paced(kernel.exactly_ones):
         cp.add_exactly_one([literal[number] for number in choices])
 
-    # Every node gets a loop, as a circuit ignores a node that is in no arc.
     place = {node: place for place, node in enumerate(kernel.covered)}
-    arcs = [(place[node], place[node], literal[covered]) for node, covered in kernel.covered.items()]
+    arcs = []
     for u, v, link in paced(kernel.links.tolist()):
         forwards, backwards = cp.new_bool_var(""), cp.new_bool_var("")
         cp.add_exactly_one(forwards, backwards, literal[-link])
         arcs += [(place[u], place[v], forwards), (place[v], place[u], backwards)]
-    cp.add_circuit(arcs)
+    add_circuit(cp, arcs, ((place[node], literal[-covered]) for node, covered in kernel.covered.items()))
     return cp

@@ -7,13 +7,13 @@ from typing import Any
 
 from cpknight.core.clock import check_time
 from cpknight.core.options import Options, usable_cores
+from cpknight.core.race import Steps, race
 from cpknight.graphs.adjacency import Adjacency
 from cpknight.hamilton.cuts import cut_steps
 from cpknight.hamilton.elimination.parts import Impossible
 from cpknight.hamilton.elimination.search import Elimination
 from cpknight.hamilton.elimination.tables import TooWide
 from cpknight.hamilton.kernel import Kernel
-from cpknight.hamilton.race import Steps, race
 from cpknight.hamilton.rotations import forced_pairs, rotation_steps
 
 CHEAP_JOIN = 2_000_000  # A cheap plan that needs more pairs of rows in one join was misjudged.
@@ -40,7 +40,7 @@ def _race(graph: Adjacency, options: Options, stats: dict[str, Any]) -> tuple[st
     if plan is not None and plan.is_cheap():
         with suppress(TooWide):
             return "elimination", elimination.finish(plan, CHEAP_JOIN)
-    searches: dict[str, Steps] = {}
+    searches: dict[str, Steps[list[int] | None]] = {}
     if (pairs := forced_pairs(graph)) is not None:
         rotations = rotation_steps(graph, pairs, options.seed)
         if (cycle := _for_a_while(rotations, ROTATIONS_HEAD_START)) is not None:
@@ -64,7 +64,7 @@ def _race(graph: Adjacency, options: Options, stats: dict[str, Any]) -> tuple[st
     return race(searches)
 
 
-def _for_a_while(search: Steps, work: float) -> list[int] | None:
+def _for_a_while(search: Steps[list[int] | None], work: float) -> list[int] | None:
     """The cycle, if the search finds one within so much work. If not, it can go on later."""
     try:
         while work > 0:
@@ -76,7 +76,7 @@ def _for_a_while(search: Steps, work: float) -> list[int] | None:
     return None
 
 
-def _cpsat_steps(kernel: Kernel, options: Options, threads: int) -> Steps:
+def _cpsat_steps(kernel: Kernel, options: Options, threads: int) -> Steps[list[int] | None]:
     yield HEAD_START
     from cpknight.hamilton.kernel_circuit import circuit_steps
 

@@ -12,8 +12,8 @@ from itertools import count
 
 import numpy as np
 
+from cpknight.core.race import Steps
 from cpknight.graphs.adjacency import Adjacency, Ints
-from cpknight.hamilton.race import Steps
 
 GREED = 0.95  # The chance that the path grows when it can.
 DAMPING = 0.7  # Each loose cycle makes it this much less likely that one more is split off.
@@ -37,7 +37,7 @@ def forced_pairs(graph: Adjacency) -> Ints | None:
     return np.column_stack([np.flatnonzero(colours), partners[colours]]) if partners.min() >= 0 else None
 
 
-def rotation_steps(graph: Adjacency, pairs: Ints, seed: int) -> Steps:
+def rotation_steps(graph: Adjacency, pairs: Ints, seed: int) -> Steps[list[int] | None]:
     """Search the directed graph whose nodes are the `forced_pairs`. Each restart has twice the patience."""
     numbers = {way_in: number for number, way_in in enumerate(pairs[:, 0].tolist())}
     successors = [

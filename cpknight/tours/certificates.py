@@ -10,6 +10,7 @@ from cpknight.core.certificates import Certificate, check_by_kind, entry, number
 from cpknight.core.errors import InvalidSolution
 from cpknight.graphs.adjacency import Adjacency, Bools, Ints
 from cpknight.tours.formula import check_proof
+from cpknight.tours.rule_certificates import check_clues, check_symmetry
 
 if TYPE_CHECKING:
     from cpknight.tours.problem import TourProblem
@@ -171,5 +172,7 @@ _CHECKS = {
     "colours": _check_separator,
     "separator": _check_separator,
     "prices": _check_prices,
+    "clues": check_clues,
+    "symmetry": check_symmetry,
     "refutation": check_proof,
 }

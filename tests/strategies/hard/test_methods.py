@@ -10,6 +10,7 @@ import pytest
 
 from cpknight.core.errors import TimeLimitExceeded
 from cpknight.core.options import Options
+from cpknight.core.race import race
 from cpknight.hamilton.cuts import by_cuts, cut_steps
 from cpknight.hamilton.elimination import parts
 from cpknight.hamilton.elimination import search as elimination
@@ -17,7 +18,6 @@ from cpknight.hamilton.elimination.search import Elimination, by_elimination
 from cpknight.hamilton.kernel import Kernel
 from cpknight.hamilton.kernel_circuit import circuit_steps
 from cpknight.hamilton.portfolio import by_portfolio
-from cpknight.hamilton.race import race
 from tests.strategies.hard.graphs import (
     brute_force_count,
     flower_snark,

@@ -9,10 +9,10 @@ import networkx as nx
 import pytest
 
 from cpknight.core.options import Options
+from cpknight.core.race import race
 from cpknight.hamilton.elimination import parts
 from cpknight.hamilton.elimination.tables import TooWide
 from cpknight.hamilton.portfolio import by_portfolio
-from cpknight.hamilton.race import race
 from tests.strategies.hard.graphs import flower_snark, is_cycle, knight, numbered
 
 WIDE = numbered(nx.random_regular_graph(4, 120, seed=1))

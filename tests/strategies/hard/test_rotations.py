@@ -5,8 +5,8 @@ import pytest
 
 import cpknight as ck
 from cpknight.core.options import Options
+from cpknight.core.race import race
 from cpknight.hamilton.portfolio import by_portfolio
-from cpknight.hamilton.race import race
 from cpknight.hamilton.rotations import forced_pairs, rotation_steps
 from cpknight.tours.cycle_form import CycleForm
 from tests.strategies.hard.graphs import is_cycle, knight, numbered, one_way_triangulation
