@@ -2,47 +2,53 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from cpknight.core.certificates import Certificate, from_plain
+from cpknight.core.certificates import Certificate
 from cpknight.core.words import plural
 from cpknight.drawing import svg
-from cpknight.drawing.arguments import Argument, Steps, listed
+from cpknight.drawing.arguments import Argument, Steps
 from cpknight.drawing.figure import Figure
 from cpknight.graphs.adjacency import Bools, Ints
+from cpknight.tours import rule_arguments
 from cpknight.tours.certificates import argues_as_cycle, price_account
+from cpknight.tours.marks import (
+    MAX_MOVES,
+    mark_colours,
+    mark_groups,
+    mark_moves,
+    named,
+    nodes_of,
+    touching,
+)
 from cpknight.tours.problem import TourProblem
 
-# More moves than this would be a smear, and a large file.
-MAX_MOVES = 20_000
 # More different prices than this are left to the picture.
 MOST_PRICES = 4
 
 
 def _ends(figure: Figure, problem: TourProblem, certificate: Certificate) -> Steps:
-    start, end = _nodes(problem, certificate)
-    first, last, moves = _named(problem, [start]), _named(problem, [end]), problem.network.adjacency
+    start, end = nodes_of(problem, certificate)
+    first, last, moves = named(problem, [start]), named(problem, [end]), problem.network.adjacency
     yield f"The tour must end on {last}, and close with one move from there to {first}."
     if not (targets := moves.neighbours(end)):
         yield f"But there is no move from {last} at all."
         return
-    _moves(figure, problem, moves.tails == end, svg.BLUE, bold=1)
+    mark_moves(figure, problem, moves.tails == end, svg.BLUE, bold=1)
     figure.dots(np.array(targets), svg.BLUE, size=0.3)
     figure.explain(svg.BLUE, f"the moves from {last}; none leads back to {first}")
-    yield f"From {last}, a move leads only to {_named(problem, targets)}."
+    yield f"From {last}, a move leads only to {named(problem, targets)}."
     yield f"So no move leads back to {first}."
 
 
 def _unreachable(figure: Figure, problem: TourProblem, certificate: Certificate) -> Steps:
-    origin, target = pair = _nodes(problem, certificate)
-    here, there, word = _named(problem, [origin]), _named(problem, [target]), problem.node_word
+    origin, target = pair = nodes_of(problem, certificate)
+    here, there, word = named(problem, [origin]), named(problem, [target]), problem.node_word
     moves, (start, end) = problem.network.adjacency, problem.numbered_ends
     reached = moves.reachable(origin)
 
     def mark(side: Bools, colour: str, words: str) -> None:
-        _moves(figure, problem, side[moves.tails], colour)
+        mark_moves(figure, problem, side[moves.tails], colour)
         figure.dots(np.flatnonzero(side), colour, size=0.4)
         figure.explain(colour, f"{plural(int(side.sum()), word)} {words} reach of {here}")
 
@@ -61,7 +67,7 @@ def _unreachable(figure: Figure, problem: TourProblem, certificate: Certificate)
 
 
 def _degree(figure: Figure, problem: TourProblem, certificate: Certificate) -> Steps:
-    nodes, moves, word = _nodes(problem, certificate), problem.network.adjacency, problem.node_word
+    nodes, moves, word = nodes_of(problem, certificate), problem.network.adjacency, problem.node_word
     start, end = (None, None) if problem.closed else problem.numbered_ends
     faults = [(moves.degrees < 2, "fewer than two moves", "an end", [start, end])]
     if problem.directed:
@@ -77,7 +83,7 @@ def _degree(figure: Figure, problem: TourProblem, certificate: Certificate) -> S
             continue
         is_one = len(culprits) == 1
         yield f"To pass through a {word}, a tour needs one move in and another out."
-        _moves(figure, problem, _touching(problem, culprits), svg.AMBER, bold=1)
+        mark_moves(figure, problem, touching(problem, culprits), svg.AMBER, bold=1)
         figure.flags(culprits, svg.AMBER, "!")
         figure.explain(svg.AMBER, f"{plural(len(culprits), word)} with too few moves to pass through")
         yield f"{_subject(problem, culprits)} {'has' if is_one else 'each have'} {fault}."
@@ -90,29 +96,29 @@ def _degree(figure: Figure, problem: TourProblem, certificate: Certificate) -> S
 
 
 def _separator(figure: Figure, problem: TourProblem, certificate: Certificate) -> Steps:
-    removed, word = _nodes(problem, certificate), problem.node_word
-    inside, left = ~_touching(problem, removed), np.setdiff1d(np.arange(problem.size), removed)
+    removed, word = nodes_of(problem, certificate), problem.node_word
+    inside, left = ~touching(problem, removed), np.setdiff1d(np.arange(problem.size), removed)
     if taken := len(removed):
         figure.flags(removed, svg.INK, "\N{MULTIPLICATION X}")
         figure.explain(svg.INK, f"{plural(taken, word)} taken out")
-        yield f"Take out {f'these {taken:,} {word}s: ' * (taken > 1)}{_named(problem, removed)}."
-    groups, colours = _mark_groups(figure, problem, inside, left)
+        yield f"Take out {f'these {taken:,} {word}s: ' * (taken > 1)}{named(problem, removed)}."
+    groups, colours = mark_groups(figure, problem, inside, left)
     subject = "The rest falls" if taken else f"The {word}s fall"
     yield f"{subject} into {groups:,} groups, with no move from one to another."
     if not taken:
         yield "So a tour could never leave the group in which it starts."
         return
-    these = f"{_named(problem, removed)}, which" if taken == 1 else f"one of the {taken:,}, and each"
+    these = f"{named(problem, removed)}, which" if taken == 1 else f"one of the {taken:,}, and each"
     with figure.for_one_step():
         moves = problem.network.adjacency
         for colour, members in colours.items() if (~inside).sum() <= MAX_MOVES else ():
-            _moves(figure, problem, ~inside & members[moves.tails], colour, bold=0.8)
+            mark_moves(figure, problem, ~inside & members[moves.tails], colour, bold=0.8)
         yield f"Each move out of a group lands on {these} can be used only once."
     if argues_as_cycle(problem):
         yield f"A round trip through {groups:,} groups needs {groups:,} such {word}s, and has only {taken:,}."
         return
     ends = [end for end in problem.numbered_ends if end is not None and end in removed]
-    spent = f", as {_named(problem, ends)} must be {'its ends' if ends[1:] else 'an end'}" if ends else ""
+    spent = f", as {named(problem, ends)} must be {'its ends' if ends[1:] else 'an end'}" if ends else ""
     spare = f"only {taken - len(ends):,}" if taken > len(ends) else "none"
     needed = plural(groups - 1, f"such {word}")
     yield f"A path through {groups:,} groups needs {needed} between them, and has {spare}{spent}."
@@ -120,22 +126,19 @@ def _separator(figure: Figure, problem: TourProblem, certificate: Certificate) -
 
 def _colours(figure: Figure, problem: TourProblem, certificate: Certificate) -> Steps:
     moves, word = problem.network.adjacency, problem.node_word
-    scarce = np.isin(np.arange(problem.size), _nodes(problem, certificate))
+    scarce = np.isin(np.arange(problem.size), nodes_of(problem, certificate))
     if not scarce.any() or (scarce[moves.tails] == scarce[moves.heads]).any():
         yield from _separator(figure, problem, certificate)  # The check asks for no more than that.
         return
     few, many = int(scarce.sum()), int((~scarce).sum())
-    rare, common = _colour_names(problem, scarce)
-    for side, colour, name in ((~scarce, svg.BLUE, common), (scarce, svg.AMBER, rare)):
-        figure.dots(np.flatnonzero(side), colour, size=0.45)
-        figure.explain(colour, plural(int(side.sum()), f"{name} {word}"))
+    rare, common = mark_colours(figure, problem, scarce)
     counts = f"{plural(many, f'{common} {word}')} and {plural(few, f'{rare} one')}"
     if rare == "amber":
-        yield f"Colour {_named(problem, np.flatnonzero(scarce))} amber and the rest blue: {counts}."
+        yield f"Colour {named(problem, np.flatnonzero(scarce))} amber and the rest blue: {counts}."
     else:
         yield f"The board has {counts}."
     with figure.for_one_step():
-        _moves(figure, problem, np.ones(len(moves.heads), dtype=bool), svg.MUTED)
+        mark_moves(figure, problem, np.ones(len(moves.heads), dtype=bool), svg.MUTED)
         yield f"Every move changes colour, so a tour takes {common} and {rare} {word}s by turns."
     start, end = problem.numbered_ends
     ends = [
@@ -144,7 +147,7 @@ def _colours(figure: Figure, problem: TourProblem, certificate: Certificate) -> 
     if argues_as_cycle(problem):
         tour, most = "A round trip", few
     elif ends:
-        duties = " and ".join(f"{verb} on {_named(problem, [node])}" for verb, node in ends)
+        duties = " and ".join(f"{verb} on {named(problem, [node])}" for verb, node in ends)
         tour, most = (
             f"A tour that {duties}, {'both' if ends[1:] else 'which is'} {rare},",
             few + 1 - len(ends),
@@ -152,15 +155,6 @@ def _colours(figure: Figure, problem: TourProblem, certificate: Certificate) -> 
     else:
         tour, most = f"Even a tour that starts and ends on {common}", few + 1
     yield f"{tour} has room for only {most:,} of the {plural(many, f'{common} {word}')}."
-
-
-def _colour_names(problem: TourProblem, scarce: Bools) -> tuple[str, str]:
-    """The chessboard's names for the scarce colour and the other, if they are its colours."""
-    if problem.board is not None and problem.board.lattice.is_chequered:
-        dark = problem.board.region.coordinates().sum(axis=0) % 2 == 1
-        if (scarce == dark).all() or (scarce != dark).all():
-            return ("dark", "light") if dark[scarce].all() else ("light", "dark")
-    return "amber", "blue"
 
 
 def _prices(figure: Figure, problem: TourProblem, certificate: Certificate) -> Steps:
@@ -183,9 +177,7 @@ def _prices(figure: Figure, problem: TourProblem, certificate: Certificate) -> S
         label: priced[np.array(labels) == label] for label in list(dict.fromkeys(labels))[: MOST_PRICES + 1]
     }
     if 0 < len(holders) <= MOST_PRICES:
-        prices += ": " + "; ".join(
-            f"{label} for {_named(problem, nodes)}" for label, nodes in holders.items()
-        )
+        prices += ": " + "; ".join(f"{label} for {named(problem, nodes)}" for label, nodes in holders.items())
         prices += "; 0 for the rest" * (len(priced) < problem.size)
     yield f"Give each {word} {prices}."
     rule = "A move costs the sum of the prices at its two ends."
@@ -194,7 +186,7 @@ def _prices(figure: Figure, problem: TourProblem, certificate: Certificate) -> S
     else:
         yield f"{rule} A tour enters and leaves all but its ends, so it costs at least {owed:,}."
     if (dear := required | (price > 0)).any():
-        _moves(figure, problem, dear, svg.RED, bold=1)
+        mark_moves(figure, problem, dear, svg.RED, bold=1)
         kinds = "the moves that " + "are required or " * bool(required.any()) + "cost more than 0"
         figure.explain(svg.RED, kinds)
         yield f"All {kinds} come to {most:,}, so no tour costs more than that."
@@ -205,57 +197,13 @@ def _prices(figure: Figure, problem: TourProblem, certificate: Certificate) -> S
         return
     yield "That leaves nothing to spare, so a tour has no room for an optional move that costs less than 0."
     strong = problem.directed and argues_as_cycle(problem)
-    groups, _ = _mark_groups(figure, problem, required | (price >= 0), everyone, strong=strong)
+    groups, _ = mark_groups(figure, problem, required | (price >= 0), everyone, strong=strong)
     yield f"Without those moves the {word}s fall into {groups:,} groups, which no tour can join."
-
-
-def _mark_groups(
-    figure: Figure, problem: TourProblem, arcs: Bools, nodes: Ints, *, strong: bool = False
-) -> tuple[int, dict[str, Bools]]:
-    """Colour the groups into which `arcs` join `nodes`. Gives their number, and the nodes of each colour."""
-    moves = problem.network.adjacency
-    _, groups, sizes = np.unique(
-        moves.keeping(arcs).components(strong=strong)[1][nodes], return_inverse=True, return_counts=True
-    )
-    ranks = np.argsort(np.argsort(-sizes, kind="stable"))[groups]
-    # The largest group keeps its colour to itself, where there are too many for a colour each.
-    shades = np.full(problem.size, -1)
-    shades[nodes] = np.where(ranks, 1 + (ranks - 1) % (len(svg.GROUPS) - 1), 0)
-    colours = {colour: shades == shade for shade, colour in enumerate(svg.GROUPS[: len(sizes)])}
-    for colour, members in colours.items():
-        _moves(figure, problem, arcs & members[moves.tails] & members[moves.heads], colour)
-        figure.patches(np.flatnonzero(members), colour)
-    how = "each in its own colour" if len(sizes) <= len(svg.GROUPS) else "in colours that repeat"
-    figure.explain(svg.GROUPS[0], f"{len(sizes):,} groups, {how}")
-    return len(sizes), colours
-
-
-def _moves(figure: Figure, problem: TourProblem, chosen: Bools, colour: str, *, bold: float = 0.6) -> None:
-    """Draw the chosen arcs, and each edge once."""
-    if chosen.sum() > 2 * MAX_MOVES:
-        return
-    moves = problem.network.adjacency
-    pairs = np.column_stack([moves.tails[chosen], moves.heads[chosen]])
-    tails, heads = (pairs if problem.directed else np.unique(np.sort(pairs), axis=0)).T
-    figure.lines(tails, heads, colour, problem.piece, bold=bold)
-
-
-def _touching(problem: TourProblem, nodes: Ints) -> Bools:
-    moves = problem.network.adjacency
-    return np.isin(moves.tails, nodes) | np.isin(moves.heads, nodes)
-
-
-def _nodes(problem: TourProblem, certificate: Certificate) -> Ints:
-    return problem.network.indices([from_plain(node) for node in certificate["nodes"]])
-
-
-def _named(problem: TourProblem, nodes: Sequence[int] | Ints) -> str:
-    return listed(nodes, lambda node: problem.name(problem.network.labels([node])[0]))
 
 
 def _subject(problem: TourProblem, nodes: Ints) -> str:
     """A name keeps its case, so it cannot open a sentence."""
-    return f"{problem.node_word.capitalize()}{'s' * (len(nodes) > 1)} {_named(problem, nodes)}"
+    return f"{problem.node_word.capitalize()}{'s' * (len(nodes) > 1)} {named(problem, nodes)}"
 
 
 ARGUMENTS: dict[str, Argument] = {
@@ -265,4 +213,6 @@ ARGUMENTS: dict[str, Argument] = {
     "colours": _colours,
     "separator": _separator,
     "prices": _prices,
+    "clues": rule_arguments.clues,
+    "symmetry": rule_arguments.symmetry,
 }

@@ -113,6 +113,15 @@ ARGUMENTS = [
         ["adds 2 clauses", "cpknight verify"],
     ),
     (refuted(Queens(STAR, number=2, placed=[0, 1]), "attack", nodes=[0, 1]), ["beforehand on 0 and 1"]),
+    (solve(KnightTour(8, clues={"a1": 1, "c3": 4})), ["step 4 on c3", "tour is on light", "But c3 is dark"]),
+    (solve(KnightTour(8, clues={"a1": 1, "h8": 3})), ["leaves 2 moves", "h8 is not among the 12 squares"]),
+    (solve(KnightTour(7, clues={"a1": 4})), ["most squares are light", "4 is even, and a1 is light"]),
+    (solve(KnightTour(8, start="a1", clues={"b3": 1})), ["on one square at each step"]),
+    (
+        solve(KnightTour(8, closed=True, symmetry="quarter-turn")),
+        ["by 16 steps", "a8, which is light, to h8, which is dark", "two quarter-turns do not"],
+    ),
+    (solve(KnightTour(8, symmetry="half-turn")), ["two ends cannot be shifted", "There is none"]),
     (
         refuted(Meeting(5, ["a1", "a2"], piece=BISHOP), "apart", pieces=[0, 1]),
         ["There is no meeting point", "on a1 can reach 13 squares", "on a2 can reach 12", "reach of both"],
