@@ -59,11 +59,13 @@ class TourFormula(Formula):
         for earlier, later in pairwise(problem.network.indices(problem.order).tolist()):
             self._keep_in_order(earlier, later)
 
+    def is_cut(self, inside: Collection[int]) -> bool:
+        must_visit = self.must_visit
+        return len(inside) < self.size and 0 < len(must_visit.intersection(inside)) < len(must_visit)
+
     def add_cut(self, inside: Collection[int]) -> None:
         """A subtour cut: a tour that visits nodes on both sides must leave this set, and come back."""
-        if len(inside) == self.size or not 0 < len(self.must_visit.intersection(inside)) < len(
-            self.must_visit
-        ):
+        if not self.is_cut(inside):
             raise InvalidSolution("a cut must have, on each side, a node that every tour visits")
         exits, entries = (
             [move for u in sorted(inside) for v, move in moves[u].items() if v not in inside]

@@ -8,10 +8,10 @@ import numpy as np
 from cpknight.core.certificates import first_that_holds, impossible
 from cpknight.core.result import Result
 from cpknight.core.words import plural
-from cpknight.graphs.adjacency import Bools, Ints
+from cpknight.graphs.adjacency import Bools
 from cpknight.tours.cycle_form import required_pairs
 from cpknight.tours.problem import TourProblem
-from cpknight.tours.reasons.claims import named, plain_nodes
+from cpknight.tours.reasons.claims import claim, named, plain_nodes
 
 
 def refute_at_a_glance(problem: TourProblem) -> Result | None:
@@ -21,10 +21,6 @@ def refute_at_a_glance(problem: TourProblem) -> Result | None:
         if (result := proof(problem)) is not None:
             return result
     return None
-
-
-def _claim(problem: TourProblem, reason: str, kind: str, nodes: Ints | list[int]) -> Result:
-    return impossible(reason, kind, nodes=plain_nodes(problem, nodes))
 
 
 def _ends_apart(problem: TourProblem) -> Result | None:
@@ -37,7 +33,7 @@ def _ends_apart(problem: TourProblem) -> Result | None:
     ):
         return None
     reason = f"no move leads from {named(problem, [end])} back to {named(problem, [start])} to close the tour"
-    return _claim(problem, reason, "ends", [start, end]) if start != end else None
+    return claim(problem, reason, "ends", [start, end]) if start != end else None
 
 
 def _disconnected(problem: TourProblem) -> Result | None:
@@ -49,7 +45,7 @@ def _disconnected(problem: TourProblem) -> Result | None:
 
 def _unreachable(problem: TourProblem, origin: int, target: int) -> Result:
     reason = f"{named(problem, [target])} cannot be reached from {named(problem, [origin])}"
-    return _claim(problem, reason, "unreachable", [origin, target])
+    return claim(problem, reason, "unreachable", [origin, target])
 
 
 def _too_few_neighbours(problem: TourProblem) -> Result | None:
@@ -60,7 +56,7 @@ def _too_few_neighbours(problem: TourProblem) -> Result | None:
             return None
         neighbours = "only one neighbour" if degrees[dead_ends[0]] else "no neighbours"
         reason = f"{named(problem, dead_ends[:1])} has {neighbours}, and a closed tour needs two"
-        return _claim(problem, reason, "degree", dead_ends[:1])
+        return claim(problem, reason, "degree", dead_ends[:1])
     free_ends = problem.numbered_ends.count(None)
     extra = [node for node in dead_ends[:5].tolist() if node not in problem.numbered_ends][: free_ends + 1]
     if len(extra) <= free_ends:
@@ -73,7 +69,7 @@ def _too_few_neighbours(problem: TourProblem) -> Result | None:
             " have only one neighbour each, so all three would have to be ends of the tour",
         )[free_ends]
     )
-    return _claim(problem, reason, "degree", extra)
+    return claim(problem, reason, "degree", extra)
 
 
 def _too_many_required(problem: TourProblem) -> Result | None:
@@ -97,7 +93,7 @@ def _unequal_colours(problem: TourProblem) -> Result | None:
         taken = [verb for verb, node in (("start", start), ("end", end)) if node is not None and own[node]]
         if problem.size - count > (count if is_cycle else count + 1 - len(taken)):
             reason = _colours_reason(problem, own, taken)
-            return _claim(problem, reason, "colours", np.flatnonzero(own))
+            return claim(problem, reason, "colours", np.flatnonzero(own))
     return None
 
 
@@ -132,7 +128,7 @@ def _one_way_obstacles(problem: TourProblem) -> Iterator[Result]:
     """Guesses for a directed graph, which the problem then checks."""
     moves, (start, end) = problem.network.adjacency, problem.numbered_ends
     if problem.closed and problem.size == 1:
-        yield _claim(problem, f"no arc leaves {named(problem, [0])}", "degree", [0])
+        yield claim(problem, f"no arc leaves {named(problem, [0])}", "degree", [0])
     count, parts = moves.components(strong=True)
     if count == 1:
         return
@@ -146,7 +142,7 @@ def _one_way_obstacles(problem: TourProblem) -> Iterator[Result]:
     linked = set(parts[moves.heads[parts[moves.tails] == parts[moves.heads] + 1]].tolist())
     for part, pair in enumerate(pairwise(members)):
         if part not in linked:
-            yield _claim(
+            yield claim(
                 problem, f"neither of {named(problem, pair)} can reach the other", "unreachable", [*pair]
             )
             return

@@ -5,10 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from cpknight.core.certificates import to_plain
+from cpknight.core.certificates import impossible, to_plain
+from cpknight.core.result import Result
 from cpknight.core.words import MOST_NAMED, in_words
 from cpknight.graphs.adjacency import Ints
 from cpknight.tours.problem import TourProblem
+
+
+def claim(problem: TourProblem, reason: str, kind: str, nodes: Ints | Sequence[int], **more: Any) -> Result:
+    """The reasons speak of the moves that are allowed, so they must say if some are not."""
+    if problem.forbidden:
+        reason = f"without the forbidden move{'s' * (len(problem.forbidden) > 1)}, {reason}"
+    return impossible(reason, kind, nodes=plain_nodes(problem, nodes), **more)
 
 
 def plain_nodes(problem: TourProblem, nodes: Ints | Sequence[int]) -> list[Any]:

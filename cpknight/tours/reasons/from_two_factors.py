@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cpknight.core.certificates import first_that_holds, impossible
+from cpknight.core.certificates import first_that_holds
 from cpknight.core.clock import check_time, paced
 from cpknight.core.options import Options
 from cpknight.core.result import Result
@@ -20,7 +20,7 @@ from cpknight.hamilton.patching.residual import Residual
 from cpknight.hamilton.patching.two_factor import augment, short_nodes
 from cpknight.tours.cycle_form import CycleForm, required_pairs
 from cpknight.tours.problem import TourProblem
-from cpknight.tours.reasons.claims import named, plain_nodes
+from cpknight.tours.reasons.claims import claim, named
 
 TRIES_PER_COLOUR = 2
 
@@ -113,10 +113,11 @@ def _best_certificate(
             for leaving, entering in _prices_for_the_problem(form, prices):
                 check_time()
                 priced = np.flatnonzero(leaving | entering)
-                yield impossible(
+                yield claim(
+                    problem,
                     reason,
                     "prices",
-                    nodes=plain_nodes(problem, priced),
+                    priced,
                     leaving=leaving[priced].tolist(),
                     entering=entering[priced].tolist(),
                 )
@@ -138,7 +139,7 @@ def _separator(problem: TourProblem, removed: Bools) -> Result:
             f"{verb} at {named(problem, [end])}" for verb, end in ends if end is not None and removed[end]
         ]:
             reason += f", as it must {' and '.join(duties)}"
-    return impossible(reason, "separator", nodes=plain_nodes(problem, nodes))
+    return claim(problem, reason, "separator", nodes)
 
 
 def _prices_for_the_problem(form: CycleForm, prices: Ints) -> Iterator[tuple[Ints, Ints]]:

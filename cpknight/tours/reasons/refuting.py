@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 import numpy as np
 
+from cpknight.core.clock import check_time
 from cpknight.core.options import Options
 from cpknight.core.result import Result
 from cpknight.graphs.adjacency import Adjacency, Bools
@@ -19,6 +21,8 @@ from cpknight.refutation.search import (
 from cpknight.tours.formula import TourFormula
 from cpknight.tours.problem import TourProblem
 from cpknight.tours.reasons.claims import plain_nodes
+
+MOST_FIRST_CUTS = 200
 
 
 @unknown_if_too_large
@@ -38,17 +42,37 @@ def _add_enough_cuts(formula: TourFormula, seed: int) -> dict[frozenset[int], ra
     tails, heads, literals = moves.reshape(-1, 3).T
     cuts: dict[frozenset[int], range] = {}
     with SatSolver(formula.variables, seed) as solver:
-        solver.add(formula.clauses)
-        while (values := solve_within_limit(solver)) is not None:
-            taken: Bools = holds(literals, values)
-            cover = Adjacency.from_arcs(len(formula.leaving), tails[taken], heads[taken])
-            for cut in _broken_cuts(formula, cover):
+
+        def add(new_cuts: Iterable[frozenset[int]]) -> None:
+            for cut in new_cuts:
                 if cut not in cuts:
                     first = len(formula.clauses)
                     formula.add_cut(cut)
                     cuts[cut] = range(first, len(formula.clauses))
                     solver.add(formula.clauses[first:])
+
+        solver.add(formula.clauses)
+        add(islice(filter(formula.is_cut, _at_cut_nodes(formula.problem)), MOST_FIRST_CUTS))
+        while (values := solve_within_limit(solver)) is not None:
+            taken: Bools = holds(literals, values)
+            cover = Adjacency.from_arcs(len(formula.leaving), tails[taken], heads[taken])
+            add(_broken_cuts(formula, cover))
     return cuts
+
+
+def _at_cut_nodes(problem: TourProblem) -> Iterator[frozenset[int]]:
+    """The graph's components, and those that removing one node leaves, with and without that node.
+
+    Where a tour may leave nodes out, the solver's cycles are small, and would hardly ever fill one of these.
+    """
+    import networkx as nx
+
+    graph = nx.Graph(dict(enumerate(problem.network.adjacency.lists())))
+    yield from map(frozenset, nx.connected_components(graph))
+    for node in nx.articulation_points(graph):
+        check_time()
+        for side in nx.connected_components(nx.restricted_view(graph, [node], [])):
+            yield from (frozenset(side), frozenset(side | {node}))
 
 
 def _broken_cuts(formula: TourFormula, cover: Adjacency) -> Iterator[frozenset[int]]:

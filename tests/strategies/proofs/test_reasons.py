@@ -80,3 +80,8 @@ def test_the_queens_named_cannot_stand_together_and_none_is_named_in_vain(size, 
     assert ck.solve(Queens(size, placed=named), "backtracking").status == "infeasible"
     for square in named:
         assert ck.solve(Queens(size, placed=set(named) - {square}), "backtracking").status == "feasible"
+
+
+def test_a_reason_that_rests_on_a_forbidden_move_says_so():
+    problem = ck.KnightTour(6, closed=True, forbidden=[("a1", "b3")])
+    assert "without the forbidden move, a1 has only one neighbour" in ck.solve(problem).reason

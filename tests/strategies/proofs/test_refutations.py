@@ -28,7 +28,7 @@ def refutation(problem):
         TUTTE,
         ck.HamiltonianCycle(nx.petersen_graph().to_directed()),
         ck.KnightTour(ck.Board.rectangle(3, 8), closed=True),
-        ck.KnightTour(6, clues={"a1": 1, "b1": 21}),
+        ck.KnightTour(5, clues={"a1": 1, "b3": 2, "c2": 12}),
         ck.LongestCycle(nx.path_graph(4)),
         ck.Queens(3),
         ck.Queens(6, placed=["a1"]),
@@ -224,3 +224,12 @@ def test_a_move_both_required_and_forbidden_gets_a_certificate():
     problem = ck.KnightTour(6, closed=True, required=[("c3", "d5")], forbidden=[("c3", "d5")])
     problem.verify(refutation(problem))
     assert not problem.accepts({"kind": "prices", "nodes": [], "leaving": [], "entering": []})
+
+
+@pytest.mark.parametrize("joined", [False, True])
+def test_a_loop_across_a_bottleneck_is_refuted_by_its_few_cuts(joined):
+    left, right = (nx.grid_2d_graph(range(top, top + 8), range(top, top + 8)) for top in (0, 8 - joined))
+    problem = ck.SimpleCycle(nx.compose(left, right), through=[(2, 2), (12, 12)])
+    certificate = refute_tour(problem, Options()).certificate
+    problem.verify(certificate)
+    assert len(certificate["cuts"]) <= 4
