@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+import gc
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
 from numbers import Integral, Real
@@ -35,16 +37,50 @@ def own_graph(graph: Any, weight: str | None = None, *, allow_negative: bool = T
     check_limit(sum(degree for _, degree in paced(graph.degree)) // 2, MAX_EDGES, "edges", "the graph")
     copy = nx.DiGraph() if graph.is_directed() else nx.Graph()
     copy.graph.update(graph.graph)
-    copy.add_nodes_from(paced(graph.nodes(data=True)))
+    with _collector_paused():
+        copy.add_nodes_from(paced(graph.nodes(data=True)))
+        (_copy_lightest_edges if graph.is_multigraph() else _copy_edges)(graph, copy, weight, allow_negative)
+    return nx.freeze(copy)
+
+
+def _copy_edges(graph: nx.Graph, copy: nx.Graph, weight: str | None, allow_negative: bool) -> None:
+    """In one pass, straight into networkx's dicts, as copying a large graph can cost more than solving."""
+    forward, backward = copy._adj, copy._pred if copy.is_directed() else copy._adj
+    least = -MAX_WEIGHT if allow_negative else 0
+    for u, row in paced(graph.adjacency()):
+        own_row, itself = forward[u], {u}
+        for v, data in row.items():
+            if v in own_row or v in itself:  # An undirected edge is met from both its ends.
+                continue
+            value = 0 if weight is None else data.get(weight)
+            if weight is not None and not (type(value) in (int, float) and least <= value <= MAX_WEIGHT):
+                data = {**data, weight: _weight(u, v, data, weight, allow_negative)}
+            own_row[v] = backward[v][u] = _ReadOnly(data)
+
+
+def _copy_lightest_edges(
+    graph: nx.MultiGraph, copy: nx.Graph, weight: str | None, allow_negative: bool
+) -> None:
     edges = [(u, v, data) for u, v, data in paced(graph.edges(data=True)) if v not in {u}]
     if weight is not None:
         edges = [
             (u, v, {**data, weight: _weight(u, v, data, weight, allow_negative)}) for u, v, data in edges
         ]
-        if graph.is_multigraph():
-            edges.sort(key=lambda edge: edge[2][weight], reverse=True)  # The last one added wins.
+        edges.sort(key=lambda edge: edge[2][weight], reverse=True)  # The last one added wins.
     copy.add_edges_from(paced(edges))
-    return frozen(copy)
+    frozen(copy)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A copy is a great many dicts and no garbage. Searching them for garbage would double its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def own_weight(weight: Any) -> str | None:
