@@ -6,6 +6,7 @@ from cpknight.core.result import Result
 from cpknight.cpsat.strategies import WHOLE_MODEL
 from cpknight.meeting import auto
 from cpknight.meeting.baselines import bfs, joint_bfs
+from cpknight.meeting.pattern import pattern
 from cpknight.meeting.problem import Meeting
 from cpknight.meeting.solution import Rendezvous
 from cpknight.meeting.view import MeetingView
@@ -38,6 +39,7 @@ PUZZLE = Puzzle(
     },
     saved_problems={Meeting: ("starts", "piece", "objective", "weight")},
     saved_solution=(Rendezvous, {"point": None, "routes": list}),
+    pattern=pattern,
     view=MeetingView,
     explain=_explain,
 )
