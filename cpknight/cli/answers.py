@@ -10,6 +10,7 @@ from typing import Any
 
 from cpknight.cli.commands.common import Case
 from cpknight.cli.terminal import ExitStatus
+from cpknight.cli.watching import INTERRUPTED, watched
 from cpknight.comparison.progress import Progress
 from cpknight.core.errors import TimeLimitExceeded
 from cpknight.core.making import NoSolution, sample
@@ -43,6 +44,7 @@ class Answer:
 class Answerer:
     def __init__(self, arguments: Namespace, progress: Progress, *, record: bool) -> None:
         self._arguments, self._progress, self._record = arguments, progress, record
+        self._began: float | None = None
         self._settings = {
             name: vars(arguments)[name] for name in ("strategy", "time_limit", "seed", "workers")
         }
@@ -54,6 +56,7 @@ class Answerer:
             return
         answer = self._count if arguments.count else self._all if arguments.all else self._one
         answer = self._sample if arguments.sample else answer
+        self._began = vars(arguments).get("began") if len(cases) == 1 else None
         is_a_number = arguments.count or (arguments.cases and not arguments.all)
         for number, (label, problem) in enumerate(cases):
             if len(cases) > 1 and not is_a_number:
@@ -62,12 +65,16 @@ class Answerer:
             self._progress.done += 1
 
     def _one(self, problem: Problem) -> Iterator[Answer]:
-        result = solve(problem, **self._settings, record=self._record)
-        answer = _answer_of(result)
-        if self._arguments.cases:
-            line = result.status if result.objective is None else number_text(result.objective)
-            answer = replace(answer, text=_fixed(line))
-        yield answer
+        for result in watched(
+            problem, self._progress, began=self._began, **self._settings, record=self._record
+        ):
+            answer = _answer_of(result)
+            if self._arguments.cases:
+                line = result.status if result.objective is None else number_text(result.objective)
+                answer = replace(answer, text=_fixed(line))
+            elif result.reason == INTERRUPTED:  # --output is not written, so the whole tour is printed.
+                answer = replace(answer, text=_fixed(result_text(result, full=True)))
+            yield answer
 
     def _count(self, problem: Problem) -> Iterator[Answer]:
         answer = Answer()

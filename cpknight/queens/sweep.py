@@ -72,17 +72,17 @@ class Sweep:
         self._seldom_merging: set[int] = set()
 
     def count(self) -> int:
-        return sum(int(totals.sum()) for _, _, totals in self._endings(keep_history=False))
+        return sum(int(totals.sum()) for _, _, totals in self._endings(MEMORY))
 
     def is_possible(self) -> bool:
-        return any(totals.any() for _, _, totals in self._endings(keep_history=False, memory=BATCH))
+        return any(totals.any() for _, _, totals in self._endings(BATCH))
 
     def sample(self, number: int, chance: random.Random) -> list[list[int]]:
         """The cells of so many independent, uniform placements; or nothing, if there are none."""
         samples: dict[int, list[int]] = {}
         seen = 0
         # Reservoir sampling: a batch of placements takes over each sample by its share of all those so far.
-        for layer, states, totals in self._endings(keep_history=True):
+        for layer, states, totals in self._endings(MEMORY, keep_history=True):
             if new := int(totals.sum()):
                 seen += new
                 ranks = random_ranks_below(seen, number, chance)
@@ -105,7 +105,7 @@ class Sweep:
             states, history = history.parents[arrivals], history.before
         return [row[row != NO_CELL].tolist() for row in np.column_stack(columns)]
 
-    def _endings(self, keep_history: bool, memory: int = MEMORY) -> Iterator[tuple[Layer, Ints, Counts]]:
+    def _endings(self, memory: int, keep_history: bool = False) -> Iterator[tuple[Layer, Ints, Counts]]:
         """The states that need one piece at most, with the number of placements that each leads to."""
         everything = self._cliques.everything
         if not 0 <= self._needed <= self._cliques.room(everything)[0]:

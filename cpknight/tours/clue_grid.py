@@ -116,10 +116,9 @@ def _entries(source: Source, board: Board) -> Iterator[tuple[Cell, str, int]]:
         yield from (((tile,), entry, line) for tile, (entry, line) in enumerate(listed))
         return
     height = board.region.volume // board.shape[-1]
-    if len(rows) > height:  # A spreadsheet writes its empty rows too.
-        rows = [row for row in rows if any(row.entries)]
-    if len(rows) == height + 1 and _is_size_line(rows[0], board):
+    if len(rows) > height and _is_size_line(rows[0], board):
         rows = rows[1:]
+    rows = _without_margins(rows, height)
     if len(rows) != height:
         raise source.error(
             f"the grid has {plural(len(rows), 'row')}, but the {board.description} has {height}"
@@ -161,6 +160,15 @@ def _split(text: str) -> list[str]:
         if len(entries) > 1 and not any(" " in entry for entry in entries):
             return entries
     return re.findall(r"[^\s,;|]+", text) or [""]
+
+
+def _without_margins(rows: list[Row], height: int) -> list[Row]:
+    """A spreadsheet writes the empty rows around a grid too. They go if it is clear which they are."""
+    filled = [number for number, row in enumerate(rows) if any(row.entries)]
+    if len(rows) <= height or len(filled) == height:
+        return rows if len(rows) <= height else [rows[number] for number in filled]
+    tops = [top for top in range(len(rows) - height + 1) if all(top <= n < top + height for n in filled)]
+    return rows[tops[0] : tops[0] + height] if len(tops) == 1 else rows
 
 
 def _is_size_line(row: Row, board: Board) -> bool:

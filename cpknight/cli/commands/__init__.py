@@ -20,5 +20,10 @@ def read_cases(arguments: Namespace) -> list[Case]:
 
 
 def input_files(arguments: Namespace) -> list[str]:
-    words = [*arguments.inputs, *getattr(arguments, "board", []), arguments.cases]
+    words = [
+        *arguments.inputs,
+        *getattr(arguments, "board", []),
+        arguments.cases,
+        getattr(arguments, "clues", None),
+    ]
     return [word for word in words if word and os.path.isfile(word)]
