@@ -48,6 +48,7 @@ class Answerer:
         self._settings = {
             name: vars(arguments)[name] for name in ("strategy", "time_limit", "seed", "workers")
         }
+        self._solve_settings = self._settings | {"record": record, "proof": arguments.proof}
 
     def answers(self, cases: list[Case]) -> Generator[Answer, None, None]:
         arguments = self._arguments
@@ -65,9 +66,7 @@ class Answerer:
             self._progress.done += 1
 
     def _one(self, problem: Problem) -> Iterator[Answer]:
-        for result in watched(
-            problem, self._progress, began=self._began, **self._settings, record=self._record
-        ):
+        for result in watched(problem, self._progress, began=self._began, **self._solve_settings):
             answer = _answer_of(result)
             if self._arguments.cases:
                 line = result.status if result.objective is None else number_text(result.objective)
@@ -120,7 +119,7 @@ class Answerer:
     def _from_each_start(self, cases: list[Case]) -> Iterator[Answer]:
         results = []
         for _, problem in cases:
-            result = solve(copy.copy(problem), **self._settings, record=self._record)
+            result = solve(copy.copy(problem), **self._solve_settings)
             yield Answer(json=partial(result_to_json, result))
             # Only the replay page needs the tours, which between them may have millions of cells.
             results.append(

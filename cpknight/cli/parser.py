@@ -100,8 +100,13 @@ def _solving_flags(command: ArgumentParser) -> None:
     every.add_argument("--count", action="store_true", help="print the number of solutions")
     every.add_argument("--all", action="store_true", help="print every solution")
     every.add_argument("--sample", type=_whole_number, metavar="N", help="print N random solutions")
+    add("--proof", action="store_true", help='give every "no" a certificate, for cpknight verify')
     add("--json", action="store_true", help="print each answer as one line of JSON")
-    add("--output", metavar="FILE", help="also save the answer, as .json, .txt, .svg, .html or .tour")
+    add(
+        "--output",
+        metavar="FILE",
+        help="also save the answer, as .json, .txt, .svg, .html, .tour, .cnf or .drat",
+    )
 
 
 def _making_flags(command: ArgumentParser) -> None:

@@ -17,7 +17,8 @@ from cpknight.core.strategies import strategy
 from cpknight.core.validation import whole_number
 from cpknight.drawing import check_drawable
 from cpknight.drawing.wording import printable
-from cpknight.formats.saving import RESULT_SUFFIXES, save, write_atomically
+from cpknight.formats.saving import PROOF_SUFFIXES, RESULT_SUFFIXES, save, write_atomically
+from cpknight.refutation.files import why_no_refutation
 from cpknight.tours.starts import all_starts_page, all_starts_svg, check_all_starts_page
 
 _TEXTS, _PICTURES = (".json", ".txt"), (".svg", ".html")
@@ -50,6 +51,8 @@ def _check_flags(arguments: Namespace) -> None:
     Options(time_limit=arguments.time_limit, seed=arguments.seed, workers=arguments.workers)
     if arguments.all_starts and (flag := _flag_for_many(arguments)):
         raise InputError(f"--all-starts looks for one tour from each square, so it cannot go with {flag}")
+    if arguments.proof and (flag := _flag_for_many(arguments)):
+        raise InputError(f"--proof is for a single answer, so it cannot go with {flag}")
     if arguments.sample is not None:
         whole_number(arguments.sample, "the number of samples", least=1)
         if arguments.strategy != "auto":
@@ -95,6 +98,9 @@ class _Output:
         arguments = self._arguments
         if self.suffix == ".tour" and (arguments.puzzle in ("queens", "meet") or arguments.all_starts):
             raise InputError(f"{self.path}: a .tour file holds one tour; use .json, .txt, .svg or .html here")
+        if self.suffix in PROOF_SUFFIXES and (arguments.all_starts or not arguments.proof):
+            remedy = "use .json with --all-starts" if arguments.all_starts else "add --proof"
+            raise InputError(f"{self.path}: a {self.suffix} file holds one refutation; {remedy}")
         if (flag := _flag_for_many(arguments)) and arguments.sample != 1:
             raise InputError(f"{self.path}: the file would show one solution; {flag} needs .json or .txt")
         if len(cases) != 1 and not arguments.all_starts:
@@ -123,6 +129,8 @@ class _Output:
             return f"{self.path} is not written, as there is no solution to put in it"
         elif self.suffix == ".tour" and self._results[0].solution is None:
             return f"{self.path} is not written, as there is no tour to put in it"
+        elif self.suffix in PROOF_SUFFIXES and (reason := why_no_refutation(self._results[0])):
+            return f"{self.path} is not written, as {reason}"
         elif self.suffix is not None:
             save(self._results[0], self.path)
         return None
