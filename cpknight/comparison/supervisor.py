@@ -15,14 +15,12 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 from queue import Empty, SimpleQueue
-from typing import IO, cast
-
-import psutil
+from typing import IO, Any, cast
 
 from cpknight.comparison.memory import MemoryGauge
 from cpknight.comparison.plan import Task
 from cpknight.comparison.run import Run
-from cpknight.comparison.worker import PREFIX, Outcome, patience
+from cpknight.comparison.worker import PREFIX, Outcome, kill_descendants, patience
 
 _PROGRAM = "from cpknight.comparison.worker import serve; serve()"
 _THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
@@ -36,12 +34,12 @@ class WorkerProcess:
     def __init__(self, threads: int | None) -> None:
         self.threads = threads
         self.is_usable = True
-        self._process = subprocess.Popen(
+        self._process: subprocess.Popen[bytes] = subprocess.Popen(
             [sys.executable, "-P", "-u", "-c", _PROGRAM],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=_variables(threads),
-            start_new_session=True,  # Ctrl-C is the parent's to handle.
+            **_apart_from_the_terminal(),
         )
         self._requests = cast(IO[bytes], self._process.stdin)
         self._replies: SimpleQueue[Outcome] = SimpleQueue()
@@ -62,7 +60,8 @@ class WorkerProcess:
     def _hand_over(self, task: Task) -> Outcome:
         """Nothing once the run has begun, or else why it could not."""
         if self._environment is None:
-            self._environment = self._receive(_START_SECONDS)
+            greeting = self._receive(_START_SECONDS)
+            self._environment, self._memory = greeting["environment"], MemoryGauge(greeting["pid"])
         pickle.dump(task, self._requests)
         self._memory.reset()
         self._fresh_mb = self._fresh_mb or self._memory.sample()
@@ -114,17 +113,18 @@ class WorkerProcess:
             if not self.is_usable:
                 return
             self.is_usable = False
-            with suppress(psutil.Error):
-                for child in psutil.Process(self._process.pid).children(recursive=True):
-                    with suppress(psutil.Error):
-                        child.kill()
-            if sys.platform != "win32":
-                with suppress(OSError):
-                    os.killpg(self._process.pid, signal.SIGKILL)
+            kill_descendants(self._process.pid)
             self._process.kill()
             self._process.wait()
             with suppress(OSError):
                 self._requests.close()
+
+
+def _apart_from_the_terminal() -> dict[str, Any]:
+    """The arguments of `Popen` that keep Ctrl-C from a worker, as that is the parent's to handle."""
+    if sys.platform == "win32":
+        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    return {"start_new_session": True}
 
 
 def _variables(threads: int | None) -> dict[str, str]:

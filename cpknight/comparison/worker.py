@@ -14,6 +14,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from importlib import metadata
 from numbers import Integral, Real
@@ -70,7 +71,8 @@ def serve() -> None:
     threading.Thread(target=_listen, args=(requests, tasks), daemon=True).start()
     preload()
     gc.freeze()  # No run should pay for sweeping the libraries' objects.
-    reply(_environment())
+    # On Windows, the process that the parent started is only a virtual environment's launcher for this one.
+    reply({"pid": os.getpid(), "environment": _environment()})
     while True:
         outcome = _carry_out(tasks.get(), reply, nowhere)
         gc.collect()
@@ -83,9 +85,19 @@ def _listen(requests: IO[bytes], tasks: SimpleQueue[Task]) -> None:
         while True:
             tasks.put(pickle.load(requests))
     finally:
-        if sys.platform != "win32":
-            os.killpg(os.getpid(), signal.SIGKILL)
+        kill_descendants(os.getpid())
         os._exit(1)
+
+
+def kill_descendants(pid: int) -> None:
+    """Where there are process groups, this reaches orphans too, and the leader `pid` itself."""
+    with suppress(psutil.Error):
+        for child in psutil.Process(pid).children(recursive=True):
+            with suppress(psutil.Error):
+                child.kill()
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.killpg(pid, signal.SIGKILL)
 
 
 def _carry_out(task: Task, reply: Callable[[Outcome], None], nowhere: int) -> Outcome:
@@ -96,7 +108,8 @@ def _carry_out(task: Task, reply: Callable[[Outcome], None], nowhere: int) -> Ou
         return {"status": "error", "reason": f"the worker could not load the run: {describe(error)}"}
     reply({})  # The clock starts.
     # Native code can keep `_listen` from noticing that the parent was killed. This timer needs no GIL.
-    faulthandler.dump_traceback_later(min(patience(run) + 10, 1e6 * 60), exit=True, file=nowhere)
+    if (seconds := patience(run) + 10) < threading.TIMEOUT_MAX:
+        faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
     started = time.perf_counter()
     try:
         result = solve(problem, strategy, time_limit=run.time_limit, seed=run.seed, workers=run.workers)

@@ -9,8 +9,10 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 
 import pytest
 
-from cpknight.comparison import compare
+from cpknight.comparison import compare, worker
+from cpknight.comparison.plan import plan
 from cpknight.core.errors import InputError
+from cpknight.core.options import Options
 from cpknight.core.result import Result
 from cpknight.queens.problem import Queens
 from cpknight.storage import load
@@ -111,3 +113,23 @@ def test_dask_makes_the_runs_and_keeps_the_limit(capsys):
         frame = compare([Queens(6)], strategies, time_limit=0.2, executor=client.get_executor()).to_frame()
         assert frame.reason[0].startswith("stopped")
         assert eventually(lambda: has_ended(frame.stats[1]["pid"]))
+
+
+def test_no_timer_is_set_past_what_the_system_allows(monkeypatch):
+    timers = []
+    monkeypatch.setattr("threading.TIMEOUT_MAX", 4_294_967)  # As on Windows.
+    monkeypatch.setattr("faulthandler.dump_traceback_later", lambda seconds, **_: timers.append(seconds))
+    monkeypatch.setattr("faulthandler.cancel_dump_traceback_later", lambda: None)
+    for limit in (None, 1e7, 10):
+        (task,) = plan([Queens(4)], ["backtracking"], [0], Options(time_limit=limit))
+        assert worker._carry_out(task, lambda _: None, 0)["status"] == "feasible"
+    assert timers == [pytest.approx(23)]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the launcher is a shell script")
+def test_memory_is_that_of_the_worker_and_not_of_its_launcher(monkeypatch, tmp_path):
+    launcher = tmp_path / "python"
+    launcher.write_text(f'#!/bin/sh\n"{sys.executable}" "$@"\nexit $?\n')
+    launcher.chmod(0o755)
+    monkeypatch.setattr("sys.executable", str(launcher))
+    assert compare([Queens(4)], ["backtracking"]).to_frame()["peak_mb"][0] > 30
