@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Hashable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import MISSING, fields
 from types import NoneType
 from typing import IO, Any, Self
@@ -53,7 +53,7 @@ def read_runs(path: FilePath) -> list[Run]:
 
 
 class RunsFile:
-    """A runs file that is open for appending, and made if it is not there. `runs` is what it held."""
+    """A runs file that is open for appending, made if it is not there, and locked. `runs` is what it held."""
 
     def __init__(self, path: FilePath) -> None:
         if not isinstance(path, str | os.PathLike):
@@ -63,6 +63,19 @@ class RunsFile:
         self._path = path
 
     def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            stack.enter_context(_locked(self._path))
+            self._mend_and_read()
+            with _blaming(self._path, "written"):
+                self._stream = stack.enter_context(open(self._path, "ab"))
+            self._opened = stack.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with _blaming(self._path, "written"):
+            self._opened.close()
+
+    def _mend_and_read(self) -> None:
         with _blaming(self._path, "written"), open(self._path, "a+b") as stream:
             stream.seek(0)
             contents = _Contents(stream, display_name(self._path))
@@ -74,13 +87,6 @@ class RunsFile:
                 stream.write(b"\n")
         self.runs = contents.runs
         self._environments = set(contents.environments)
-        with _blaming(self._path, "written"):
-            self._stream = open(self._path, "ab")
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        with _blaming(self._path, "written"):
-            self._stream.close()
 
     def append(self, run: Run) -> None:
         lines, name = b"", None
@@ -179,6 +185,35 @@ def _record_of(line: bytes) -> dict[str, Any] | None:
 
 def _line(record: Mapping[str, Any]) -> bytes:
     return json.dumps(record, allow_nan=False).encode() + b"\n"
+
+
+@contextmanager
+def _locked(path: FilePath) -> Iterator[None]:
+    """The system holds the lock, so it ends with the process, however that ends.
+
+    It is on a file of its own, since on Windows a lock on the runs would keep `load` from reading them.
+    """
+    from filelock import FileLock, Timeout
+
+    folder, name = os.path.split(os.path.realpath(path))
+    lock = FileLock(os.path.join(folder, f".{name}.lock"))
+    with _blaming(path, "written"):
+        os.stat(folder)  # The library would make a missing folder.
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            raise InputError(
+                f"{display_name(path)}: another comparison is using this runs file; "
+                "wait until it ends, or choose another file"
+            ) from None
+        except NotImplementedError:
+            raise InputError(f"{display_name(path)}: its file system cannot lock a file") from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):  # Windows does not remove an open file, and the library removes it there.
+            os.remove(lock.lock_file)
+        lock.release()
 
 
 @contextmanager

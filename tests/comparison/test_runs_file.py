@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from cpknight.comparison import Comparison, compare
+from cpknight.comparison.runs_file import RunsFile, read_runs
 from cpknight.core.errors import InputError
 from cpknight.core.result import Result
 from cpknight.core.solving import solve
@@ -152,3 +153,16 @@ def test_format_1_still_resumes(file):
     problems = {"3x3": KnightTour(3, closed=True), "corners": Meeting(8, ["a1", "h8"])}
     assert len(compare(problems, ["auto", "bfs"], runs=file).to_frame()) == 4
     assert file.read_bytes() == FORMAT_1.read_bytes()
+
+
+def test_a_runs_file_serves_one_comparison_at_a_time(tmp_path):
+    path = tmp_path / "runs.jsonl"
+    with RunsFile(path):
+        before = path.read_bytes()
+        with pytest.raises(InputError, match="another comparison is using this runs file"):
+            compare([Queens(4)], ["backtracking"], runs=tmp_path / "." / "runs.jsonl")
+        assert path.read_bytes() == before
+        assert read_runs(path) == []
+    with RunsFile(path) as file:
+        assert file.runs == []
+    assert list(tmp_path.iterdir()) == [path]
