@@ -1,6 +1,7 @@
 """Short digests that stay the same from one process to the next, until a problem or a strategy changes."""
 
 import copyreg
+import dis
 import hashlib
 import inspect
 import json
@@ -11,6 +12,7 @@ import sysconfig
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cache, cached_property
+from itertools import pairwise
 from types import CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any
 
@@ -25,6 +27,8 @@ from cpknight.formats.problems import is_users_own, problem_to_plain
 _ATOMS = (type(None), bool, int, float, complex, str)
 # What Python keeps on a class for its own use, some of it only once the class has been pickled.
 _BOOKKEEPING = {"__dict__", "__weakref__", "__slotnames__", "__firstlineno__", "__doc__", "_abc_impl"}
+# From Python 3.14, annotations are a function that holds the class's whole namespace, with its line number.
+_BOOKKEEPING |= {"__annotate_func__", "__annotations_cache__"}
 
 
 def problem_fingerprint(problem: Any) -> str:
@@ -33,7 +37,9 @@ def problem_fingerprint(problem: Any) -> str:
         return plain_fingerprint([own and problem_fingerprint(own), problem._content()])
     if not is_users_own(problem):
         with suppress(InputError):  # A subclass with arguments of its own has no saved form.
-            return plain_fingerprint(problem_to_plain(problem))
+            plain = problem_to_plain(problem)
+            plain.get("graph", {}).pop("pos", None)  # Where its nodes are drawn is no part of a problem.
+            return plain_fingerprint(plain)
     return _fingerprint(problem)
 
 
@@ -88,7 +94,7 @@ class _Digester:
         if type(value) in (dict, MappingProxyType):
             return value.items()
         if isinstance(value, CodeType):
-            return value.co_code, value.co_consts, value.co_names, value.co_exceptiontable
+            return _code_parts(value)
         if isinstance(value, ModuleType):
             return [value.__name__]
         if isinstance(value, FunctionType):
@@ -96,6 +102,16 @@ class _Digester:
         if isinstance(value, type):
             return _class_parts(value)
         return _object_parts(value)
+
+
+def _code_parts(code: CodeType) -> Any:
+    if "__firstlineno__" not in code.co_names:
+        return code.co_code, code.co_consts, code.co_names, code.co_exceptiontable
+    # From Python 3.13, the body of a class has its line number among its constants.
+    steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+    return [
+        (step.opname, step.argval) for step, after in pairwise(steps) if after.argval != "__firstlineno__"
+    ]
 
 
 def _function_parts(function: FunctionType) -> list[Any]:

@@ -73,6 +73,12 @@ def test_comments_positions_and_other_code_do_not_count():
     assert fingerprint_of(f"# A note.\n\nUNUSED = 1\n{SCRIPT}") == fingerprint_of(SCRIPT)
 
 
+def test_a_class_inside_a_function_counts_but_its_position_does_not():
+    source = "def mine(problem, options):\n    class Search:\n        width: int = 5\n    return Search"
+    assert fingerprint_of("\n" * 300 + source) == fingerprint_of(source)
+    assert fingerprint_of(source.replace("5", "6")) != fingerprint_of(source)
+
+
 def test_a_function_in_the_users_own_module_counts():
     def with_module(source):
         module = ModuleType("searches")
