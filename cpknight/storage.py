@@ -18,11 +18,12 @@ def save(item: Any, path: FilePath) -> None:
 
     A comparison goes in a .jsonl runs file. One that is already there keeps its runs, and gains the rest.
 
-    >>> from cpknight import Queens
-    >>> from cpknight import solve
-    >>> file = getfixture("tmp_path") / "queens.json"
-    >>> save(solve(Queens(6), "backtracking"), file)
-    >>> load(file)
+    >>> from pathlib import Path
+    >>> from tempfile import TemporaryDirectory
+    >>> from cpknight import Queens, solve
+    >>> with TemporaryDirectory() as folder:
+    ...     save(solve(Queens(6), "backtracking"), Path(folder, "queens.json"))
+    ...     load(Path(folder, "queens.json"))
     <Result: feasible>
     """
     if not isinstance(item, Comparison):
@@ -38,14 +39,17 @@ def save(item: Any, path: FilePath) -> None:
                 file.append(run)
 
 
-def load(path: FilePath) -> Result | Problem | Comparison:
+def load(path: FilePath) -> Result | Problem | Comparison | list[Result | Problem]:
     """The result, the problem or the comparison that a file holds. Nothing in the file is run as code.
 
-    >>> from cpknight import compare
-    >>> from cpknight import Queens
-    >>> file = getfixture("tmp_path") / "runs.jsonl"
-    >>> _ = compare([Queens(6)], ["backtracking"], seeds=range(3), runs=file)
-    >>> len(load(file).to_frame())
+    A file of several answers, as the command line writes for several cases, gives a list of results.
+
+    >>> from pathlib import Path
+    >>> from tempfile import TemporaryDirectory
+    >>> from cpknight import Queens, compare
+    >>> with TemporaryDirectory() as folder:
+    ...     _ = compare([Queens(6)], ["backtracking"], seeds=range(3), runs=Path(folder, "runs.jsonl"))
+    ...     len(load(Path(folder, "runs.jsonl")).to_frame())
     3
     """
     if not is_runs_file(path):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cpknight.cli.terminal import ExitStatus, complain, holding_remarks, tolerate_any_text
-from cpknight.core.errors import InputError, InvalidSolution
+from cpknight.core.errors import InputError, InvalidSolution, TimeLimitExceeded
 
 __all__ = ["main"]
 
@@ -47,6 +47,8 @@ def _diagnose(error: BaseException) -> tuple[ExitStatus, str]:
     # A compiled library turns Ctrl-C during its import into an ImportError.
     if any(isinstance(link, KeyboardInterrupt) for link in (error, error.__cause__, error.__context__)):
         return ExitStatus.INTERRUPTED, "interrupted"
+    if isinstance(error, TimeLimitExceeded):
+        return ExitStatus.UNDECIDED, str(error)
     if isinstance(error, InputError | ImportError | OSError):
         return ExitStatus.BAD_INPUT, str(error)
     if isinstance(error, MemoryError):

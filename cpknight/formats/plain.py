@@ -16,7 +16,9 @@ from typing import Any
 import numpy as np
 
 from cpknight.core.errors import InputError, quote
-from cpknight.formats.source import FilePath, Source, display_name, read_text
+from cpknight.formats.source import Source
+
+_VISIBLE = re.compile(r"\S")
 
 _ORDINARY = {int, str, bool, type(None)}
 _NON_FINITE = {"inf": math.inf, "-inf": -math.inf, "nan": math.nan}
@@ -198,24 +200,25 @@ def limited_depth() -> Iterator[None]:
         raise InputError("the data is nested too deeply, or holds itself") from None
 
 
-def read_json(path: FilePath) -> Any:
-    """The data in a JSON file ("-" is standard input).
+def json_values(source: Source) -> Iterator[tuple[int, Any]]:
+    """Each JSON value in a file, after the number of its first line. Several answers are several values.
 
-    >>> file = getfixture("tmp_path") / "data.json"
-    >>> _ = file.write_text('{"format": 1}')
-    >>> read_json(file)
-    {'format': 1}
+    >>> list(json_values(Source("answers.json", '{"format": 1}\\n[2]')))
+    [(1, {'format': 1}), (2, [2])]
     """
-    source = Source(display_name(path), read_text(path))
-    try:
-        with limited_depth():
-            return json.loads(source.text, parse_constant=_refuse_constant)
-    except json.JSONDecodeError as error:
-        raise source.error(f"this is not valid JSON ({error.msg})", error.lineno) from None
-    except InputError as error:
-        raise source.error(str(error)) from None
-    except ValueError:
-        raise source.error("a number in it has too many digits") from None
+    decoder, end, line, counted = json.JSONDecoder(parse_constant=_refuse_constant), 0, 1, 0
+    while found := _VISIBLE.search(source.text, end):
+        line, counted = line + source.text.count("\n", counted, found.start()), found.start()
+        try:
+            with limited_depth():
+                data, end = decoder.raw_decode(source.text, found.start())
+        except json.JSONDecodeError as error:
+            raise source.error(f"this is not valid JSON ({error.msg})", error.lineno) from None
+        except InputError as error:
+            raise source.error(str(error), line if line > 1 else None) from None
+        except ValueError:
+            raise source.error("a number in it has too many digits", line if line > 1 else None) from None
+        yield line, data
 
 
 def _refuse_constant(name: str) -> None:

@@ -2,7 +2,7 @@
 
 import dataclasses
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from cpknight.core.errors import InputError, quote
@@ -12,13 +12,13 @@ from cpknight.core.result import Result
 from cpknight.formats.plain import (
     Encoder,
     Fields,
+    json_values,
     label_from_plain,
     limited_depth,
-    read_json,
     value_from_plain,
 )
 from cpknight.formats.problems import problem_from_plain, problem_to_plain
-from cpknight.formats.source import FilePath, display_name
+from cpknight.formats.source import FilePath, Source, display_name, read_text
 
 FORMAT = 1
 
@@ -133,17 +133,26 @@ def problem_to_json(problem: Problem) -> str:
         return json.dumps({"format": FORMAT, "problem": problem_to_plain(problem)}, allow_nan=False)
 
 
-def is_unsolved_problem(data: Any) -> bool:
-    return isinstance(data, dict) and data.keys() == {"format", "problem"}
+def load_result(path: FilePath) -> Result | Problem | list[Result | Problem]:
+    """What a JSON file holds, or a list if it holds several answers. Nothing in the file is run."""
+    items = list(saved_items(Source(display_name(path), read_text(path))))
+    return items[0] if len(items) == 1 else items
 
 
-def load_result(path: FilePath) -> Result | Problem:
-    """The result, or the unsolved problem, in a file ("-" is standard input). Nothing in the file is run."""
-    data = read_json(path)
-    try:
-        if not is_unsolved_problem(data):
-            return result_from_plain(data)
-        _check_format(Fields(data, "the saved problem"))
+def saved_items(source: Source) -> Iterator[Result | Problem]:
+    """The results, or the unsolved problem, in a file."""
+    for line, data in json_values(source):
+        with source.blame(line if line > 1 else None):
+            item = _item_from_plain(data)
+        yield item
+
+
+def _item_from_plain(data: Any) -> Result | Problem:
+    keys = data.keys() if isinstance(data, dict) else ()
+    if keys == {"format", "count"}:
+        raise InputError("this is a count of solutions, and holds no result")
+    if keys != {"format", "problem"}:
+        return result_from_plain(data)
+    _check_format(Fields(data, "the saved problem"))
+    with limited_depth():
         return problem_from_plain(data["problem"])
-    except InputError as error:
-        raise InputError(f"{display_name(path)}: {error}") from None

@@ -211,5 +211,5 @@ def test_a_damaged_graph_is_refused(change, message, monkeypatch):
 
 
 def test_an_unknown_rule_is_refused_rather_than_skipped():
-    with pytest.raises(InputError, match='cannot have "forbidden"'):
-        problem_from_plain(problem_to_plain(KnightTour(5)) | {"forbidden": []})
+    with pytest.raises(InputError, match='cannot have "detours"'):
+        problem_from_plain(problem_to_plain(KnightTour(5)) | {"detours": []})

@@ -48,7 +48,8 @@ def test_a_format_1_file_loads_verifies_and_loses_nothing(name, description):
 
 def test_the_json_has_the_format_and_every_field():
     plain = json.loads(result_to_json(FOUR_QUEENS))
-    assert list(plain) == ["format", *(field.name for field in fields(Result))]
+    assert list(plain) == ["format", *(field.name for field in fields(Result) if field.name != "conflict")]
+    assert "conflict" in json.loads(result_to_json(Result(status="infeasible", conflict=("corners",))))
     assert (plain["format"], plain["status"]) == (1, "feasible")
     assert plain["solution"] == {"cells": [[0, 1], [1, 3], [2, 0], [3, 2]]}
     assert reloaded(FOUR_QUEENS) == FOUR_QUEENS
