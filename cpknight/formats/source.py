@@ -54,11 +54,14 @@ class Source:
         """Read a file, less what copying and pasting adds to it. Line numbers are kept."""
         name = display_name(path)
         data = _unpacked_bytes(path, name)
-        text, notes = sheet_text(data, name) if data.startswith(_ZIP_MAGIC) else (_text(data, name), [])
+        text, sheet = sheet_text(data, name) if data.startswith(_ZIP_MAGIC) else (_text(data, name), None)
         text = _with_plain_spaces(_INVISIBLE.sub("", text))
         if "```" in text:
             text = _CODE_FENCE.sub("", text)
-        return cls(name, unicodedata.normalize("NFC", text), notes)
+        source = cls(f"{name}, sheet {quote(sheet)}" if sheet else name, unicodedata.normalize("NFC", text))
+        if sheet:
+            source.warn("the other sheets are not read; to choose one, save the workbook with that one open")
+        return source
 
     @property
     def suffix(self) -> str:

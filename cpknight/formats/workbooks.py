@@ -17,8 +17,11 @@ _NEEDS_QUOTES = re.compile(r'(?!# )(?=.*[\s,;|"(){}\[\]])|#\S', re.DOTALL)
 _CONTROL_CHARACTERS = re.compile("[\x00-\x09\x0b-\x1f]")
 
 
-def sheet_text(data: bytes, name: str) -> tuple[str, list[str]]:
-    """The first visible sheet that holds anything, and a warning if there are more."""
+def sheet_text(data: bytes, name: str) -> tuple[str, str | None]:
+    """The sheet that was open when the workbook was saved, or else the first that shows anything.
+
+    With it comes its title, if there were several to choose from.
+    """
     _check_archive(data, name)
     openpyxl = library("openpyxl", f"{name}: reading a workbook")
     try:
@@ -30,13 +33,13 @@ def sheet_text(data: bytes, name: str) -> tuple[str, list[str]]:
             sheets = [sheet for sheet in values.worksheets if _shows_something(sheet)]
             if not sheets:
                 raise InputError(f"{name}: the workbook is empty")
-            rows = _rows(sheets[0], formulas[sheets[0].title], name)
+            sheet = values.active if values.active in sheets else sheets[0]
+            rows = _rows(sheet, formulas[sheet.title], name)
     except (InputError, TimeLimitExceeded):
         raise
     except Exception as error:  # openpyxl lets errors of every kind through.
         raise InputError(f"{name}: the workbook is damaged ({quote(str(error))})") from None
-    note = f"{name}: of its {len(sheets)} sheets, only {quote(sheets[0].title)} is read"
-    return _as_csv(rows), [note] if len(sheets) > 1 else []
+    return _as_csv(rows), sheet.title if len(sheets) > 1 else None
 
 
 def _check_archive(data: bytes, name: str) -> None:

@@ -125,7 +125,7 @@ def test_a_sheet_may_draw_a_board(workbook):
 
 
 def test_a_sheet_that_is_passed_over_is_mentioned(workbook):
-    with pytest.warns(UserWarning, match='of its 2 sheets, only "Sheet1" is read'):
+    with pytest.warns(UserWarning, match='sheet "Sheet1": the other sheets are not read'):
         assert written(read_graph(workbook([["a", "b"]], [["c", "d"]]))) == "a-b"
 
 

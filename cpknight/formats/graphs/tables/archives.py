@@ -7,6 +7,7 @@ from cpknight.core.words import plural
 from cpknight.formats.graphs.building import check_size
 from cpknight.formats.graphs.tables import edgelist
 from cpknight.formats.graphs.tables.edgelist import EdgeList
+from cpknight.formats.graphs.tables.headers import end_columns
 from cpknight.formats.graphs.tables.table import Row, Table
 from cpknight.formats.graphs.values import as_count
 
@@ -34,8 +35,10 @@ def parse(table: Table, *, directed: bool = False) -> EdgeList:
     top = _top(table)
     if konect := _KONECT.search(top):
         return _konect(table, konect, directed)
-    edges = edgelist.parse(table, directed=directed or says_directed(table))
-    counts = _SNAP_COUNTS.search(top)
+    directed, counts = directed or says_directed(table), _SNAP_COUNTS.search(top)
+    if counts and end_columns(table.caption) and len(table.caption) == len(table.rows[0].fields):
+        table = replace(table, rows=[Row.of(table.rows[0].line - 1, table.caption), *table.rows])
+    edges = edgelist.parse(table, directed=directed)
     return _with_counts(table, edges, int(counts[1]), int(counts[2])) if counts else edges
 
 

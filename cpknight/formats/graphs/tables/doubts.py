@@ -1,5 +1,6 @@
-"""Lines of an edge list that may well mean something else. Naming the format puts them beyond doubt."""
+"""Lines of a table that may well mean something else. Naming the format puts them beyond doubt."""
 
+import re
 import unicodedata
 from collections import Counter
 
@@ -8,6 +9,18 @@ from cpknight.formats.graphs.tables.edgelist import EdgeList
 from cpknight.formats.graphs.tables.table import Table
 from cpknight.formats.graphs.values import Label, Number, is_number
 from cpknight.formats.source import Source, has_words
+
+_TOTAL = re.compile(r"(grand )?(totals?|sum|summe|average|mean):?", re.IGNORECASE)
+
+
+def check_no_totals(table: Table, form: str) -> None:
+    """A spreadsheet's last row of sums has the shape of the others, and would become a node."""
+    *others, last = table.rows
+    if _TOTAL.fullmatch(last.fields[0]) and not any(last.fields[0] in row.fields for row in others):
+        raise table.source.error(
+            f"{quote(last.fields[0])} could be a row of totals; put # before it, or use --format {form}",
+            last.line,
+        )
 
 
 def check_beyond_doubt(table: Table, edge_list: EdgeList) -> None:

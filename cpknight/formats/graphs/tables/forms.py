@@ -19,7 +19,7 @@ from cpknight.formats.graphs.tables import (
     points_or_edges,
 )
 from cpknight.formats.graphs.tables.adjlist import AdjacencyLists
-from cpknight.formats.graphs.tables.doubts import check_beyond_doubt
+from cpknight.formats.graphs.tables.doubts import check_beyond_doubt, check_no_totals
 from cpknight.formats.graphs.tables.edgelist import EdgeList
 from cpknight.formats.graphs.tables.headers import WEIGHT, plain_names
 from cpknight.formats.graphs.tables.matrix import Matrix
@@ -70,6 +70,8 @@ def infer(source: Source) -> tuple[str, Iterable[AnyGraph]]:
     table = split_table(source)
     trial = _Trial(table)
     form = _declared_form(table, trial) or _form_by_content(table, trial)
+    if form in ("matrix", "points"):
+        check_no_totals(table, form)
     match form:
         case "matrix":
             return form, map(_inferred_roads, trial.outcome(matrix.parse))
@@ -208,7 +210,7 @@ def _is_simple(edge_list: EdgeList) -> bool:
 def _resembles_matrix(table: Table, edges: EdgeList | None) -> bool:
     """Whether rows that are no sound matrix were meant as one, so that its error is the one to give."""
     rows = table.rows
-    numeric = [row.fields for row in rows if len(row.fields) > 1 and is_entry(row.fields[1])]
+    numeric = [row.fields for row in rows if len(row.fields) > 1 and any(map(is_entry, row.fields[1::2]))]
     if not numeric:
         return rows[-1].lone_count is not None
     if (

@@ -87,7 +87,9 @@ def _lower_triangle(rows: list[Row]) -> Grid | None:
             return None
     else:
         grid = list(map(list, zip(*grid, strict=True)))
-    return [row[: i + 1] for i, row in enumerate(grid)] if all(map(is_entry, set().union(*grid))) else None
+    # A slip further down does not make it something else, and gets its own message later.
+    is_sound = all(map(is_entry, [*rows[0].fields, *rows[1].fields, *(row[i] for i, row in enumerate(grid))]))
+    return [row[: i + 1] for i, row in enumerate(grid)] if is_sound else None
 
 
 def _mirrored(lower: Grid) -> Grid:
