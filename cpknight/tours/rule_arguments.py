@@ -50,7 +50,7 @@ def _too_far(figure: Figure, problem: TourProblem, legs: list[tuple[int, int, in
             figure.dots(np.flatnonzero(near), svg.BLUE, size=0.3)
             figure.explain(svg.BLUE, f"within {allowed} of {here}")
             yield f"That leaves {allowed} in which to get from {here} to {there}."
-            yield f"But {there} is not among the {plural(int(near.sum()), problem.node_word)} that near."
+            yield f"But no route to {there} is that short."
             return
 
 

@@ -114,7 +114,7 @@ ARGUMENTS = [
     ),
     (refuted(Queens(STAR, number=2, placed=[0, 1]), "attack", nodes=[0, 1]), ["beforehand on 0 and 1"]),
     (solve(KnightTour(8, clues={"a1": 1, "c3": 4})), ["step 4 on c3", "tour is on light", "But c3 is dark"]),
-    (solve(KnightTour(8, clues={"a1": 1, "h8": 3})), ["leaves 2 moves", "h8 is not among the 12 squares"]),
+    (solve(KnightTour(8, clues={"a1": 1, "h8": 3})), ["leaves 2 moves", "no route to h8 is that short"]),
     (solve(KnightTour(7, clues={"a1": 4})), ["most squares are light", "4 is even, and a1 is light"]),
     (solve(KnightTour(8, start="a1", clues={"b3": 1})), ["on one square at each step"]),
     (
