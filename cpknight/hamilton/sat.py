@@ -38,14 +38,14 @@ class SatSolver:
     The caller's own variables are 1 to `variables`; `new_variable` gives more.
     """
 
-    def __init__(self, variables: int, seed: int, *, with_proof: bool = False) -> None:
+    def __init__(self, variables: int, seed: int, *, with_proof: bool = False, **settings: int) -> None:
         from pysat.solvers import Cadical195
 
         self.variables = variables
         self._size = max(1, variables)
         self._propagations = 0
         self._cadical = Cadical195(with_proof=with_proof)
-        self._cadical.configure({"seed": seed % 2**30, "inprocessing": variables <= LARGE_FORMULA})
+        self._cadical.configure({"seed": seed % 2**30, "inprocessing": variables <= LARGE_FORMULA, **settings})
         # On the main thread python-sat answers Ctrl-C by jumping out of the solver, which leaves it corrupt.
         self._thread = ThreadPoolExecutor(1, "cpknight-sat")
 
