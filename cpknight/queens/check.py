@@ -55,12 +55,6 @@ def two_that_attack(problem: Queens, indices: Ints) -> list[Any]:
     return []
 
 
-def attacking_pair(board: Any, piece: Piece, indices: Ints) -> list[Any]:  # Until the view has moved on.
-    from cpknight.queens.problem import Queens
-
-    return two_that_attack(Queens(board, number="max", piece=piece), indices)
-
-
 def _attacks(problem: Queens, pieces: Ints) -> Iterator[tuple[Ints, Ints]]:
     """Batches of pieces with a cell that each attacks. Every attack on another piece is among them."""
     board = problem.board
