@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +12,9 @@ from cpknight.core.errors import TimeLimitExceeded
 from cpknight.core.options import Options
 from cpknight.core.result import Result, Status
 from cpknight.cpsat import strategies as models
-from cpknight.tours.baselines.greedy import warnsdorff
+from cpknight.graphs.adjacency import Ints
+from cpknight.hamilton.best.deep_search import long_cycle, long_path
+from cpknight.hamilton.best.edge_model import EdgeModel
 from cpknight.tours.cycle_form import commoner_colour
 from cpknight.tours.methods import NONE_FOUND, quick_attempt
 from cpknight.tours.problem import HamiltonianCycle, HamiltonianPath, KnightTour, TourProblem
@@ -26,24 +29,22 @@ MOST_EDGES = 100_000
 
 def longest(problem: TourProblem, options: Options) -> Result:
     """A tour through every node that one could visit, or else a greedy one for the models to beat."""
-    spare = _spare_nodes(problem)
-    if problem.weight is None and problem.size - len(spare) > 1:
-        whole = _through_all_but(spare, problem, closed=problem.closed, end=problem.end)
-        first = quick_attempt(whole, options.for_a_part())
+    spare, part = _spare_nodes(problem), _reachable(problem)
+    most_nodes = min(len(part), problem.size - len(spare))
+    if problem.weight is None and len(part) == problem.size and most_nodes > 1:
+        first = quick_attempt(_through_all_but(spare, problem), options.for_a_part())
         if isinstance(first, Result) and first.solution is not None:
             return replace(first, status=Status.OPTIMAL)
 
     form = TripForm(problem, options)
     form.record.raise_bound(form.trip.least_with(form.trip.all_edges), "greedy")
     if problem.weight is None:
-        form.record.raise_bound(len(spare) + (not problem.closed) - problem.size, "greedy")
+        form.record.raise_bound((not problem.closed) - most_nodes, "greedy")
     form.offer(options.hint, "hint")
     try:
-        for tour in _greedy_tours(problem, options):
+        for tour in _first_tours(problem, part):
             form.offer(tour, "greedy")
         if not form.record.is_proved and not problem.directed and len(form.trip.all_edges) <= MOST_EDGES:
-            from cpknight.hamilton.best.edge_model import EdgeModel
-
             EdgeModel(form.record, form.trip.all_edges, form.trip.required).prove(options, MOST_ROUNDS)
     except TimeLimitExceeded as error:
         return form.result(str(error))
@@ -71,36 +72,34 @@ def _spare_nodes(problem: TourProblem) -> list[Any]:
     return network.labels(candidates[hardest[: max(surplus, 0)]])
 
 
-def _through_all_but(spare: list[Any], problem: TourProblem, *, closed: bool, end: Any = None) -> TourProblem:
+def _through_all_but(spare: list[Any], problem: TourProblem) -> TourProblem:
+    start, end = problem.start, problem.end
     if problem.board is not None:
         board = problem.board.without(spare)
-        return KnightTour(board, closed=closed, start=problem.start, end=end, piece=problem.piece)
+        return KnightTour(board, closed=problem.closed, start=start, end=end, piece=problem.piece)
     import networkx as nx
 
     graph = nx.restricted_view(problem.graph, spare, []) if spare else problem.graph
-    if closed:
-        return HamiltonianCycle(graph, start=problem.start)
-    return HamiltonianPath(graph, start=problem.start, end=end)
+    return HamiltonianCycle(graph, start=start) if problem.closed else HamiltonianPath(graph, start=start, end=end)
 
 
-def _greedy_tours(problem: TourProblem, options: Options) -> list[Tour]:
-    """A greedy walk, cut back to its longest loop if it must close, or to where it can reach the end."""
-    walk = warnsdorff(_through_all_but([], problem, closed=False), options.for_a_part())
-    if (tour := walk.solution or walk.partial) is None:
-        return []
-    network, end = problem.network, problem.numbered_ends[1]
-    moves, order = network.adjacency, network.indices(tour.nodes)
-    steps = np.full(problem.size, -1)
-    steps[order] = np.arange(len(order))
+def _reachable(problem: TourProblem) -> Ints:
+    """The nodes of the largest connected part that a tour could be in."""
+    _, parts = problem.network.adjacency.components(strong=problem.closed and problem.directed)
+    ends = [end for end in problem.numbered_ends if end is not None]
+    return np.flatnonzero(parts == (parts[ends[0]] if ends else np.bincount(parts).argmax()))
+
+
+def _first_tours(problem: TourProblem, part: Ints) -> Iterator[Tour]:
+    """Some of these may break the problem's rules."""
+    moves, (start, end) = problem.network.adjacency, problem.numbered_ends
+    # The node with most moves is the least likely to be in a dead end.
+    root = int(part[moves.degrees[part].argmax()]) if start is None else start
     if problem.closed:
-        lasts, firsts = steps[moves.tails], steps[moves.heads]
-        spans = np.where((firsts >= 0) if problem.start is None else (firsts == 0), lasts - firsts + 1, 0)
-        if spans.max(initial=0) < problem.shortest_cycle:
-            return []
-        return [Tour(tour.nodes[firsts[spans.argmax()] : lasts[spans.argmax()] + 1], closed=True)]
-    if end is None:
+        orders = [long_cycle(moves, root, through_root=start is not None)]
+    else:
         # With negative weights, the heaviest path may be one that makes no move.
-        return [Tour(tour.nodes), Tour(tour.nodes[:1])]
-    last = steps[moves.tails[moves.heads == end]].max(initial=-1)
-    before_the_end = [node for node in tour.nodes[: last + 1] if node != problem.end]
-    return [Tour([*before_the_end, problem.end]), Tour(tour.nodes[: steps[end] + 1]), Tour([problem.end])]
+        orders = [[root if end is None else end], long_path(moves, root, end)]
+        if start is None and end is not None and not problem.directed:
+            orders.append(long_path(moves, end, None)[::-1])
+    return (Tour(problem.network.labels(order), problem.closed) for order in orders)

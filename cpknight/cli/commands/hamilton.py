@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from cpknight.cli.commands.common import Case, Command, input_name
+from cpknight.cli.commands.rules import add_rule_flags, refuse_beside_longest, with_node_rules
 from cpknight.cli.notation import parse_node
 from cpknight.cli.terminal import remark
 from cpknight.core.clock import NO_LIMIT, Clock
@@ -35,6 +36,7 @@ def _add_flags(command: ArgumentParser, several: bool) -> None:
         help="may skip nodes: the most weight, or without weights most moves",
     )
     command.add_argument("--format", metavar="F", help=f"{formats} (default: by content and suffix)")
+    add_rule_flags(command, "N")
 
 
 def _cases(arguments: Namespace) -> Iterator[Case]:
@@ -82,7 +84,9 @@ def _problem(graph: Any, arguments: Namespace) -> TourProblem:
     ends = {end: parse_node(graph, text) for end, text in texts.items()}
     if not arguments.longest:
         kind = HamiltonianPath if arguments.path else HamiltonianCycle
-        return kind(graph, **keywords_for(graph, cheapest=arguments.cheapest, **ends))
+        keywords = keywords_for(graph, cheapest=arguments.cheapest, **ends)
+        return kind(graph, **with_node_rules(keywords, graph, arguments))
+    refuse_beside_longest(arguments)
     if graph.graph.get("required"):
         raise InputError("the file has fixed edges, which --longest cannot keep")
     graph = graph.to_networkx() if isinstance(graph, Distances) else graph
