@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterator, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cpknight.core.clock import paced
 from cpknight.graphs.adjacency import Adjacency, Ints
 from cpknight.graphs.distances import Distances
 from cpknight.graphs.metrics import Floats
@@ -18,7 +19,7 @@ class SparseDistances(Distances):
     def __init__(self, graph: Adjacency, weights: Sequence[float], *, directed: bool) -> None:
         super().__init__(len(graph), None)
         self.directed = directed
-        self.is_whole = all(isinstance(weight, int) for weight in weights)
+        self.is_whole = all(isinstance(weight, int) for weight in paced(weights))
         keys = graph.tails * np.int64(len(graph)) + graph.heads
         order = np.argsort(keys)
         self._moves = np.column_stack([graph.tails, graph.heads])[order]

@@ -75,12 +75,16 @@ def _spare_nodes(problem: TourProblem) -> list[Any]:
 def _through_all_but(spare: list[Any], problem: TourProblem) -> TourProblem:
     start, end = problem.start, problem.end
     if problem.board is not None:
-        board = problem.board.without(spare)
+        board = problem.board.without(spare) if spare else problem.board
         return KnightTour(board, closed=problem.closed, start=start, end=end, piece=problem.piece)
     import networkx as nx
 
     graph = nx.restricted_view(problem.graph, spare, []) if spare else problem.graph
-    return HamiltonianCycle(graph, start=start) if problem.closed else HamiltonianPath(graph, start=start, end=end)
+    return (
+        HamiltonianCycle(graph, start=start)
+        if problem.closed
+        else HamiltonianPath(graph, start=start, end=end)
+    )
 
 
 def _reachable(problem: TourProblem) -> Ints:
@@ -100,6 +104,7 @@ def _first_tours(problem: TourProblem, part: Ints) -> Iterator[Tour]:
     else:
         # With negative weights, the heaviest path may be one that makes no move.
         orders = [[root if end is None else end], long_path(moves, root, end)]
-        if start is None and end is not None and not problem.directed:
-            orders.append(long_path(moves, end, None)[::-1])
+        if start is None and not problem.directed and orders[1]:
+            # The far end of a long path is a better place to begin than the root, which may be central.
+            orders.append(long_path(moves, orders[1][-1], None)[::-1])
     return (Tour(problem.network.labels(order), problem.closed) for order in orders)

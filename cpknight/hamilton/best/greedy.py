@@ -30,7 +30,7 @@ class _Paths:
     def __init__(self, size: int, directed: bool) -> None:
         self.count = size
         self._other_end = list(range(size))
-        self._links: list[list[int]] = [[] for _ in range(size)]
+        self._links: list[list[int]] = [[] for _ in paced(range(size))]
         # How many more edges each node can take. Without directions, leaving and entering share a budget.
         self._exits = [1 if directed else 2] * size
         self._entries = [1] * size if directed else self._exits

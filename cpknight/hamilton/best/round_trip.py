@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cpknight.core.clock import check_time
 from cpknight.graphs.adjacency import Bools, Ints
 from cpknight.graphs.distances import MAX_EXACT_WHOLE, Distances
 from cpknight.graphs.metrics import Floats
@@ -90,6 +91,7 @@ class RoundTrip:
 
     def distinct(self, *edges: Ints) -> Ints:
         """Those of the edges that are moves, each once."""
+        check_time()
         pairs = np.column_stack(np.divmod(np.unique(self.keys(*np.concatenate(edges).T)), len(self)))
         return np.asarray(pairs[np.isfinite(self.costs(*pairs.T))])
 

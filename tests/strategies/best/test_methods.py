@@ -101,5 +101,5 @@ def test_a_long_tour_is_kept_when_time_runs_out_in_the_model(kind, monkeypatch):
 
 
 def test_a_longest_path_stays_in_one_part_of_the_board():
-    result = ck.solve(ck.LongestPath(ck.Board.rectangle(2, 3000)))
+    result = ck.solve(ck.LongestPath(ck.Board.rectangle(2, 3000)), time_limit=60)
     assert (result.status, result.objective) == ("optimal", 1499)
