@@ -16,8 +16,6 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-import psutil
-
 import cpknight as ck
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
@@ -31,10 +29,15 @@ TIME_LIMIT = 30
 Case = tuple[str, Callable[[], Any], str]
 
 
-def seconds(build: Callable[[], Any], expected: str = "feasible", strategy: str = "auto") -> tuple[float, str]:
+def seconds(
+    build: Callable[[], Any], expected: str = "feasible", strategy: str = "auto"
+) -> tuple[float, str]:
     started = time.perf_counter()
     result = ck.solve(build(), strategy, time_limit=TIME_LIMIT)
-    return time.perf_counter() - started, result.strategy if result.status == expected else result.status.upper()
+    return (
+        time.perf_counter() - started,
+        result.strategy if result.status == expected else result.status.upper(),
+    )
 
 
 def closed(side: int, **rules: Any) -> ck.KnightTour:
@@ -89,8 +92,12 @@ def clues(side: int, count: int, seed: int) -> Callable[[], ck.KnightTour]:
 
 def fixed_moves(side: int, count: int) -> Callable[[], ck.KnightTour]:
     """Moves drawn at random away from the border, no two from one square."""
-    squares = random.Random(0).sample([(r, c) for r in range(4, side - 4, 5) for c in range(4, side - 4, 5)], 2 * count)
-    moves = [((r, c), (r + 1, c + 2) if number % 3 else (r - 2, c + 1)) for number, (r, c) in enumerate(squares)]
+    squares = random.Random(0).sample(
+        [(r, c) for r in range(4, side - 4, 5) for c in range(4, side - 4, 5)], 2 * count
+    )
+    moves = [
+        ((r, c), (r + 1, c + 2) if number % 3 else (r - 2, c + 1)) for number, (r, c) in enumerate(squares)
+    ]
     return lambda: closed(side, required=moves[:count], forbidden=moves[count:])
 
 
@@ -98,19 +105,35 @@ def cases() -> Iterator[Case]:
     order = random.Random(0).sample(list(ck.Board.rectangle(100)), 8)
     yield "Model: closed 100x100 with one edge fixed", one_edge_fixed, "feasible"
     yield "Model: closed 100x100 that never goes straight on", lambda: never_straight(100), "feasible"
-    yield "Model: open 60x60 that never goes straight on", lambda: never_straight(60, is_closed=False), "feasible"
+    yield (
+        "Model: open 60x60 that never goes straight on",
+        lambda: never_straight(60, is_closed=False),
+        "feasible",
+    )
     yield "Model: half-turn equalities on 60x60", lambda: symmetric_tour(60), "feasible"
     yield "Model: closed 40x40 with 70% of its moves steep", lambda: mostly_steep(40), "feasible"
     yield "Model: closed 30x30 with two rules on positions", lambda: with_positions(30), "feasible"
-    yield "Model: 10,000 queens with a linear rule on three columns", lambda: queens_with_a_sum(10_000), "feasible"
+    yield (
+        "Model: 10,000 queens with a linear rule on three columns",
+        lambda: queens_with_a_sum(10_000),
+        "feasible",
+    )
     yield "Keywords: 8 squares in order on 100x100", lambda: ck.KnightTour(100, order=order), "feasible"
     for seed in range(1, 4):
         yield f"Keywords: 6 clues from a tour of 20x20, seed {seed}", clues(20, 6, seed), "feasible"
-    yield "Keywords: clues on the wrong colours, 100x100", lambda: ck.KnightTour(100, clues={"a1": 1, "c3": 500}), "infeasible"
+    yield (
+        "Keywords: clues on the wrong colours, 100x100",
+        lambda: ck.KnightTour(100, clues={"a1": 1, "c3": 500}),
+        "infeasible",
+    )
 
 
 def large_cases() -> Iterator[Case]:
-    yield "Keywords: closed 1000x1000, 1,000 required and 1,000 forbidden", fixed_moves(1000, 1000), "feasible"
+    yield (
+        "Keywords: closed 1000x1000, 1,000 required and 1,000 forbidden",
+        fixed_moves(1000, 1000),
+        "feasible",
+    )
     yield "Keywords: a quarter turn on 1002x1002", lambda: closed(1002, symmetry="quarter-turn"), "feasible"
 
 
@@ -139,7 +162,10 @@ def main() -> None:
     arguments = parser.parse_args()
     seconds(lambda: closed(8, symmetry="half-turn"), strategy="cpsat")  # Loads the solvers.
     unit = seconds(lambda: closed(50), strategy="cpsat")[0]
-    print(f"| Work | Seconds | Ratio | Answered by |\n|---|---|---|---|\n| T | {unit:.2f} | | cpsat |", flush=True)
+    print(
+        f"| Work | Seconds | Ratio | Answered by |\n|---|---|---|---|\n| T | {unit:.2f} | | cpsat |",
+        flush=True,
+    )
     for title, build, expected in cases():
         if arguments.only in title:
             taken, method = seconds(build, expected)
@@ -147,11 +173,17 @@ def main() -> None:
     if arguments.data and arguments.only in "puzzles":
         print(*puzzle_rows(arguments.data, unit), sep="\n", flush=True)
     if arguments.only in "large":
-        frames = ck.compare({title: build() for title, build, _ in large_cases()} | {"plain": closed(1000)}, ["auto"], time_limit=TIME_LIMIT)
+        frames = ck.compare(
+            {title: build() for title, build, _ in large_cases()} | {"plain": closed(1000)},
+            ["auto"],
+            time_limit=TIME_LIMIT,
+        )
         *rows, plain = frames.to_frame().itertuples()
         for row in rows:
             ratio = f"{row.seconds / plain.seconds:.2f} of the plain tour, {row.peak_mb:,.0f} MB"
-            print(f"| {row.problem} | {row.seconds:.2f} | {ratio} | {row.answered_by if row.solved else row.status} |")
+            print(
+                f"| {row.problem} | {row.seconds:.2f} | {ratio} | {row.answered_by if row.solved else row.status} |"
+            )
 
 
 if __name__ == "__main__":

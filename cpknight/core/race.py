@@ -1,6 +1,5 @@
 """Searches that run in steps, so that several can share one thread."""
 
-import math
 from collections.abc import Generator, Mapping
 from contextlib import ExitStack, closing
 from typing import TypeAlias, TypeVar
@@ -45,15 +44,26 @@ def race(searches: Mapping[str, Steps[T]]) -> tuple[str, T]:
     return finished(interleaved(searches))
 
 
-def finished(steps: Steps[T], most_work: float = math.inf) -> T:
-    """The answer of a search, which gives up after so much work."""
+def finished(steps: Steps[T]) -> T:
     with closing(steps):
-        while most_work >= 0:
+        while True:
             try:
-                most_work -= next(steps)
+                next(steps)
             except StopIteration as stop:
                 answer: T = stop.value
                 return answer
+
+
+def within(work: float, steps: Steps[T]) -> Steps[T]:
+    """A search that gives up after so much work."""
+    with closing(steps):
+        while work >= 0:
+            try:
+                work -= (step := next(steps))
+            except StopIteration as stop:
+                answer: T = stop.value
+                return answer
+            yield step
     raise GaveUp
 
 

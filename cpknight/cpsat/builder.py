@@ -97,13 +97,15 @@ class Builder(Model, ABC, Generic[P]):
     def _shown(self, variable: cp_model.IntVar) -> cp_model.IntVar:
         """A variable on its way to the user, who may add a rule by narrowing its domain."""
         if variable.index not in self._domains_shown:
-            self._domains_shown[variable.index] = list(variable.proto.domain)
+            self._domains_shown[variable.index] = _ends_of_its_domain(variable.proto)
         return variable
 
     def _narrowed(self) -> list[int]:
         variables = self.cp.proto.variables
         return [
-            index for index, domain in self._domains_shown.items() if list(variables[index].domain) != domain
+            index
+            for index, domain in self._domains_shown.items()
+            if _ends_of_its_domain(variables[index]) != domain
         ]
 
     def _check_size(self, variables: int) -> None:
@@ -188,3 +190,8 @@ class Builder(Model, ABC, Generic[P]):
                 )
             listed.add(identity)
             yield solution
+
+
+def _ends_of_its_domain(variable: Any) -> list[int]:
+    domain = variable.domain
+    return [domain[rank] for rank in range(len(domain))]  # Iterating ends in a C++ exception, which is slow.

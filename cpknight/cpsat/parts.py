@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from ortools.sat.python.cp_model import CpModel
 
 
-class Origin(Enum):
+class Origin(IntEnum):
     STATEMENT = auto()  # A builder's own structure, and the definitions of its helper variables.
     KEYWORD = auto()  # A rule that the problem has as data, such as its clues.
     USER = auto()
@@ -37,6 +37,11 @@ class Parts:
         self._members: dict[Part, Members] = {}
         self._open = Part(Origin.USER)
         self._variables = self._constraints = 0
+
+    def note(self, part: Part, variable: int, constraint: int) -> None:
+        """Record a helper that has just been defined. Unlike `adding`, it is quick enough for each edge."""
+        self._assign(variable, constraint, self._open)
+        self._assign(variable + 1, constraint + 1, part)
 
     @contextmanager
     def adding(self, cp: CpModel, part: Part) -> Iterator[None]:
@@ -66,9 +71,11 @@ class Parts:
 
     def _catch_up(self, cp: CpModel) -> None:
         proto = cp.proto
-        variables, constraints = len(proto.variables), len(proto.constraints)
+        self._assign(len(proto.variables), len(proto.constraints), self._open)
+
+    def _assign(self, variables: int, constraints: int, part: Part) -> None:
         if variables > self._variables or constraints > self._constraints:
-            members = self._members.get(self._open) or self._members.setdefault(self._open, Members([], []))
+            members = self._members.get(part) or self._members.setdefault(part, Members([], []))
             members.variables.extend(range(self._variables, variables))
             members.constraints.extend(range(self._constraints, constraints))
         self._variables, self._constraints = variables, constraints

@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from cpknight.hamilton.ruled_cuts import RuledGraph
 
 FLIPS_PER_REPAIR = 60
-TRIES_PER_CYCLE = 400  # A long cycle that refuses so many exchanges is left to the solver.
+SURVEYS_PER_CYCLE = 8  # Of all the cycles, to see what an exchange did that the rules repeated elsewhere.
+TRIES_PER_CYCLE = 2_000  # A long cycle that refuses so many exchanges is left to the solver.
 MOST_NEIGHBOURS = 100  # A depot is next to every node, and is reached from their side.
 WORK_PER_RULE = 3e-6
 
@@ -36,7 +37,8 @@ class Cover:
         for link in np.flatnonzero(self._taken).tolist():
             self._note(link)
         self._fixed = set(graph.visits.values())
-        self._tests = self._budget = self._count = 0
+        self._tests = self._budget = self._count = self._surveys = 0
+        self.is_held_by_ties = False  # Whether rules tie links to others far away.
         self._may_move_links = self._are_labels_true = True
         self.labels = self._labelled()
 
@@ -72,6 +74,7 @@ class Cover:
         self._count, self._are_labels_true = len(cycles), True
         for nodes in sorted(cycles, key=len)[:-1]:
             check_time()
+            self._surveys = SURVEYS_PER_CYCLE
             for _, (a, c, links) in zip(
                 range(TRIES_PER_CYCLE), self._exchanges(nodes.tolist(), labels, merged), strict=False
             ):
@@ -106,7 +109,10 @@ class Cover:
             self._count -= 1
             return True
         # The rules have moved links elsewhere too, as a symmetry does, so the outcome must be looked at.
-        if self._keeps_degrees(links):
+        self.is_held_by_ties = True
+        if self._surveys and self._keeps_degrees(links):
+            self._surveys -= 1
+            self._tests += self._graph.size // 20
             self._apply(links)
             if (count := int(self._labelled().max()) + 1) < self._count:
                 self._count, self._are_labels_true = count, False

@@ -14,8 +14,11 @@ from ortools.sat.python.cp_model import IntVar, LinearExpr
 
 from cpknight.core.clock import paced
 from cpknight.core.errors import InputError
+from cpknight.cpsat.parts import Origin, Part
 from cpknight.hamilton.circuit import add_circuit
 from cpknight.tours.builder import TourBuilder
+
+_EDGES = Part(Origin.STATEMENT, "the tour makes this move, in either direction")
 
 
 class CircuitModel(TourBuilder):
@@ -144,9 +147,9 @@ class CircuitModel(TourBuilder):
         if self.problem.directed or (u, v) not in self._arcs:
             return self._arc(u, v)
         if (pair := (u, v) if u < v else (v, u)) not in self._edges:
-            with self._part("the tour makes this move, in either direction"):
-                self._edges[pair] = self.cp.new_bool_var(f"{self._names[u]}-{self._names[v]}")
-                self.cp.add(self._edges[pair] == self._arcs[u, v] + self._arcs[v, u])
+            edge = self._edges[pair] = self.cp.new_bool_var(f"{self._names[u]}-{self._names[v]}")
+            definition = self.cp.add(edge == self._arcs[u, v] + self._arcs[v, u])
+            self._parts.note(_EDGES, edge.index, definition.index)
         return self._edges[pair]
 
     def _position(self, node: int) -> IntVar:

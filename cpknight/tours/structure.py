@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import random
 from collections import deque
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from immutabledict import immutabledict
 
 from cpknight.core.clock import paced
+from cpknight.core.errors import InputError
 from cpknight.core.options import Options
 from cpknight.core.race import GaveUp, Steps, at_once
 from cpknight.core.result import Result, Status
@@ -17,11 +19,14 @@ from cpknight.cpsat.constraints import Constraint, Linear, Values
 from cpknight.cpsat.reading import Reading
 from cpknight.cpsat.structure import Answer, Structure
 from cpknight.cpsat.windows import Windows
+from cpknight.hamilton.patching.cycles import DisjointSets
 from cpknight.hamilton.ruled_cuts import ruled_cut_steps
 from cpknight.tours import methods, ruled
 from cpknight.tours.clauses import Translation
 from cpknight.tours.problem import TourProblem
 from cpknight.tours.rule_reasons import refute_by_the_rules
+from cpknight.tours.rules import TURNS, turned_cells
+from cpknight.tours.stepped import StepRule, by_annealing
 
 if TYPE_CHECKING:
     from cpknight.tours.builder import TourBuilder
@@ -50,7 +55,7 @@ class TourStructure(Structure):
         )
         self.variables = self._moves.keys() | self._arcs.keys() | self._positions.keys() | self._visits.keys()
         self._fixed: list[tuple[int, int]] = []  # A variable and its value.
-        self._step_rules: list[ruled.StepRule] = []
+        self._step_rules: list[StepRule] = []
         self._others: list[Constraint] = []
         for rule in paced(reading.rules):
             self._sort(rule)
@@ -90,6 +95,32 @@ class TourStructure(Structure):
             clues=immutabledict(sorted(clues.items(), key=lambda clue: clue[1])),
         )
 
+    @cached_property
+    def _symmetry(self) -> str | None:
+        """The largest turn under which the rules tie every move to its image."""
+        problem, ties = self._model.problem, DisjointSets()
+        for rule in paced(self._others):
+            is_equation = isinstance(rule, Linear) and not rule.conditions and rule.domain == [0, 0]
+            if (
+                is_equation
+                and isinstance(rule, Linear)
+                and sorted(rule.sum.factors) == [-1, 1]
+                and not rule.sum.offset
+            ):
+                ties.join(*rule.sum.variables)
+        classes = {move: ties.find(index) for index, move in self._moves.items()}
+        if problem.directed or 2 * len(classes) < len(problem.network.adjacency.heads):
+            return None
+        for symmetry in sorted(TURNS, key=TURNS.__getitem__, reverse=True):
+            with suppress(InputError):
+                turned = turned_cells(problem.board, symmetry).tolist()
+                images = ((*sorted((turned[u], turned[v])),) for u, v in classes)
+                if all(
+                    classes.get(image) == tie for image, tie in zip(images, classes.values(), strict=True)
+                ):
+                    return symmetry
+        return None
+
     def as_a_problem(self) -> TourProblem | None:
         is_exact = not self._others and not self._step_rules and not self._model._has_direction
         return self._relaxed if is_exact and self._model.problem.visits_all else None
@@ -108,9 +139,12 @@ class TourStructure(Structure):
         if self._relaxed.clues:
             searches["numbering"] = self._by_numbering(windows)
         if self._step_rules and not problem.directed:
-            searches["reversals"] = self._mended(
-                ruled.by_reversals(self._plain, self._step_rules, self._options), windows
+            searches["annealing"] = self._mended(
+                by_annealing(self._plain, self._step_rules, self._options), windows
             )
+        if self._symmetry and not self._step_rules:
+            symmetric = self._plain.with_rules(symmetry=self._symmetry)
+            searches["quotient"] = self._mended(ruled.symmetric_tour(symmetric, self._options), windows)
         if self._others:
             searches["cuts"] = self._by_cuts(windows)
         return searches | {"windows": self._by_windows(windows, delay)}
@@ -155,7 +189,7 @@ class TourStructure(Structure):
             and self._has_a_quick_tour()
         ):
             raise GaveUp
-        cover = yield from ruled_cut_steps(translation.graph, self._options.seed, {})
+        cover = yield from ruled_cut_steps(translation.graph, self._options.seed)
         if cover is None:
             return NO_TOUR
         order = translation.order(cover)
