@@ -66,7 +66,7 @@ class Shuffler:
         self._phases.append(Phase(True, SHORT_EXCURSION, 0.2))
         if keeps_rules is not None:
             # A long excursion changes much, so it keeps further rules only by luck, and needs many tries.
-            lucky = Phase(directed, min(100 * longest, STEPS_FOR_LUCK), min(30, STEPS_FOR_LUCK / self._steps))
+            lucky = Phase(directed, min(100 * longest, STEPS_FOR_LUCK), min(10, STEPS_FOR_LUCK / self._steps))
             self._phases = [lucky, Phase(directed, SHORT_EXCURSION, 3), self._phases[-1]]
         self._excursions: dict[Phase, int] = {}
 

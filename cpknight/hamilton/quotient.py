@@ -11,124 +11,123 @@ Such a cycle is a union of edge orbits, and the automorphism either rotates it o
 
 from __future__ import annotations
 
-import math
 import random
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import combinations, pairwise
-from typing import TypeAlias
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 
 from cpknight.core.clock import paced
 from cpknight.graphs.adjacency import Adjacency, Ints
-from cpknight.hamilton.elimination.joiner import scrambled
 from cpknight.hamilton.elimination.parts import mates_from
 from cpknight.hamilton.elimination.search import count_cycles
 from cpknight.hamilton.elimination.unranking import RankedCycles
 from cpknight.hamilton.patching.cycles import Edge, walk_cycle
+from cpknight.hamilton.permutations import Orbits
 
-# What an edge of a quotient stands for: one edge from each of some orbits. Usually that is one orbit.
-Lift: TypeAlias = tuple[Edge, ...]
-
+NO_NODE = -1
 BATCH = 10_000
-LONGEST_GADGET = 6
 
 
-class Orbits:
-    """The orbits of a permutation of the nodes. `turns` takes each orbit's first node to the others."""
-
-    def __init__(self, image: Ints) -> None:
-        self.image = image
-        count, self.numbers = Adjacency.from_table(image[:, None].astype(np.int32)).components()
-        self.sizes = np.bincount(self.numbers, minlength=count)
-        self.order = int(self.sizes.max())
-        self.turns = np.zeros(len(image), dtype=int)
-        nodes = np.unique(self.numbers, return_index=True)[1]
-        for turn in range(1, self.order):
-            nodes = image[nodes]
-            self.turns[nodes] = turn % self.sizes[self.numbers[nodes]]
-
-    def __len__(self) -> int:
-        return len(self.sizes)
-
-    def voltage(self, edge: Edge) -> int:
-        return int(self.turns[edge[1]] - self.turns[edge[0]])
-
-    def powers(self, nodes: Ints) -> list[Ints]:
-        """The nodes, their images, the images of those, and so on until they are back."""
-        images = [nodes]
-        for _ in range(1, self.order):
-            images.append(self.image[images[-1]])
-        return images
-
-    def spread(self, edges: Ints) -> Ints:
-        """The edges with all their images, each once."""
-        keys = np.unique(np.sort(np.concatenate(self.powers(edges))) @ np.array([len(self.image), 1]))
-        return np.column_stack(np.divmod(keys, len(self.image)))
-
-
-@dataclass(frozen=True)
 class Quotient:
-    """A graph whose edges have their smaller node first, and a lift for each of their parallel copies."""
+    """A graph with parallel edges, which are numbered so that the copies of an edge are consecutive.
 
-    orbits: Orbits
-    lifts: dict[Edge, list[Lift]]
-    size: int
-    always_lifts: bool
+    `ends` has a row for each edge, with its smaller node first. `lifts` has what the edge stands for: usually
+    one edge of the whole graph, together with its images. `voltages` is None if every cycle lifts to one.
+    """
 
-    @property
+    def __init__(
+        self, orbits: Orbits, size: int, ends: Ints, lifts: Ints, voltages: Ints | None = None
+    ) -> None:
+        self._orbits, self._size = orbits, size
+        keys = ends[:, 0] * np.int64(size) + ends[:, 1]
+        order = np.argsort(keys, kind="stable")
+        self._keys, self._ends, self._lifts = keys[order], ends[order], lifts[order]
+        self._voltages = None if voltages is None else voltages[order]
+        self._first_copies = np.flatnonzero(np.diff(self._keys, prepend=-1))
+
+    @cached_property
     def graph(self) -> Adjacency:
-        return Adjacency.from_edges(self.size, list(self.lifts))
+        """With one copy of each edge."""
+        return Adjacency.from_edges(self._size, self._ends[self._first_copies])
 
     @property
     def multigraph(self) -> Adjacency:
-        return Adjacency.from_edges(self.size, [edge for edge, lifts in self.lifts.items() for _ in lifts])
+        return Adjacency.from_edges(self._size, self._ends)
 
     @property
     def ways(self) -> dict[Edge, int]:
-        return {edge: len(lifts) for edge, lifts in self.lifts.items()}
-
-    def lift(self, edges: Iterable[Iterable[int]]) -> Ints | None:
-        """From a cycle's edges, as `RankedCycles` gives them, the whole cycle; None if it falls apart."""
-        chosen = [edge for u, v, copy in edges for edge in self.lifts[min(u, v), max(u, v)][copy]]
-        cycle = walk_cycle(mates_from(self.orbits.spread(np.array(chosen))))
-        return cycle if len(cycle) == len(self.orbits.image) else None
-
-    def lift_at_random(self, cycle: Ints, chance: random.Random) -> Ints | None:
-        """`lift`, by any one of each edge's parallel copies."""
-        edges = [(min(edge), max(edge)) for edge in pairwise([*cycle.tolist(), int(cycle[0])])]
-        return self.lift([(*edge, chance.randrange(len(self.lifts[edge]))) for edge in edges])
-
-    def fold(self, cycle: Ints) -> Ints | None:
-        """The cycle that lifts to this symmetric one, if it is in this quotient."""
-        made = set(map(frozenset, pairwise([*cycle.tolist(), int(cycle[0])])))
-        edges = [
-            edge
-            for edge, lifts in self.lifts.items()
-            if any(made.issuperset(map(frozenset, lift)) for lift in lifts)
-        ]
-        return walk_cycle(mates_from(np.array(edges))) if len(edges) == self.size else None
+        return self._sums(np.ones(len(self._ends), dtype=int))
 
     def count(self) -> int:
         """The number of cycles that lift to one. Raises `TooWide` like `count_cycles`."""
-        order = self.orbits.order
-        if self.always_lifts:
+        if self._voltages is None:
             return count_cycles(self.graph, self.ways)
-        if order.bit_count() == 1:
+        if self._orbits.order.bit_count() == 1:
             # Coprime then means odd. With a sign on odd edges, the sum is the even cycles less the odd ones.
-            signs = {
-                edge: sum((-1) ** (self.orbits.voltage(lift) % 2) for (lift,) in lifts)
-                for edge, lifts in self.lifts.items()
-            }
+            signs = self._sums(1 - 2 * (self._voltages % 2))
             return (count_cycles(self.graph, self.ways) - count_cycles(self.graph, signs)) // 2
         ranked = RankedCycles(self.graph, self.ways)
         return sum(
             self.lift(edges) is not None
             for first in range(0, ranked.total, BATCH)
-            for edges in paced(ranked.edges(np.arange(first, min(first + BATCH, ranked.total))).tolist())
+            for edges in paced(ranked.edges(np.arange(first, min(first + BATCH, ranked.total))))
         )
+
+    def lift(self, edges: Ints) -> Ints | None:
+        """From a cycle's edges, as `RankedCycles` gives them, the whole cycle; None if it falls apart."""
+        return self._lifted(self._copies(edges[:, 0], edges[:, 1])[0] + edges[:, 2])
+
+    def lift_at_random(self, cycle: Ints, chance: random.Random) -> Ints | None:
+        """The lift of a cycle of nodes, by any one copy of each edge."""
+        firsts, lasts = self._copies(cycle, np.roll(cycle, -1))
+        return self._lifted(np.random.default_rng(chance.getrandbits(64)).integers(firsts, lasts))
+
+    def lift_whole(self, cycle: Ints) -> Ints | None:
+        """The lift of a cycle of nodes, with another copy of one edge if that keeps it from falling apart."""
+        following = np.roll(cycle, -1)
+        edges, lasts = self._copies(cycle, following)
+        if self._voltages is None:
+            return self._lifted(edges)
+        signs = np.sign(following - cycle)
+        voltage = int(signs @ self._voltages[edges])
+        for place in [0, *np.flatnonzero(lasts - edges > 1).tolist()]:
+            copies = np.arange(edges[place], lasts[place])
+            voltages = voltage + signs[place] * (self._voltages[copies] - self._voltages[edges[place]])
+            if len(whole := copies[np.gcd(voltages, self._orbits.order) == 1]):
+                edges[place] = whole[0]
+                return self._lifted(edges)
+        return None
+
+    def fold(self, cycle: Ints) -> Ints | None:
+        """The cycle that lifts to this symmetric one, if it is in this quotient."""
+        following = np.full(len(cycle) + 1, NO_NODE)
+        following[cycle] = np.roll(cycle, -1)
+        u, v = np.moveaxis(self._lifts, -1, 0)
+        edges = self._ends[((following[u] == v) | (following[v] == u)).all(axis=1)]
+        return walk_cycle(mates_from(edges)) if len(edges) == self._size else None
+
+    def _copies(self, tails: Ints, heads: Ints) -> tuple[Ints, Ints]:
+        """Where the copies of each of these edges begin and end."""
+        keys = np.minimum(tails, heads) * np.int64(self._size) + np.maximum(tails, heads)
+        return np.searchsorted(self._keys, keys, "left"), np.searchsorted(self._keys, keys, "right")
+
+    def _lifted(self, numbers: Ints) -> Ints | None:
+        edges = self._lifts[numbers].reshape(-1, 2)
+        edges = edges[edges[:, 0] != NO_NODE]
+        _, *images = self._orbits.powers(edges)
+        # An edge that a reflection turns round is its own image.
+        others = [image[(image != edges[:, ::-1]).any(axis=1)] for image in images]
+        cycle = walk_cycle(mates_from(np.concatenate([edges, *others])))
+        return cycle if len(cycle) == len(self._orbits.image) else None
+
+    def _sums(self, values: Ints) -> dict[Edge, int]:
+        """For each edge, the sum over its copies."""
+        sums = np.add.reduceat(values, self._first_copies).tolist() if len(values) else []
+        return {
+            (u, v): total for (u, v), total in zip(self._ends[self._first_copies].tolist(), sums, strict=True)
+        }
 
 
 def quotients(graph: Adjacency, image: Ints) -> Iterator[Quotient]:
@@ -139,69 +138,46 @@ def quotients(graph: Adjacency, image: Ints) -> Iterator[Quotient]:
     if not (is_rotation or is_reflection):
         return
     between, within = _edge_orbits(graph, orbits)
-    if is_rotation:
-        yield _rotated(orbits, between, within)
-    if is_reflection:
+    if is_rotation and len(orbits) >= 3:
+        voltages = None if orbits.order == 1 else orbits.turns[between[:, 1]]
+        yield Quotient(orbits, len(orbits), orbits.numbers[between], between[:, None], voltages)
+    elif is_rotation:
+        yield _with_few_orbits(orbits, between, within)
+    if is_reflection and (len(within) or np.count_nonzero(orbits.sizes == 1) == 2):
         yield _reflected(orbits, between, within)
 
 
-def _edge_orbits(graph: Adjacency, orbits: Orbits) -> tuple[dict[Edge, list[Lift]], dict[int, list[Lift]]]:
-    """An edge of each orbit, by the one or two orbits of nodes that it joins."""
-    between: dict[Edge, list[Lift]] = defaultdict(list)
-    within: dict[int, list[Lift]] = defaultdict(list)
-    numbers, turns = orbits.numbers.tolist(), orbits.turns.tolist()
-    is_fixed = (orbits.sizes[orbits.numbers] < orbits.order).tolist()
-    for u, v in paced(zip(graph.tails.tolist(), graph.heads.tolist(), strict=True)):
-        if turns[u] or (is_fixed[u] and (turns[v] or is_fixed[v])):
-            continue
-        if numbers[u] < numbers[v]:
-            between[numbers[u], numbers[v]].append(((u, v),))
-        elif numbers[u] == numbers[v] and 2 * turns[v] <= orbits.order:
-            within[numbers[u]].append(((u, v),))
-    return dict(between), dict(within)
+def _edge_orbits(graph: Adjacency, orbits: Orbits) -> tuple[Ints, Ints]:
+    """An edge of each orbit, from an orbit's least node: those to a later orbit, and those within its own."""
+    arcs = graph.arcs_from(np.flatnonzero(orbits.turns == 0))
+    edges = np.column_stack([graph.tails[arcs], graph.heads[arcs]])
+    (here, there), turns = orbits.numbers[edges].T, orbits.turns[edges[:, 1]]
+    # A fixed node's edges to a node and to its image are one orbit. An edge between two fixed nodes is in no
+    # reflected cycle.
+    is_fixed = orbits.sizes < orbits.order
+    is_needless = is_fixed[here] & ((turns > 0) | is_fixed[there])
+    return edges[(here < there) & ~is_needless], edges[(here == there) & (2 * turns <= orbits.order)]
 
 
-def _rotated(orbits: Orbits, between: dict[Edge, list[Lift]], within: dict[int, list[Lift]]) -> Quotient:
-    if len(orbits) >= 3:
-        return Quotient(orbits, between, len(orbits), always_lifts=orbits.order == 1)
-    # A loop, or a pair of parallel edges, is no cycle of a simple graph. It becomes one side of a triangle.
-    laps: dict[Lift, int]
-    if len(orbits) == 1:
-        laps = {(edge,): orbits.voltage(edge) for (edge,) in within.get(0, [])}
-    else:
-        pairs = combinations(between.get((0, 1), []), 2)
-        laps = {(out, back): orbits.voltage(out) - orbits.voltage(back) for (out,), (back,) in pairs}
-    whole = [lap for lap, voltage in laps.items() if math.gcd(voltage, orbits.order) == 1]
-    return Quotient(
-        orbits, {(0, 1): whole, (1, 2): [()], (0, 2): [()]} if whole else {}, 3, always_lifts=True
-    )
+def _with_few_orbits(orbits: Orbits, between: Ints, within: Ints) -> Quotient:
+    """A loop, or a pair of parallel edges, is no cycle of a simple graph. It becomes a triangle's side."""
+    pairs = np.array(list(combinations(between, 2)), dtype=int).reshape(-1, 2, 2)
+    laps = within[:, None] if len(orbits) == 1 else pairs
+    voltages = orbits.turns[laps[:, :, 1]] @ [1, -1][: len(orbits)]
+    laps = laps[np.gcd(voltages, orbits.order) == 1]
+    ends = np.array([(0, 1)] * len(laps) + [(1, 2), (0, 2)])
+    return Quotient(orbits, 3, ends, np.concatenate([laps, np.full((2, len(orbits), 2), NO_NODE)]))
 
 
-def _reflected(orbits: Orbits, between: dict[Edge, list[Lift]], within: dict[int, list[Lift]]) -> Quotient:
+def _reflected(orbits: Orbits, between: Ints, within: Ints) -> Quotient:
     """Extra nodes close the path into a cycle. One of degree two forces it to end at a fixed node."""
     fixed, extra = np.flatnonzero(orbits.sizes == 1).tolist(), len(orbits)
-    lifts = between | {(orbit, extra): [()] for orbit in fixed}
+    links = [(orbit, extra) for orbit in fixed]
     if len(fixed) == 1:
-        lifts[extra, extra + 1] = [()]
+        links.append((extra, extra + 1))
         extra += 1
-    if len(fixed) < 2:
-        lifts |= {(orbit, extra): edges for orbit, edges in within.items()}
-    return Quotient(orbits, lifts, extra + 1, always_lifts=True)
-
-
-def extend_automorphism(graph: Adjacency, image: Ints) -> Ints | None:
-    """An automorphism that agrees with `image` on the first nodes, if the others are told apart by those.
-
-    That is so for the gadgets that hold a problem's rules. Colour refinement finds where each of them goes.
-    """
-    colours = np.zeros((2, len(graph)), dtype=np.int64)
-    colours[0, : len(image)] = colours[1, image] = scrambled(np.arange(len(image)))
-    for _ in range(LONGEST_GADGET):
-        for side in colours:
-            around = 7 * side
-            np.add.at(around, graph.tails, scrambled(side)[graph.heads])
-            side[len(image) :] = scrambled(around)[len(image) :]
-    extended = np.empty(len(graph), dtype=int)
-    extended[np.argsort(colours[0])] = np.argsort(colours[1])
-    keeps_edges = graph.has_arcs(extended[graph.tails], extended[graph.heads]).all()
-    return extended if keeps_edges and np.array_equal(extended[: len(image)], image) else None
+    turned = within if len(fixed) < 2 else within[:0]
+    spokes = np.column_stack([orbits.numbers[turned[:, 0]], np.full(len(turned), extra)])
+    ends = np.concatenate([orbits.numbers[between], spokes, np.array(links, dtype=int).reshape(-1, 2)])
+    lifts = np.concatenate([between, turned, np.full((len(links), 2), NO_NODE)])
+    return Quotient(orbits, extra + 1, ends, lifts[:, None])

@@ -14,11 +14,12 @@ from cpknight.core.ranks import locate, random_ranks_below
 from cpknight.graphs.adjacency import Adjacency, Ints
 from cpknight.hamilton import backbite
 from cpknight.hamilton.elimination.unranking import RankedCycles
-from cpknight.tours.counting import has_step_rules, symmetric_form
+from cpknight.tours.counting import has_step_rules
 from cpknight.tours.cycle_form import CycleForm
 from cpknight.tours.numbered import numbered_clues
 from cpknight.tours.problem import TourProblem
 from cpknight.tours.solution import Tour
+from cpknight.tours.symmetric import symmetric_form
 
 TRIES_TO_LIFT = 12
 
@@ -127,7 +128,7 @@ class SymmetricCycles(RandomCycles):
         cycles = [
             self._quotients[choice].lift(edges)
             for choice in np.unique(choices).tolist()
-            for edges in paced(tables[choice].edges(ranks[choices == choice]).tolist())
+            for edges in paced(tables[choice].edges(ranks[choices == choice]))
         ]
         self._chance.shuffle(cycles)
         return [cycle for cycle in cycles if cycle is not None and self._keeps_steps(cycle)]

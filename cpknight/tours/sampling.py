@@ -27,6 +27,7 @@ TRIAL_DRAWS = 2_000
 MOST_WASTED_DRAWS = 100_000
 MOST_LISTED, SECONDS_TO_LIST = 2_000, 5
 MOST_NODES_TO_LIST = 2_500
+FEW_NODES = 40  # With no more, clues that the tables' tours seldom keep are likely to leave few tours.
 MOST_SPARE_EDGES_TO_LIST = 20  # Beyond one for each node. Each about doubles the number of cycles.
 LIVELY_SHARE = 0.25  # Exchanges that change fewer of a tour's moves are hemmed in, and the tours may be few.
 SAMPLES_PER_START = 10
@@ -44,7 +45,7 @@ def sample(problem: TourProblem, draws: Draws) -> list[Tour] | None:
             if (found := _from_tables(cycles, draws)) is not None:
                 return [cycles.tour(cycle) for cycle in paced(found)]
     is_lively = problem.size > MOST_NODES_TO_LIST or _is_lively(problem, cycles, draws.example)
-    if not is_lively or (draws.exact and problem.clues):
+    if not is_lively or (cycles.has_step_rules and (draws.exact or problem.size <= FEW_NODES)):
         listed = by_listing(auto.solutions, problem, draws, MOST_LISTED, SECONDS_TO_LIST)
         if listed is not None:
             return listed
