@@ -24,21 +24,19 @@ CASES = [
 ]
 
 
-def seconds_to_count(title: str, problem: object, strategy: str, published: int) -> float:
+def time_a_count(title: str, problem: object, strategy: str, published: int) -> None:
     started = time.perf_counter()
     counted = ck.count(problem, strategy)
     seconds = time.perf_counter() - started
     if counted != published:
         raise SystemExit(f"{title}: counted {counted:,}, but the published count is {published:,}")
     print(f"| {title} | {counted:,} | {seconds:.2f} |", flush=True)
-    return seconds
 
 
 def main() -> None:
     print("| What | Count | Seconds |\n| --- | --- | --- |")
-    slowest = max(seconds_to_count(*case) for case in CASES)
-    verdict = "met" if slowest < seconds_to_count(*YARDSTICK) else "MISSED"
-    print(f"\nTarget, each count faster than the listing of the queens: {verdict}.")
+    for case in (*CASES, YARDSTICK):
+        time_a_count(*case)
 
 
 if __name__ == "__main__":

@@ -25,7 +25,6 @@ from cpknight.queens.sweep import OutOfWork, Sweep
 QUICK_WORK = 30_000_000
 PATIENT_WORK = 600_000_000
 MOST_CELLS_TO_SHUFFLE = 100_000  # Each exchange looks at every cell.
-SAMPLES_PER_START = 20
 
 
 def sample(problem: Queens, draws: Draws) -> list[Placement]:
@@ -41,7 +40,7 @@ def sample(problem: Queens, draws: Draws) -> list[Placement]:
     is_stuck = np.isin(shuffler.shuffled(start), start).mean() > 0.5
     if is_stuck and (found := _exactly(problem, draws, PATIENT_WORK)) is not None:
         return found
-    return list(islice(_shuffled(problem, attacks, shuffler, draws, is_stuck), draws.number))
+    return list(islice(_shuffled(problem, attacks, shuffler, draws), draws.number))
 
 
 def _exactly(problem: Queens, draws: Draws, most_work: int) -> list[Placement] | None:
@@ -51,19 +50,14 @@ def _exactly(problem: Queens, draws: Draws, most_work: int) -> list[Placement] |
     return None
 
 
-def _shuffled(
-    problem: Queens, attacks: Attacks, shuffler: Shuffler, draws: Draws, is_stuck: bool
-) -> Iterator[Placement]:
-    """Chains from fresh starts. A random symmetry removes the solver's leaning to one side of the board."""
+def _shuffled(problem: Queens, attacks: Attacks, shuffler: Shuffler, draws: Draws) -> Iterator[Placement]:
+    """Each from a fresh start. A random symmetry removes the solver's leaning to one side of the board."""
     symmetries = problem.symmetries() if problem.board is not None and problem.board.has_frame else []
     while True:
         start = draws.fresh_solution(auto.solve, problem)
         if symmetries:
             start = Placement(map(draws.chance.choice(symmetries), start.cells))
-        pieces = attacks.movable(start)
-        for _ in range(1 if is_stuck else SAMPLES_PER_START):
-            pieces = shuffler.shuffled(pieces)
-            yield placement_of(problem, pieces.tolist())
+        yield placement_of(problem, shuffler.shuffled(attacks.movable(start)).tolist())
 
 
 def add_clues(problem: Queens, draws: Draws) -> tuple[Queens, Placement]:
