@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from cpknight.boards import notation, surfaces
 from cpknight.boards.lattices import HEXAGONS, Lattice
-from cpknight.boards.moves import are_neighbours, grid_of, move_network
+from cpknight.boards.moves import are_neighbours, grid_of, move_network, no_offsets
 from cpknight.boards.network import cell_indices
 from cpknight.boards.pieces import KNIGHT, Piece, as_piece
 from cpknight.boards.polygons import cube_tiling, tiling_of, triangle_tiling
@@ -201,15 +201,16 @@ class Board:
 
     def step(self, cell: Cell, offset: Offset) -> Cell | None:
         """Where `offset` leads from `cell`, or None if there is no such cell, or a wall is in the way."""
-        grid = grid_of(self)
-        if type(cell) is not tuple or len(cell) != len(self.shape):
+        if not self._surface.lattice.is_grid:
+            raise no_offsets(self)
+        if type(cell) is not tuple or len(cell) != len(self._region.shape):
             cell = self._locate(cell)
         if len(offset) != len(cell):
             raise InputError(f"the offset {quote(offset)} must have {len(cell)} numbers, as the cells do")
         target = tuple(map(operator.add, cell, offset))
         if self._surface.glue is not None:
             target = tuple(self._surface.glue(target, self.shape))
-        if self._walls and grid.is_one_step(offset):
+        if self._walls is not NO_WALLS and grid_of(self).is_one_step(offset):
             ends = self._region.places(np.array([cell, target]).T)
             if self._walls.between(ends[:1], ends[1:])[0]:
                 return None
@@ -284,7 +285,7 @@ class Board:
     @property
     def has_frame(self) -> bool:
         """Whether coordinates say where a cell is. A tile's one coordinate is only its number."""
-        return not isinstance(self.lattice, Tiling)
+        return self._surface.lattice.is_grid
 
     @property
     def has_square_names(self) -> bool:

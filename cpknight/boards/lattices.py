@@ -27,6 +27,7 @@ class Lattice(ABC):
 
     # Whether two coordinates are a row and a column, with names such as e4 and chessboard colours.
     is_chequered: ClassVar[bool] = False
+    is_grid: ClassVar[bool] = False
 
     def describe(self, shape: Sequence[int]) -> str | None:
         """What to call a board, unless its sides and its surface say it best."""
@@ -53,6 +54,8 @@ class Leap(NamedTuple):
 
 class Grid(Lattice):
     """A lattice on which a move is an offset, to be added to a cell's coordinates."""
+
+    is_grid = True
 
     def check_piece(self, piece: Piece, dimensions: int) -> None:
         for stride in piece.strides:

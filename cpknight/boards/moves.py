@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -25,9 +25,13 @@ _MOVES_AT_A_TIME = 1_000_000
 
 
 def grid_of(board: Board) -> Grid:
-    if not isinstance(board.lattice, Grid):
-        raise InputError(f"the {board.description} has no offsets; board.graph(piece) gives its moves")
-    return board.lattice
+    if not board.has_frame:
+        raise no_offsets(board)
+    return cast(Grid, board.lattice)
+
+
+def no_offsets(board: Board) -> InputError:
+    return InputError(f"the {board.description} has no offsets; board.graph(piece) gives its moves")
 
 
 def leaps(board: Board, piece: Piece) -> tuple[Leap, ...]:
@@ -192,8 +196,9 @@ def most_moves(board: Board, piece: Piece) -> int:
 
 def may_be_one_way(board: Board, piece: Piece) -> bool:
     """False if every move is sure to have its reverse, which takes no time to tell."""
-    can_trip = board.hole_count or board.walls or board.has_own_step
-    return bool(piece.exact_offsets or (piece.lame_leaps and can_trip))
+    if all(isinstance(stride, Stride) for stride in piece.strides):
+        return False
+    return bool(piece.exact_offsets or board.hole_count or board.walls or board.has_own_step)
 
 
 def is_directed(board: Board, piece: Piece) -> bool:
