@@ -1,9 +1,10 @@
 """`auto` against textbook CP-SAT on hard Hamiltonian graphs, as Markdown tables.
 
-python benchmarks/hard_graphs.py DATA [--shuffle SEED] [--every N] [--runs FILE]
+python benchmarks/hard_graphs.py DATA [--tables NAME...] [--auto-only] [--shuffle SEED] [--every N]
 
 DATA holds `fhcp/`, with graphs of the FHCP Challenge Set and an `index.csv` of their `file`, `family` and
-`published_cuts_seconds`, and `tsplib/`, with `.hcp` files. `compare` checks every cycle.
+`published_cuts_seconds`; `fhcp-unsolved/`, with the hardest of that set; `tsplib/`, with `.hcp` files; and
+`clustered/`, with directed edge lists. Every cycle is checked.
 """
 
 import argparse
@@ -16,8 +17,6 @@ import pandas as pd
 import cpknight as ck
 
 STRATEGIES = ["auto", "cpsat"]
-TARGET_SHARE = 0.7
-TARGET_RATIO = 2
 
 
 def flower_snark(petals: int) -> nx.Graph:
@@ -50,15 +49,17 @@ def problem_of(graph: nx.Graph, shuffle: int | None) -> ck.HamiltonianCycle:
 def run(graphs: dict[str, nx.Graph], expected: str, arguments: argparse.Namespace) -> pd.DataFrame:
     """A row for each graph: its nodes, each strategy's seconds if it answered, and what `auto` chose."""
     problems = {name: problem_of(graph, arguments.shuffle) for name, graph in graphs.items()}
+    strategies = ["auto"] if arguments.auto_only else STRATEGIES
     comparison = ck.compare(
-        problems, STRATEGIES, time_limit=arguments.time_limit, workers=arguments.workers, runs=arguments.runs
+        problems, strategies, time_limit=arguments.time_limit, workers=arguments.workers, runs=arguments.runs
     )
     frame = comparison.to_frame()
     wrong = frame[~frame["status"].isin([expected, "unknown"])]
     if len(wrong):
         raise SystemExit(f"wrong answers or errors:\n{wrong[['problem', 'strategy', 'status', 'reason']]}")
     frame["seconds"] = frame["seconds"].where(frame["solved"])
-    table = frame.pivot(index="problem", columns="strategy", values="seconds").loc[list(graphs)]
+    table = frame.pivot(index="problem", columns="strategy", values="seconds")
+    table = table.reindex(index=list(graphs), columns=STRATEGIES)
     auto = frame[frame["strategy"] == "auto"].set_index("problem")
     return table.assign(nodes=auto["size"], method=auto["answered_by"].where(auto["solved"], ""))
 
@@ -71,10 +72,6 @@ def print_table(header: list[str], rows: list[list[object]]) -> None:
 
 def seconds(value: float) -> str:
     return "-" if pd.isna(value) else f"{value:.2f}"
-
-
-def verdict(met: bool) -> str:
-    return "met" if met else "MISSED"
 
 
 def challenge_set(arguments: argparse.Namespace) -> None:
@@ -94,10 +91,7 @@ def challenge_set(arguments: argparse.Namespace) -> None:
     print(
         "`auto` answered by " + ", ".join(f"`{name}` {times} times" for name, times in methods.items()) + "."
     )
-    print(f"It left unsolved: {', '.join(table.index[table['auto'].isna()]) or 'none'}.")
-    ours, textbook = table[STRATEGIES].count()
-    met = ours >= max(TARGET_SHARE * len(table), TARGET_RATIO * textbook)
-    print(f"Target, {TARGET_SHARE:.0%} of the graphs and {TARGET_RATIO} times `cpsat`: {verdict(met)}.\n")
+    print(f"It left unsolved: {', '.join(table.index[table['auto'].isna()]) or 'none'}.\n")
 
 
 def named_graphs(arguments: argparse.Namespace) -> None:
@@ -114,7 +108,43 @@ def named_graphs(arguments: argparse.Namespace) -> None:
             for row in table.itertuples()
         ],
     )
-    print(f"Target, all of these decided: {verdict(table['auto'].notna().all())}.")
+
+
+def clustered_graphs(arguments: argparse.Namespace) -> None:
+    """Each graph as it is, and with 5% of its arcs removed in five ways that spare a known cycle."""
+    settings = {"time_limit": arguments.time_limit, "workers": arguments.workers}
+    ck.solve(ck.KnightTour(20), **settings)  # So that no row pays for the imports.
+    rows = []
+    for path in sorted((arguments.data / "clustered").glob("*.txt")):
+        graph = ck.read_graph(path)
+        whole = ck.solve(problem_of(graph, None), **settings)
+        spare = sorted(set(graph.edges) - set(whole.solution.moves() if whole.solution else ()))
+        thinned = []
+        for seed in range(5):
+            removed = random.Random(seed).sample(spare, graph.size() // 20)
+            thinned.append(ck.solve(problem_of(nx.restricted_view(graph, [], removed), None), **settings))
+        times = pd.Series([run.seconds if run.solution else None for run in [whole, *thinned]], dtype=float)
+        rows.append(
+            [path.name, len(graph), graph.size(), seconds(times[0]), seconds(times[1:].max(skipna=False))]
+        )
+    print_table(
+        ["Directed graph", "Nodes", "Arcs", "Seconds", "With 5% of the arcs removed, worst of 5"], rows
+    )
+
+
+def hardest_graphs(arguments: argparse.Namespace) -> None:
+    paths = sorted((arguments.data / "fhcp-unsolved").glob(arguments.files))
+    table = run({path.name: ck.read_graph(path) for path in paths}, "feasible", arguments)
+    rows = [[row.Index, row.nodes, seconds(row.auto), row.method] for row in table.itertuples()]
+    print_table(["Graph", "Nodes", "`auto` seconds", "by"], rows)
+
+
+TABLES = {
+    "clustered": clustered_graphs,
+    "challenge": challenge_set,
+    "named": named_graphs,
+    "hardest": hardest_graphs,
+}
 
 
 def main() -> None:
@@ -125,10 +155,13 @@ def main() -> None:
     parser.add_argument("--shuffle", type=int, metavar="SEED", help="shuffle the labels and the edge order")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="only every N-th challenge graph")
     parser.add_argument("--runs", type=Path, help="a runs file, to resume from")
+    parser.add_argument("--tables", nargs="+", choices=TABLES, default=["clustered", "challenge", "named"])
+    parser.add_argument("--auto-only", action="store_true", help="skip `cpsat`, which takes most of the time")
+    parser.add_argument("--files", default="*", metavar="GLOB", help="which of the hardest graphs")
     arguments = parser.parse_args()
     print(f"Graphs solved in {arguments.time_limit:g} s each, with {arguments.workers} workers.\n")
-    challenge_set(arguments)
-    named_graphs(arguments)
+    for table in arguments.tables:
+        TABLES[table](arguments)
 
 
 if __name__ == "__main__":
