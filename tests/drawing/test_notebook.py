@@ -4,6 +4,8 @@ import ast
 import json
 from pathlib import Path
 
+import pytest
+
 NOTEBOOK = json.loads((Path(__file__).parents[2] / "docs" / "notebook.ipynb").read_text(encoding="utf-8"))
 CELLS = [cell for cell in NOTEBOOK["cells"] if cell["cell_type"] == "code"]
 
@@ -21,6 +23,7 @@ def test_it_is_stored_without_outputs():
     assert all(cell["outputs"] == [] and cell["execution_count"] is None for cell in CELLS)
 
 
+@pytest.mark.usefixtures("warm_workers")
 def test_it_runs_from_a_board_to_a_replay(capsys):
     names = {}
     board, tour, _, ruled, no, comparison, replay = (shown("".join(cell["source"]), names) for cell in CELLS)
