@@ -44,3 +44,8 @@ def test_windows_reports_a_closed_pipe_as_an_invalid_argument(monkeypatch):
         say("an answer")
     monkeypatch.setattr("sys.platform", "win32")
     assert say("an answer") is False
+
+
+def test_the_characters_of_a_drawing_can_be_named(cpknight):
+    assert cpknight("queens - --count", stdin="Sooo\noooo\noooo\nooox").status == 2
+    assert cpknight("queens - --count --cell So --hole x", stdin="Sooo\noooo\noooo\nooox").out == "2\n"

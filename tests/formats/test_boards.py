@@ -14,6 +14,11 @@ def test_a_drawing(text, write):
     assert read_board(write(text)) == Board.rectangle(2, 4).without([(0, 0), (1, 3)])
 
 
+def test_spaces_between_squares_are_no_holes(write):
+    text, ring = "1 0 0\n0   0\n0 0 0\n", Board.rectangle(3).without([(1, 1)])
+    assert Board.from_text(text, cell="01", hole=" ") == read_board(write(text), cell="01", hole=" ") == ring
+
+
 def test_a_row_of_holes_is_no_comment(write):
     assert list(read_board(write("##\n#.\n##"))) == [(1, 1)]
 

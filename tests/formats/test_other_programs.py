@@ -145,3 +145,11 @@ def test_a_missing_library_names_the_extra(workbook, write, monkeypatch):
         monkeypatch.setitem(sys.modules, module, None)
         with pytest.raises(ImportError, match=r"cpknight\[files\]"):
             read_graph(path)
+
+
+def test_pydot_looks_at_the_clock_as_it_parses(write, monkeypatch):
+    looks = []
+    monkeypatch.setattr("cpknight.formats.graphs.dot.check_time", lambda: looks.append(1))
+    with pytest.raises(InputError, match="not valid DOT"):
+        read_graph(write("graph {" + "a -- b; " * 20 + "=}"))
+    assert len(looks) >= 20

@@ -4,24 +4,23 @@ import re
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from cpknight.formats.graphs import dimacs, dot, gml, graph6, graphml, matrix_market, tsplib
+from cpknight.formats.graphs import dimacs, dot, gml, graph6, graphml, matrix_market, tables, tsplib
 from cpknight.formats.graphs.reading import AnyGraph
-from cpknight.formats.graphs.tables import forms
 from cpknight.formats.source import Source
 
 READERS: dict[str, Callable[[Source], Iterable[AnyGraph]]] = {
-    "matrix": partial(forms.read_as, "matrix"),
+    "matrix": partial(tables.read_as, "matrix"),
     "tsplib": tsplib.read_compactly,
     "dimacs": dimacs.read,
-    "edgelist": partial(forms.read_as, "edgelist"),
-    "arclist": partial(forms.read_as, "arclist"),
+    "edgelist": partial(tables.read_as, "edgelist"),
+    "arclist": partial(tables.read_as, "arclist"),
     "graph6": graph6.read,
     "sparse6": graph6.read,
     "graphml": graphml.read,
     "gml": gml.read,
-    "points": partial(forms.read_as, "points"),
-    "distances": partial(forms.read_as, "distances"),
-    "adjlist": partial(forms.read_as, "adjlist"),
+    "points": partial(tables.read_as, "points"),
+    "distances": partial(tables.read_as, "distances"),
+    "adjlist": partial(tables.read_as, "adjlist"),
     "mtx": matrix_market.read,
     "digraph6": graph6.read,
     "dot": dot.read,
@@ -55,7 +54,7 @@ _FOREIGN_FORMATS = {
 def detect(source: Source) -> tuple[str, Iterable[AnyGraph]]:
     """The file's format, and its graphs."""
     format = _format_by_keywords(source)
-    return forms.infer(source) if format is None else (format, READERS[format](source))
+    return tables.infer(source) if format is None else (format, READERS[format](source))
 
 
 def _format_by_keywords(source: Source) -> str | None:

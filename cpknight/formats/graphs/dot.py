@@ -3,13 +3,14 @@
 import re
 import warnings
 from collections.abc import Iterator, Mapping
+from functools import cache
 from itertools import accumulate, product
 from typing import Any
 
 import networkx as nx
 
 from cpknight.core.clock import check_time
-from cpknight.core.errors import quote
+from cpknight.core.errors import TimeLimitExceeded, quote
 from cpknight.formats.extras import library
 from cpknight.formats.graphs.building import Edge, build_graph, check_size, complaint
 from cpknight.formats.graphs.values import Number, as_number, labels, number
@@ -33,18 +34,28 @@ def read(source: Source) -> Iterator[nx.Graph]:
     found = SIGNATURE.search(source.text)
     if found is None:
         raise source.error('the file has no "graph {" or "digraph {", with which DOT begins')
-    parser = library("pydot.dot_parser", f"{source.name}: reading DOT").graphparser
+    parser = _parser(library("pydot.dot_parser", f"{source.name}: reading DOT").GraphParser)
     text = "\n" * (source.line_at(found.start()) - 1) + source.text[found.start() :]
     _check(source, _NOT_CODE.sub(lambda part: "\n" * part[0].count("\n"), text))
     try:
         with warnings.catch_warnings(action="ignore"):
             graphs = list(parser.parse_string(text, parse_all=True))
+    except TimeLimitExceeded:
+        raise
     except Exception as error:  # pydot lets errors of every kind through.
         line = getattr(error, "lineno", None)
         fault = f"near {quote(error.line.strip())}" if hasattr(error, "line") else complaint(error)
         raise source.error(f"this is not valid DOT: {fault}", line) from None
     for graph in graphs:
         yield _graph(source, graph.obj_dict)
+
+
+@cache
+def _parser(grammar: Any) -> Any:
+    """pydot takes about a millisecond for each statement, so it is made to look at the clock after each."""
+    for statement in (grammar.edge_stmt, grammar.node_stmt):
+        statement.add_parse_action(lambda *_: check_time())
+    return grammar.parser
 
 
 def _check(source: Source, code: str) -> None:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from cpknight.core.clock import paced
 from cpknight.core.errors import quote
 from cpknight.formats.source import Source
 
@@ -109,7 +110,7 @@ def labels(names: Iterable[str]) -> dict[str, Label]:
     >>> list(labels(["1", "2.0"]).values()), list(labels(["1", "2.0", "007"]).values())
     ([1, 2], [1, '2.0', '007'])
     """
-    values = {name: as_number(name) for name in names}
+    values = {name: as_number(name) for name in paced(dict.fromkeys(names))}
     all_whole = all(
         isinstance(value, int) and not re.match(r"0\d|\+|\d+[\s'\u2019]", name)
         for name, value in values.items()

@@ -14,9 +14,8 @@ from cpknight.formats.graphs.tables.table import SPACE, TOP_ROWS, Row, Table
 from cpknight.formats.graphs.values import is_number, labels
 from cpknight.formats.source import has_words
 
-NETWORKX_HEADER = re.compile(r"\s*#.*\n# GMT .*\n#")
-
-_MARKED = re.compile(r"""\s*+("[^"]*+"|[^:"]+?)[\s,;]*(:|->)((?:[^:>"]|"[^"]*+")*+)""")
+_NETWORKX_HEADER = re.compile(r"\s*+#.*\n# GMT .*\n#")
+_MARKED = re.compile(r"""\s*+("[^"]*+"|(?:[^:"-]|-(?!>))++)\s*+(:|->)((?:[^:>"]|"[^"]*+")*+)""")
 
 
 class _List(NamedTuple):
@@ -79,17 +78,19 @@ def parse(table: Table) -> AdjacencyLists:
     return AdjacencyLists(table, lists, mark)
 
 
-def has_marks(table: Table) -> bool:
-    """Whether the lines read "a: b c", or "a -> b c" where c is no weight."""
+def is_declared(table: Table) -> bool:
+    """Whether networkx wrote the file, or the lines read "a: b c", or "a -> b c" where c is no weight."""
+    if _NETWORKX_HEADER.match(table.source.text):
+        return True
     lists, mark = _marked_lists(table) or ([], "")
     nodes, neighbours = {each.node for each in lists}, {name for each in lists for name in each.neighbours}
-    if mark != "->":
-        return not nodes.isdisjoint(neighbours)
-    widths = {len(each.neighbours) for each in lists[-TOP_ROWS:] if each.node in neighbours}
-    could_be_edges = widths == {1} or (
-        widths == {2} and is_number(lists[-1].neighbours[-1] if lists[-1].neighbours else "")
+    if mark != "->" or len(nodes) < len(lists):
+        return mark == ":" and not nodes.isdisjoint(neighbours)
+    rests = [each.neighbours for each in lists if each.node in neighbours]
+    are_edges = all(len(rest) == 1 for rest in rests) or all(
+        len(rest) == 2 and is_number(rest[1]) for rest in rests
     )
-    return len(nodes) == len(lists) and bool(widths) and not could_be_edges
+    return not are_edges
 
 
 def _plain_list(row: Row) -> _List:
@@ -104,7 +105,7 @@ def _marked_lists(table: Table) -> tuple[list[_List], str] | None:
     if not matches or matches[-1] is None or 2 * matches.count(None) > len(matches):
         return None
     rests = [_without_brackets(match[3]) if match else "" for match in matches]
-    names = {match[1].strip("\"'") for match in matches if match}
+    names = {match[1].strip("\"' \t,;") for match in matches if match}
     separator = next((mark for mark in ";,|\t" if any(mark in rest for rest in rests)), SPACE)
     if separator == SPACE and names.issuperset(filter(None, rests)):
         separator = ","  # Each line has one neighbour, whose name may have spaces in it.
@@ -112,7 +113,7 @@ def _marked_lists(table: Table) -> tuple[list[_List], str] | None:
     for row, match, rest in zip(table.rows, matches, rests, strict=True):
         with table.source.blame(row.line):
             neighbours = [name for name in split_line(rest, separator) if name]
-        lists.append(_List(row.line, match[1].strip("\"'"), neighbours) if match else _plain_list(row))
+        lists.append(_List(row.line, match[1].strip("\"' \t,;"), neighbours) if match else _plain_list(row))
     return lists, matches[-1][2]
 
 

@@ -16,7 +16,7 @@ _SNAP_KIND = re.compile(
     rf'^[#%" \t]*+(un)?directed(?:{_GAP}++(?:multi)?(?:graph|network)\b|{_GAP}*+$)', re.I | re.M
 )
 _SNAP_COUNTS = re.compile(
-    rf"^\s*+#{_GAP}*+Nodes:{_GAP}*+(\d{{1,18}}){_GAP}++Edges:{_GAP}*+(\d{{1,18}})", re.I | re.M
+    rf"^[ \t]*+#{_GAP}*+Nodes:{_GAP}*+(\d{{1,18}}){_GAP}++Edges:{_GAP}*+(\d{{1,18}})", re.I | re.M
 )
 _KONECT = re.compile(
     rf"^[ \t]*+%{_GAP}*+(sym|asym|bip)\b{_GAP}*+(\w*+).*+"

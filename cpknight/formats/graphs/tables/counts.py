@@ -2,6 +2,7 @@
 
 from itertools import dropwhile
 
+from cpknight.core.clock import paced
 from cpknight.formats.graphs.tables.table import Evidence, Row, Table
 from cpknight.formats.graphs.values import as_count
 from cpknight.formats.source import has_words
@@ -21,7 +22,7 @@ def evidence(table: Table) -> Evidence:
         return Evidence.CLEAR if edges and len(counts) - 2 in (2 * edges, 3 * edges) else Evidence.NONE
     if len(counts) > 2 or any(len(row.fields) not in (2, 3) for row in rows[1:]):
         return Evidence.NONE
-    ends = {as_count(name) for row in rows[1:] for name in row.fields[:2]}
+    ends = {as_count(name) for row in paced(rows[1:]) for name in row.fields[:2]}
     if not all(end is not None and end <= nodes for end in ends) or {0, nodes} <= ends:
         return Evidence.NONE
     # As an edge, the row would lack the others' weight, or be a loop, or lead to a node far from the rest.

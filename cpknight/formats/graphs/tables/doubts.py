@@ -45,13 +45,22 @@ def check_beyond_doubt(table: Table, edge_list: EdgeList) -> None:
             f"{quote(rows[0].text)} could be a heading or an edge; put # before it, or use --format edgelist",
             rows[0].line,
         )
-    if len(nodes) == 2 * len(edges) > 4 and not edge_list.has_header:
-        source.warn(
-            "no two lines share a node, so this may be no list of edges; --format edgelist says it is"
-        )
+    _check_nodes_recur(source, edge_list)
     _check_spellings(source, edge_list, {name: uses[name] for name in names if has_words(name)})
     if not edge_list.directed:
         _check_same_both_ways(table, edge_list)
+
+
+def _check_nodes_recur(source: Source, edge_list: EdgeList) -> None:
+    """Any table of names and their values has two columns too, but no line in it leads on to another."""
+    firsts, seconds = ({edge[end] for edge in edge_list.edges} for end in (0, 1))
+    is_lookup = len(firsts) == len(edge_list.edges) > 2 and len(seconds) > 1 and firsts.isdisjoint(seconds)
+    if not is_lookup or edge_list.has_header or edge_list.directed:
+        return
+    doubt = "no node stands in both columns, so these may be no edges; if they are, use --format edgelist"
+    if not any(is_number(str(node)) for node in firsts) and all(is_number(str(node)) for node in seconds):
+        raise source.error(doubt)
+    source.warn(doubt)
 
 
 def _check_spellings(source: Source, edge_list: EdgeList, uses: dict[str, int]) -> None:

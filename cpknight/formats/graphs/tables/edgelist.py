@@ -189,7 +189,8 @@ def _edge(source: Source, row: Row, columns: Columns, *, has_header: bool) -> tu
     if width > columns.width or (width < columns.width and not has_header):
         expected = "the header has" if has_header else "an edge here has"
         found = f"{quote(row.text)} has {plural(width, 'field')}"
-        raise source.error(f"{found}, but {expected} {columns.width}", row.line)
+        advice = "" if has_header else "; --format adjlist reads a node and its neighbours"
+        raise source.error(f"{found}, but {expected} {columns.width}{advice}", row.line)
     ends = row.field(columns.source), row.field(columns.target)
     for name in ends:
         if not name:

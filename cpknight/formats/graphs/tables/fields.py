@@ -16,7 +16,7 @@ _SEPARATORS = (";", "\t", ",", "|", SPACE)
 _SAMPLE_LINES = 100
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 # networkx writes a node that is a tuple, and an edge's dictionary of attributes, without quotation marks.
-_BRACKETED = re.compile(r'\([^()"]*+\)|(?<!")\{.*+')
+_BRACKETED = re.compile(r"""\([^()"]*+\)|(?<!")\{(?=['"]).*+""")
 _HIDDEN_SEPARATOR = "\0"
 # The brackets of a printed array, or the bars of a Markdown table.
 _WRAPPED_ROW = re.compile(r"\s*+(?:\[++([^][]*+)\]*+|\(([^()]*+)\)|\|(.*)\||(?=\];?\s*$)\]())[,;]?\s*+")

@@ -3,12 +3,12 @@
 A header, a mark or a suffix declares the form. Failing that, the content must speak for just one.
 """
 
-from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from collections.abc import Callable
+from functools import cached_property
+from typing import TypeVar
 
+from cpknight.core.clock import paced
 from cpknight.core.errors import InputError
-from cpknight.formats.graphs import dimacs
-from cpknight.formats.graphs.reading import AnyGraph
 from cpknight.formats.graphs.tables import (
     adjlist,
     archives,
@@ -18,19 +18,16 @@ from cpknight.formats.graphs.tables import (
     points,
     points_or_edges,
 )
-from cpknight.formats.graphs.tables.adjlist import AdjacencyLists
-from cpknight.formats.graphs.tables.doubts import check_beyond_doubt, check_no_totals
 from cpknight.formats.graphs.tables.edgelist import EdgeList
 from cpknight.formats.graphs.tables.headers import WEIGHT, plain_names
 from cpknight.formats.graphs.tables.matrix import Matrix
 from cpknight.formats.graphs.tables.matrix_parts import is_entry
-from cpknight.formats.graphs.tables.splitting import split_table
-from cpknight.formats.graphs.tables.table import Evidence, Table, usual_width
+from cpknight.formats.graphs.tables.table import TOP_ROWS, Evidence, Table, usual_width
 from cpknight.formats.graphs.values import as_number, is_number
-from cpknight.formats.source import Source
 
 T = TypeVar("T")
 
+_SAMPLE_ROWS = 1000
 _SUFFIXES = {
     ".matrix": "matrix",
     ".mat": "matrix",
@@ -46,193 +43,154 @@ _MEANINGS = {
 }
 
 
-def read_as(form: str, source: Source) -> Iterable[AnyGraph]:
-    """The graphs in a table whose form the user has named."""
-    table = split_table(source)
-    match form:
-        case "matrix":
-            return (each.as_roads() for each in matrix.parse(table))
-        case "distances":
-            return (each.as_distances() for each in matrix.parse(table, zero_is_free=True))
-        case "points":
-            return [points.read(table)]
-    directed = form == "arclist" or archives.says_directed(table)
-    is_networkx = adjlist.NETWORKX_HEADER.match(source.text)
-    if form == "adjlist" or (form == "arclist" and (is_networkx or adjlist.has_marks(table))):
-        return [adjlist.parse(table).graph(directed=directed)]
-    if not _declares_edges(table) and counts.evidence(table) is Evidence.CLEAR:
-        return dimacs.read(source, directed=directed)
-    return [archives.parse(table, directed=directed).graph()]
-
-
-def infer(source: Source) -> tuple[str, Iterable[AnyGraph]]:
-    """The form of a table, and its graphs."""
-    table = split_table(source)
-    trial = _Trial(table)
-    form = _declared_form(table, trial) or _form_by_content(table, trial)
-    if form in ("matrix", "points"):
-        check_no_totals(table, form)
-    match form:
-        case "matrix":
-            return form, map(_inferred_roads, trial.outcome(matrix.parse))
-        case "points":
-            return form, [points.read(table)]
-        case "adjlist":
-            return form, [_inferred_lists(trial.outcome(adjlist.parse))]
-        case "dimacs":
-            return form, dimacs.read(source, directed=archives.says_directed(table))
-    edges = trial.outcome(archives.parse)
-    if not archives.has_header(table):
-        check_beyond_doubt(table, edges)
-    return "arclist" if edges.directed else "edgelist", [edges.graph()]
-
-
-class _Trial:
-    """Parses a table in several ways, each at most once, and passes on the warnings of the one chosen."""
+class Candidates:
+    """The table parsed in the ways that are costly, each when first wanted. None stands for a failure."""
 
     def __init__(self, table: Table) -> None:
-        self._table = table
-        self._outcomes: dict[object, tuple[Any, tuple[str, ...]]] = {}
+        self.table = table
 
-    def attempt(self, parse: Callable[[Table], T]) -> T | None:
-        if parse not in self._outcomes:
-            source = self._table.source
-            earlier = source.take_warnings()
-            try:
-                found: T | InputError = parse(self._table)
-            except InputError as error:
-                found = error
-            self._outcomes[parse] = found, source.take_warnings()
-            source.warnings.extend(earlier)
-        outcome: T | InputError = self._outcomes[parse][0]
-        return None if isinstance(outcome, InputError) else outcome
+    @cached_property
+    def matrices(self) -> list[Matrix] | None:
+        rows = self.table.rows
+        # Only a count lets a matrix have more lines than a line has entries.
+        is_tall = len(rows) > TOP_ROWS + max(row.cells for row in rows) + 1
+        has_count = any(is_number(row.fields[0]) and len(set(row.fields)) == 1 for row in rows[:TOP_ROWS])
+        return None if is_tall and not has_count else _attempt(matrix.parse, self.table)
 
-    def outcome(self, parse: Callable[[Table], T]) -> T:
-        found = self.attempt(parse)
-        failure, warnings = self._outcomes[parse]
-        if found is None:
-            raise failure
-        self._table.source.warnings.extend(warnings)
-        return found
+    @cached_property
+    def edges(self) -> EdgeList | None:
+        return _attempt(archives.parse, self.table)
+
+    @cached_property
+    def simple_edges(self) -> EdgeList | None:
+        return self.edges if self.edges and _is_simple(self.edges) else None
+
+    @cached_property
+    def typical_matrix(self) -> Matrix | None:
+        return self.matrices[0] if self.matrices and self.matrices[0].is_typical else None
 
 
-def _declares_edges(table: Table) -> bool:
+def decide(candidates: Candidates) -> str:
+    """The name of the table's format. The first test that finds any forms settles it."""
+    tests = (
+        _by_declaration,
+        _by_counts,
+        _by_suffix,
+        _by_coordinate_names,
+        _by_square,
+        _by_symmetry,
+        _by_shape,
+    )
+    forms = next(filter(None, (test(candidates) for test in tests)))
+    if len(forms) > 1:
+        raise candidates.table.doubt(None, **{form: _MEANINGS[form] for form in forms})
+    return forms[0]
+
+
+def declares_edges(table: Table) -> bool:
     return edgelist.names_its_ends(table) or archives.has_header(table)
 
 
-def _declared_form(table: Table, trial: _Trial) -> str | None:
-    if _declares_edges(table):
-        return "edgelist"
-    if adjlist.NETWORKX_HEADER.match(table.source.text) or adjlist.has_marks(table):
-        return "adjlist"
-    matrices = trial.attempt(matrix.parse)
-    is_matrix = matrices is not None and matrices[0].is_typical
-    if not is_matrix and (found := counts.evidence(table)) is not Evidence.NONE:
-        if found is Evidence.CLEAR:
-            return "dimacs"
+def _by_declaration(candidates: Candidates) -> list[str]:
+    """A header such as "from,to", an archive's opening comments, or the colons of "a: b c"."""
+    if declares_edges(candidates.table):
+        return ["edgelist"]
+    return ["adjlist"] if adjlist.is_declared(candidates.table) else []
+
+
+def _by_counts(candidates: Candidates) -> list[str]:
+    """A first line with the numbers of nodes and edges, which is DIMACS without its letters."""
+    table = candidates.table
+    found = Evidence.NONE if candidates.typical_matrix else counts.evidence(table)
+    if found is Evidence.DOUBTFUL:
         row = next(row for row in table.rows if is_number(row.fields[0]))
         raise table.doubt(row, edgelist="an edge", dimacs="the numbers of nodes and edges")
-    if table.source.suffix in _SUFFIXES:
-        return _SUFFIXES[table.source.suffix]
-    layout = points.layout_by_header(table)
+    return ["dimacs"] if found is Evidence.CLEAR else []
+
+
+def _by_suffix(candidates: Candidates) -> list[str]:
+    form = _SUFFIXES.get(candidates.table.source.suffix)
+    return [form] if form else []
+
+
+def _by_coordinate_names(candidates: Candidates) -> list[str]:
+    """A header such as "name,x,y", unless x and y may name the nodes of a matrix, or the ends of edges."""
+    layout = points.layout_by_header(candidates.table)
     if layout is None or layout.header is None:
-        return None
-    # x, y and z may be the names of a matrix's nodes, and x and y the ends of edges with weights.
-    if (
-        matrices
-        and is_matrix
-        and layout.width > 2
-        and set(matrices[0].nodes) >= set(layout.header.fields[1:])
-    ):
-        return (
-            "matrix"
-            if matrices[0].is_symmetric or matrices[0].is_laid_out
-            else _one_of(table, ["matrix", "points"])
-        )
-    has_weights = (
-        layout.width == 3
-        and layout.axes.columns == (0, 1)
-        and WEIGHT.match(plain_names(layout.header.fields)[2])
-    )
-    return _one_of(table, ["edgelist", "points"]) if has_weights else "points"
+        return []
+    names, square = layout.header.fields, candidates.typical_matrix
+    if square and len(names) > 2 and set(square.nodes) >= set(names[1:]):
+        return ["matrix"] if square.is_symmetric or square.is_laid_out else ["matrix", "points"]
+    has_weights = len(names) == 3 and layout.axes.columns == (0, 1) and WEIGHT.match(plain_names(names)[2])
+    return ["edgelist", "points"] if has_weights else ["points"]
 
 
-def _form_by_content(table: Table, trial: _Trial) -> str:
-    matrices = trial.attempt(matrix.parse)
-    first = matrices[0] if matrices else None
-    if first and first.is_laid_out and len(first.nodes) > 1:
-        return "matrix"
-    edges = trial.attempt(archives.parse)
-    is_simple = edges is not None and _is_simple(edges)
-    if first and (first.is_typical or (first.has_count and len(first.nodes) > 1)):
-        rivals = (
-            edges is not None and is_simple and not (first.has_count and len(edges.nodes) != len(first.nodes))
-        )
-        return _one_of(table, ["matrix", "edgelist"]) if rivals else "matrix"
-    if not is_simple and (lists := trial.attempt(adjlist.parse)) and lists.is_evident:
-        if edges is None:
-            return "adjlist"
-        if usual_width(table.rows) > 2:
-            return _one_of(table, ["adjlist", "edgelist"])
-    if first is None and not is_simple and _resembles_matrix(table, edges):
-        return "matrix"
-    # Where nothing speaks for another form, two or three columns are edges, and more are a matrix.
-    is_narrow = usual_width(table.rows) in (2, 3)
-    if first and edges and not is_simple and len(first.nodes) > 1:
+def _by_square(candidates: Candidates) -> list[str]:
+    """Names along both sides, a triangle, a count, or a matrix's diagonal. Three rows may be edges too."""
+    if not candidates.matrices or len((square := candidates.matrices[0]).nodes) < 2:
+        return []
+    if square.is_laid_out:
+        return ["matrix"]
+    if not (square.has_count or candidates.typical_matrix):
+        return []
+    edges = candidates.simple_edges
+    edges_fit = edges is not None and (not square.has_count or len(edges.nodes) == len(square.nodes))
+    return ["matrix", "edgelist"] if edges_fit else ["matrix"]
+
+
+def _by_symmetry(candidates: Candidates) -> list[str]:
+    """Each line lists the nodes whose lines list it."""
+    rows = candidates.table.rows
+    has_repeats = len({row.fields[0] for row in rows}) < len(rows) - TOP_ROWS
+    lists = None if has_repeats or candidates.simple_edges else _attempt(adjlist.parse, candidates.table)
+    if lists is None or not lists.is_evident:
+        return []
+    return ["adjlist", "edgelist"] if candidates.edges else ["adjlist"]
+
+
+def _by_shape(candidates: Candidates) -> list[str]:
+    """Two or three columns are edges, and a wider square is a matrix, unless the numbers look like points."""
+    table, squares = candidates.table, candidates.matrices
+    if squares is None and not candidates.simple_edges and _resembles_matrix(candidates):
+        are_pairs = len(table.rows) > 2 and all(len(row.fields) == 2 for row in table.rows)
+        return ["edgelist", "points"] if are_pairs else ["matrix"]
+    if squares and candidates.edges and not candidates.simple_edges and len(squares[0].nodes) > 1:
         usual = ["matrix", "edgelist"]
+    elif squares and not candidates.edges and (squares[0].has_count or usual_width(table.rows) not in (2, 3)):
+        usual = ["matrix"]
     else:
-        usual = ["matrix"] if first and edges is None and not is_narrow else ["edgelist"]
-    return _one_of(table, _beside_points(table, usual))
-
-
-def _beside_points(table: Table, usual: list[str]) -> list[str]:
+        usual = ["edgelist"]
     found = points_or_edges.evidence(table)
     if found is Evidence.SLIGHT:
         table.source.warn("these pairs are read as edges; if they are coordinates, use --format points")
     return {Evidence.CLEAR: ["points"], Evidence.DOUBTFUL: [*usual, "points"]}.get(found, usual)
 
 
-def _one_of(table: Table, forms: list[str]) -> str:
-    if len(forms) > 1:
-        raise table.doubt(None, **{form: _MEANINGS[form] for form in forms})
-    return forms[0]
+def _resembles_matrix(candidates: Candidates) -> bool:
+    """Whether rows that are no sound matrix were meant as one, so that its error is the one to give."""
+    table, rows = candidates.table, candidates.table.rows
+    numeric = [row.fields for row in rows[:_SAMPLE_ROWS] if any(map(is_entry, row.fields[1::2]))]
+    if not numeric:
+        return rows[-1].lone_count is not None
+    if not candidates.edges and (width := usual_width(rows)) > 3 and 2 * width >= len(rows):
+        return points_or_edges.evidence(table) is not Evidence.CLEAR
+    values = [[as_number(field) for field in fields] for fields in numeric if is_number(fields[0])]
+    only_bits = all(value in (0, 1, None) for row in values for value in row)
+    zero_diagonal = all(row[i : i + 1] == [0] for i, row in enumerate(values))
+    return len(values) > (1 if candidates.edges else 0) and (only_bits or zero_diagonal)
 
 
 def _is_simple(edge_list: EdgeList) -> bool:
     """Whether it has no loops, no repeats and no fractions for nodes, of which a matrix would give many."""
-    pairs = {frozenset(edge[:2]) for edge in edge_list.edges}
+    pairs = {frozenset(edge[:2]) for edge in paced(edge_list.edges)}
     has_fractions = any(
         isinstance(node, str) and isinstance(as_number(node), float) for node in edge_list.nodes
     )
     return len(pairs) == len(edge_list.edges) and all(len(pair) == 2 for pair in pairs) and not has_fractions
 
 
-def _resembles_matrix(table: Table, edges: EdgeList | None) -> bool:
-    """Whether rows that are no sound matrix were meant as one, so that its error is the one to give."""
-    rows = table.rows
-    numeric = [row.fields for row in rows if len(row.fields) > 1 and any(map(is_entry, row.fields[1::2]))]
-    if not numeric:
-        return rows[-1].lone_count is not None
-    if (
-        edges is None
-        and 3 < usual_width(rows) >= len(rows) / 2
-        and points_or_edges.evidence(table) is not Evidence.CLEAR
-    ):
-        return True
-    values = [[as_number(field) for field in fields] for fields in numeric if is_number(fields[0])]
-    only_bits = all(value in (0, 1, None) for row in values for value in row)
-    zero_diagonal = all(row[i : i + 1] == [0] for i, row in enumerate(values))
-    return len(values) > (edges is not None) and (only_bits or zero_diagonal)
-
-
-def _inferred_roads(found: Matrix) -> AnyGraph:
-    found.warn_of_other_meanings()
-    return found.as_roads()
-
-
-def _inferred_lists(lists: AdjacencyLists) -> AnyGraph:
-    table = lists.table
-    directed = archives.says_directed(table)
-    if lists.lists_edges_once and lists.mark and not directed:
-        raise table.doubt(None, adjlist="two-way edges, each listed once", arclist="one-way edges")
-    return lists.graph(directed=directed)
+def _attempt(parse: Callable[[Table], T], table: Table) -> T | None:
+    try:
+        return parse(table)
+    except InputError:
+        return None

@@ -11,7 +11,7 @@ _TARGET = re.compile(
     rf"{_NODE}?(?:target|dst|to|end|dest|destination|head|v|nach|arrivée|destino){_NODE}*|{_NODE}[2b]"
 )
 _UNIT = re.compile(r"\(.*\)|\[.*\]")
-_COORDINATE = "(?:coord|coordinate|pos|position|location|loc|point|geo|gps|stop|city)?"
+_COORDINATE = "(?:coord|coordinate|koordinate|pos|position|location|loc|point|geo|gps|stop|city)?"
 _AXES = {
     axis: re.compile(f"{_COORDINATE}(?:{names}){_COORDINATE}(?:deg|degrees|dd|[mck]?m)?")
     for axis, names in {

@@ -82,7 +82,11 @@ class Matrix:
             any(max(row[:i], default=0) > 0 for i, row in enumerate(self.entries)),
             any(max(row[i + 1 :], default=0) > 0 for i, row in enumerate(self.entries)),
         ]
-        if sum(halves) == 1 and len(self.nodes) > 2:
+        if not (self.is_typical or self.has_count or self.is_laid_out) and len(self.nodes) > 1:
+            self.source.warn(
+                "this square is read as a matrix, but its diagonal is not 0; is a header missing?"
+            )
+        elif sum(halves) == 1 and len(self.nodes) > 2:
             self.source.warn(
                 "all roads are in one triangle, so they are one-way; if not, leave the other blank"
             )

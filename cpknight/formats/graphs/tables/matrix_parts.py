@@ -10,7 +10,7 @@ from cpknight.formats.graphs.values import Label, as_count, is_number, labels
 from cpknight.formats.source import Source
 
 MOST_LABEL_COLUMNS = 3
-NO_ROAD = ("", "-", "inf", "infinity", "\N{INFINITY}", "false")
+NO_ROAD = ("", "-", "\N{EN DASH}", "\N{EM DASH}", "inf", "infinity", "\N{INFINITY}", "false")
 
 
 def is_entry(text: str) -> bool:

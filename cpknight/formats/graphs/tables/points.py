@@ -68,6 +68,8 @@ def layout_by_header(table: Table) -> Layout | None:
         header = with_index_column(row, rows[top:])
         width = len(header.fields)
         body = [_with_words_joined(row) if _has_split_name(table, row, width) else row for row in rows[top:]]
+        if table.separator == SPACE and usual_width(body) != width:
+            continue  # A name in the header has a space in it, so its columns are not those below.
         numeric = [column for column in range(width) if _holds_numbers(body, column)]
         found = [axes for axes in coordinate_columns(header.fields) if set(axes.columns[:2]) & set(numeric)]
         if len(found) > 1:

@@ -8,6 +8,7 @@ import re
 
 import networkx as nx
 
+from cpknight.core.clock import paced
 from cpknight.formats.graphs.tables.counts import counts_other_names
 from cpknight.formats.graphs.tables.headers import end_columns
 from cpknight.formats.graphs.tables.matrix_parts import is_entry
@@ -51,14 +52,22 @@ def _of_named(layout: Layout) -> Evidence:
 
 def _of_numbers(layout: Layout) -> Evidence:
     """The first two columns are numbers. Could they be the ends of edges?"""
-    values = {text: as_number(text) for text in {text for row in layout.body for text in row.fields[:2]}}
+    values = {
+        text: as_number(text) for text in paced({text for row in layout.body for text in row.fields[:2]})
+    }
     read = ((values[row.fields[0]], values[row.fields[1]]) for row in layout.body if len(row.fields) > 1)
     pairs = [(u, v) for u, v in read if u is not None and v is not None]
     ends = {end for pair in pairs for end in pair}
-    if any(isinstance(end, float) or end < 0 for end in ends):
+    # "1 565.0 575.0" counts too, as the two ends of an edge would be written alike.
+    has_fractions = any(isinstance(end, float) for end in ends) or all(
+        "." in row.field(1) and "." not in row.field(0) for row in layout.body
+    )
+    names = [row.field(2) for row in layout.body] if layout.name_columns == [2] else []
+    ends_in_names = bool(names) and len(set(names)) == len(names)
+    if has_fractions or ends_in_names or min(ends) < 0:
         if _is_plausible_graph(pairs):
             return Evidence.NONE
-        is_plain = len(layout.axes.columns) == 2 and any(isinstance(end, float) for end in ends)
+        is_plain = len(layout.axes.columns) == 2 and (has_fractions or ends_in_names)
         return Evidence.CLEAR if is_plain else Evidence.DOUBTFUL
     if layout.width == 3 and [u - pairs[0][0] for u, _ in pairs] == list(range(len(pairs))):
         return _of_numbered_rows(layout, pairs, ends)

@@ -18,6 +18,7 @@ def completed(rows: list[Row]) -> list[Row] | None:
     # A triangle has a row as long as the table is high, or else is padded to that.
     if max(row.cells for row in rows[: TOP_ROWS + 1] + rows[-1:]) < len(rows) - TOP_ROWS - 1:
         return None
+    rows = _with_all_names(rows)
     first_data = next(
         (i for i, row in enumerate(rows[:TOP_ROWS]) if len(row.fields) > 1 and is_data(row)), TOP_ROWS
     )
@@ -34,6 +35,27 @@ def completed(rows: list[Row]) -> list[Row] | None:
                 for row, entries in zip(body, grid, strict=True)
             ]
     return None
+
+
+def _with_all_names(rows: list[Row]) -> list[Row]:
+    """A mileage chart leaves out its empty row and column. This puts them back."""
+    for top, header in enumerate(rows[: min(TOP_ROWS, len(rows) - 2)], 1):
+        body = rows[top:]
+        across, down = header.fields[-len(body) :], [row.fields[0] for row in body]
+        if any(map(is_entry, across)) or len(set(across + down)) != len(body) + 1:
+            continue
+        if across[1:] == down[:-1]:
+            body = [Row.of(header.line, across[:1]), *body]
+        elif across[:-1] == down[1:]:
+            flush_left = "" not in body[-1].fields
+            body = [
+                Row.of(row.line, [row.fields[0], *[""] * (not flush_left), *row.fields[1:]]) for row in body
+            ]
+            body.append(Row.of(body[-1].line, across[-1:]))
+        else:
+            continue
+        return [*rows[: top - 1], Row.of(header.line, ["", *(row.fields[0] for row in body)]), *body]
+    return rows
 
 
 def _are_labelled(body: list[Row], columns: int, above: list[Row]) -> bool:
