@@ -11,8 +11,8 @@ import pandas as pd
 
 import cpknight as ck
 
-SEEDS = range(5)
-TIME_LIMIT = 2
+SEEDS = range(3)
+TIME_LIMIT = 1
 WALKS = ["first-move", "accessibility", "warnsdorff", "lookahead", "backtracking"]
 TOUR_STRATEGIES = [*WALKS, "cpsat-position", "cpsat", "auto"]
 

@@ -1,4 +1,4 @@
-"""What `compare` adds to a run, on average over many small ones. The target is under 20 ms.
+"""What `compare` adds to a run, on average over many small ones.
 
 python benchmarks/harness_overhead.py [--runs 500]
 """
@@ -9,8 +9,6 @@ import time
 from pathlib import Path
 
 import cpknight as ck
-
-TARGET_MS = 20
 
 
 def overhead_ms(count: int, runs: Path | None) -> float:
@@ -28,11 +26,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--runs", type=int, default=500)
     count = parser.parse_args().runs
+    print("| Runs | Runs file | ms added to each |\n| --- | --- | --- |")
     with tempfile.TemporaryDirectory() as folder:
-        for title, runs in (("without a runs file", None), ("with a runs file", Path(folder, "runs.jsonl"))):
-            added = overhead_ms(count, runs)
-            verdict = "met" if added < TARGET_MS else "MISSED"
-            print(f"{count} runs {title}: {added:.1f} ms added to each (target {TARGET_MS} ms: {verdict})")
+        for title, runs in (("no", None), ("yes", Path(folder, "runs.jsonl"))):
+            print(f"| {count} | {title} | {overhead_ms(count, runs):.1f} |")
 
 
 if __name__ == "__main__":

@@ -22,12 +22,12 @@ REGIONS = [
 
 def region_queens(regions: Sequence[str]) -> ck.QueensModel:
     # Each row and column has one queen, and none touch: they attack as a rook and a king together.
-    problem = ck.Queens(len(regions), piece=ck.ROOK | ck.KING)
-    model = ck.QueensModel(problem)
+    board = ck.Board.rectangle(len(regions))
+    model = ck.QueensModel(ck.Queens(board, piece=ck.ROOK | ck.KING))
 
     # Each region has one queen.
     for colour in sorted(set("".join(regions))):
-        region = [(row, column) for row, column in problem.board if regions[row][column] == colour]
+        region = [(row, column) for row, column in board if regions[row][column] == colour]
         model.cp.add_exactly_one(model.queen(square) for square in region)
     return model
 

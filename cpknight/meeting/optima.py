@@ -29,7 +29,9 @@ def with_distances(
     problem: Meeting, costs: NDArray[Any], distances: NDArray[Any], pieces: int
 ) -> NDArray[Any]:
     """Each point's cost once more `pieces` have to come these `distances`."""
-    return costs + pieces * distances if problem.objective == "total" else np.maximum(costs, distances)
+    if problem.objective == "total":
+        return np.asarray(costs + pieces * distances)
+    return np.asarray(np.maximum(costs, distances))
 
 
 def search_everywhere(problem: Meeting) -> Optima:
