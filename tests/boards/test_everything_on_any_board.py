@@ -127,6 +127,7 @@ def test_a_saved_graph_keeps_its_positions_but_not_in_its_fingerprint(tmp_path):
     assert problem_fingerprint(result.problem) == problem_fingerprint(ck.HamiltonianCycle(bare))
 
 
+@pytest.mark.usefixtures("warm_workers")
 def test_a_comparison_takes_them_all():
     problems = [ck.KnightTour(Board.cube(2)), ck.Queens(WALLED), ck.Queens(nx.path_graph(3), number=2)]
     assert set(ck.compare(problems, ["backtracking"]).to_frame()["status"]) == {"feasible"}
