@@ -11,6 +11,8 @@ from cpknight.core.errors import InputError, quote
 
 
 class Status(StrEnum):
+    """How a search ended: `optimal`, `feasible`, `infeasible`, which means proved so, or `unknown`."""
+
     OPTIMAL = "optimal"  # Has an objective, and is proved best.
     FEASIBLE = "feasible"  # A checked solution.
     INFEASIBLE = "infeasible"  # Proved impossible.

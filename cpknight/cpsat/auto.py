@@ -25,7 +25,7 @@ from cpknight.cpsat.constraints import Unreadable
 from cpknight.cpsat.engine import Outcome
 from cpknight.cpsat.model import Model
 from cpknight.cpsat.parameters import LEAN, has_own_limit, new_solver
-from cpknight.cpsat.reading import Reading
+from cpknight.cpsat.reading import Reading, collector_paused
 from cpknight.cpsat.snapshot import Snapshot
 from cpknight.cpsat.structure import Structure
 from cpknight.cpsat.windows import Windows
@@ -55,10 +55,11 @@ def search(model: Model, options: Options) -> Result:
     ):
         return snapshot.result_of(outcome)
     try:
-        reading = Reading(snapshot.model)
+        with collector_paused():
+            reading = Reading(snapshot.model)
+            structure = snapshot.model._structure(reading, options.for_a_part())
     except Unreadable:
         return snapshot.best()
-    structure = snapshot.model._structure(reading, options.for_a_part())
     return snapshot.best() if structure is None else _Race(snapshot, reading, structure).run()
 
 

@@ -94,19 +94,17 @@ class Builder(Model, ABC, Generic[P]):
         """The same for one of the problem's rules, which `auto` reads like a user's."""
         return self._parts.adding(self.cp, Part(Origin.KEYWORD, words))
 
-    def _shown(self, variable: cp_model.IntVar) -> cp_model.IntVar:
+    def _shown(self, variable: cp_model.IntVar, *, is_boolean: bool = False) -> cp_model.IntVar:
         """A variable on its way to the user, who may add a rule by narrowing its domain."""
-        if variable.index not in self._domains_shown:
-            self._domains_shown[variable.index] = _ends_of_its_domain(variable.proto)
+        if (index := variable.index) not in self._domains_shown:
+            # Reading a domain is slow, which tells when rules cover every edge of a large board.
+            is_free = is_boolean and index != self._false.index
+            self._domains_shown[index] = [0, 1] if is_free else list(variable.proto.domain)
         return variable
 
-    def _narrowed(self) -> list[int]:
+    def _is_narrowed(self) -> bool:
         variables = self.cp.proto.variables
-        return [
-            index
-            for index, domain in self._domains_shown.items()
-            if _ends_of_its_domain(variables[index]) != domain
-        ]
+        return any(list(variables[index].domain) != domain for index, domain in self._domains_shown.items())
 
     def _check_size(self, variables: int) -> None:
         check_limit(
@@ -144,7 +142,7 @@ class Builder(Model, ABC, Generic[P]):
 
     def _is_customised(self) -> bool:
         has_rules = self._parts.constraints(self.cp, Origin.USER) or len(self.cp.proto.assumptions)
-        return bool(has_rules or self._narrowed()) or not self._has_own_objective()
+        return bool(has_rules) or self._is_narrowed() or not self._has_own_objective()
 
     def _is_plain(self) -> bool:
         """Whether its solutions are just the problem's, so that any of the problem's strategies will do."""
@@ -190,8 +188,3 @@ class Builder(Model, ABC, Generic[P]):
                 )
             listed.add(identity)
             yield solution
-
-
-def _ends_of_its_domain(variable: Any) -> list[int]:
-    domain = variable.domain
-    return [domain[rank] for rank in range(len(domain))]  # Iterating ends in a C++ exception, which is slow.

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import gc
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -38,11 +40,12 @@ class Reading:
         self.rules = [rule for index in added if (rule := read[index]) is not None]
         if any(isinstance(rule, Circuit) for rule in self.rules):
             raise Unreadable("a second circuit")
-        for index in model._narrowed():
+        for index, ends in model._domains_shown.items():
+            if self.domains[index] == ends:
+                continue
             # As a rule it can be broken and then mended, unlike a domain.
             self.rules.append(Linear([], Sum([index], [1]), self.domains[index]))
             self.constraints.append(self.rules[-1])
-            ends = model._domains_shown[index]
             if not (
                 self.domains[index]
                 and ends[0] <= self.domains[index][0]
@@ -58,7 +61,7 @@ class Reading:
 
     def accepts(self, values: Values) -> bool:
         """Whether every domain and every constraint of the model holds."""
-        return all(map(contains, self.domains, values)) and not self.broken(values)
+        return all(map(contains, paced(self.domains), values)) and not self.broken(values)
 
     def is_constant(self, index: int) -> bool:
         return self.domains[index][0] == self.domains[index][-1]
@@ -116,3 +119,15 @@ class Reading:
         """The constraints that have any of these variables, each once."""
         lists = self._constraints_of
         return list({constraint: None for index in variables for constraint in lists[index]})
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """While a million small objects are made that all stay in use, collecting garbage only doubles the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +11,7 @@ import numpy as np
 from ortools.sat.python.cp_model import IntVar
 
 from cpknight.boards.symmetry import Symmetry
+from cpknight.core.clock import check_time, paced
 from cpknight.core.options import Options
 from cpknight.cpsat.builder import Builder
 from cpknight.drawing.wording import names
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     pass
 
 Arc = tuple[int, int]
+
+NAMES_AT_A_TIME = 20_000
 
 
 if TYPE_CHECKING:
@@ -45,8 +48,15 @@ class TourBuilder(Builder[TourProblem]):
         self._check_size(len(self.problem.network.adjacency.heads) + 2 * self.problem.size)
         self._edges, self._positions, self._tied = {}, {}, dict[int | None, IntVar]()
         self._depot = self.problem.size
-        self._nodes = self.problem.network.labels(np.arange(self.problem.size))
-        self._names = [*names(self.problem.board, self._nodes), "depot"]
+        self._nodes: list[Any] = []
+        self._names: list[str] = []
+        for first in range(0, self.problem.size, NAMES_AT_A_TIME):
+            check_time()
+            self._nodes += self.problem.network.labels(
+                np.arange(first, min(first + NAMES_AT_A_TIME, self.problem.size))
+            )
+            self._names += names(self.problem.board, self._nodes[first:])
+        self._names.append("depot")
 
     @cached_property
     def _numbers(self) -> dict[Any, int]:
@@ -58,9 +68,9 @@ class TourBuilder(Builder[TourProblem]):
         except (KeyError, TypeError):
             return self._numbers[self.problem.own_node(node)]
 
-    def _moves(self) -> list[Arc]:
+    def _moves(self) -> Iterator[Arc]:
         moves = self.problem.network.adjacency
-        return list(zip(moves.tails.tolist(), moves.heads.tolist(), strict=True))
+        return paced(zip(moves.tails.data, moves.heads.data, strict=True))
 
     def _arc(self, u: int, v: int) -> IntVar:
         return self._arcs.get((u, v), self._false)
@@ -121,15 +131,25 @@ class TourBuilder(Builder[TourProblem]):
 
     def _values_for(self, order: list[int]) -> list[tuple[Any, int]]:
         """The value of each of the builder's variables, for a whole tour."""
-        moves = set(Tour(order if self.problem.closed else [self._depot, *order], closed=True).moves())
-        steps = {node: step for step, node in enumerate(order)}
+        booleans = [
+            *self._arcs.values(),
+            *self._edges.values(),
+            *([] if self.problem.visits_all else self._visits),
+        ]
+        values = {variable.index: (variable, 0) for variable in booleans}
+        values |= {position.index: (position, -1) for position in self._positions.values()}
+        return list(
+            (
+                values | {variable.index: (variable, value) for variable, value in self._values_on(order)}
+            ).values()
+        )
+
+    def _values_on(self, order: list[int]) -> list[tuple[IntVar, int]]:
+        """The same for the variables along the tour. The others are false, or -1."""
+        moves = Tour(order if self.problem.closed else [self._depot, *order], closed=True).moves()
         return [
-            *((arc, move in moves) for move, arc in self._arcs.items()),
-            *((edge, (u, v) in moves or (v, u) in moves) for (u, v), edge in self._edges.items()),
-            *(
-                (visited, node in steps)
-                for node, visited in enumerate(self._visits)
-                if not self.problem.visits_all
-            ),
-            *((position, steps.get(node, -1)) for node, position in self._positions.items()),
+            *((self._arcs[move], 1) for move in moves if move in self._arcs),
+            *((self._edges[pair], 1) for move in moves if (pair := (min(move), max(move))) in self._edges),
+            *((self._visits[node], 1) for node in order if not self.problem.visits_all),
+            *((self._positions[node], step) for step, node in enumerate(order) if self._positions),
         ]

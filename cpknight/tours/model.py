@@ -36,7 +36,7 @@ class CircuitModel(TourBuilder):
         problem, cp, names = self.problem, self.cp, self._names
 
         with self._part("the tour makes this move"):
-            self._arcs = {(u, v): cp.new_bool_var(f"{names[u]}>{names[v]}") for u, v in paced(self._moves())}
+            self._arcs = {(u, v): cp.new_bool_var(f"{names[u]}>{names[v]}") for u, v in self._moves()}
 
         with self._part("the tour starts or ends here"):
             self._arcs |= {(u, v): cp.new_bool_var(f"{names[u]}>{names[v]}") for u, v in self._depot_moves()}
@@ -100,13 +100,13 @@ class CircuitModel(TourBuilder):
             with self._keyword(
                 f"the tour makes a move exactly when it makes its image after a {problem.symmetry}"
             ):
-                for u, v in paced(move for move in self._moves() if problem.directed or move[0] < move[1]):
+                for u, v in (move for move in self._moves() if problem.directed or move[0] < move[1]):
                     cp.add(self._edge(u, v) == self._edge(turned[u], turned[v]))
 
     def _set_objective(self) -> None:
         problem = self.problem
         if problem.weight is not None:
-            moves = self._moves()
+            moves = list(self._moves())
             weights = problem.weights((self._nodes[u], self._nodes[v]) for u, v in paced(moves))
             self._optimise(
                 "the weight of the moves",
@@ -120,7 +120,7 @@ class CircuitModel(TourBuilder):
 
     def edge(self, u: Any, v: Any) -> IntVar:
         """True if the tour moves between `u` and `v`; in a directed graph, from `u` to `v`."""
-        return self._shown(self._edge(self._number(u), self._number(v)))
+        return self._shown(self._edge(self._number(u), self._number(v)), is_boolean=True)
 
     def arc(self, u: Any, v: Any) -> IntVar:
         """True if the tour moves from `u` to `v`. From now on its two directions are different solutions."""

@@ -18,7 +18,7 @@ from cpknight.tours.rules import own_moves
 ATTEMPTS = 20
 FEW_NEIGHBOURS = 3  # A route keeps away from a node with no more, which it could leave stranded.
 SHARE_AVOIDED = 0.15  # Of the nodes, at random, so that each further attempt takes another route.
-WORK_PER_NODE = 3e-6
+WORK_PER_ATTEMPT, WORK_PER_NODE = 0.01, 3e-6
 
 
 def by_routing(plain: TourProblem, stops: list[int], options: Options) -> Steps[Result]:
@@ -40,7 +40,7 @@ def by_routing(plain: TourProblem, stops: list[int], options: Options) -> Steps[
             )
             if isinstance(result, Result) and result.solution is not None:
                 return result
-        yield WORK_PER_NODE * plain.size * (1 + len(stops) / 10)
+        yield WORK_PER_ATTEMPT + WORK_PER_NODE * plain.size * (1 + len(stops) / 10)
     raise GaveUp
 
 

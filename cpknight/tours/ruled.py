@@ -25,11 +25,9 @@ from cpknight.tours.stepped import by_annealing, step_rules
 from cpknight.tours.symmetric import by_quotients
 
 WORK_PER_PLACE = 2e-5  # To state that a node may be at a step.
+SMALL_BOARD = 64  # Nodes, for which numbering is quick even without clues.
 MOST_NUMBERED = 1_000  # Nodes. The places grow with their square.
-BEFORE_THE_MODEL, MODEL_WORK_PER_NODE = (
-    0.5,
-    1e-2,
-)  # The larger the board, the less CP-SAT can do with positions.
+MODEL_WORK_PER_NODE = 1e-2  # Before the model joins in. The larger the board, the less it can do.
 
 
 def without_global_rules(problem: TourProblem) -> TourProblem:
@@ -95,7 +93,7 @@ def without_the_model(problem: TourProblem, options: Options) -> Result | None:
     if (proof := refute_at_a_glance(problem)) is not None:
         return replace(proof, strategy="inspection")
     searches, rules = {}, step_rules(problem)
-    if problem.clues:
+    if problem.clues or (problem.order and problem.size <= SMALL_BOARD):
         searches["numbering"] = _by_numbering(problem, options)
     if problem.symmetry and not has_step_rules(problem):
         searches["quotient"] = symmetric_tour(problem, options)
@@ -105,7 +103,7 @@ def without_the_model(problem: TourProblem, options: Options) -> Result | None:
         searches["annealing"] = by_annealing(without_global_rules(problem), rules, options)
     try:
         name, result = finished(
-            within(BEFORE_THE_MODEL + MODEL_WORK_PER_NODE * problem.size, interleaved(searches))
+            within(MODEL_WORK_PER_NODE * problem.size, interleaved(searches))
         )
     except GaveUp:
         return None

@@ -16,7 +16,7 @@ from cpknight.core.options import Options
 from cpknight.core.race import GaveUp, Steps, at_once
 from cpknight.core.result import Result, Status
 from cpknight.cpsat.constraints import Constraint, Linear, Values
-from cpknight.cpsat.reading import Reading
+from cpknight.cpsat.reading import Reading, collector_paused
 from cpknight.cpsat.structure import Answer, Structure
 from cpknight.cpsat.windows import Windows
 from cpknight.hamilton.patching.cycles import DisjointSets
@@ -53,7 +53,7 @@ class TourStructure(Structure):
             if model.problem.visits_all
             else {variable.index: node for node, variable in enumerate(model._visits)}
         )
-        self.variables = self._moves.keys() | self._arcs.keys() | self._positions.keys() | self._visits.keys()
+        self.variables = dict.fromkeys([*self._moves, *self._arcs, *self._positions, *self._visits])
         self._fixed: list[tuple[int, int]] = []  # A variable and its value.
         self._step_rules: list[StepRule] = []
         self._others: list[Constraint] = []
@@ -157,6 +157,12 @@ class TourStructure(Structure):
     def _quick(self) -> Result:
         return ruled.quick_tour(self._plain, self._options)
 
+    @cached_property
+    def _start(self) -> tuple[dict[int, int], int]:
+        """The quick tour's values, and how many rules they are seen to break."""
+        known = self._best_way_round(self._order(self._quick))
+        return known, self._broken(known)
+
     def _by_any_method(self, windows: Windows) -> Steps[Answer]:
         yield 0
         result = methods.by_the_quickest(self._plain, self._options)
@@ -166,8 +172,8 @@ class TourStructure(Structure):
         """A quick tour may keep the rules as it is, or there may be none at all."""
         if self._quick.solution is None:
             return self._quick
-        known = self._best_way_round(self._order(self._quick))
-        if not self._broken(known) and isinstance(values := windows.completed(known), list):
+        known, broken = self._start
+        if not broken and isinstance(values := windows.completed(known), list):
             return values
         yield 0
         raise GaveUp
@@ -175,14 +181,15 @@ class TourStructure(Structure):
     def _by_windows(self, windows: Windows, delay: float) -> Steps[Answer]:
         if self._quick.solution is None:
             return self._quick
-        known = self._best_way_round(self._order(self._quick))
-        if self._step_rules or self._broken(known) > FEW_BROKEN:
+        known, broken = self._start
+        if self._step_rules or broken > FEW_BROKEN:
             yield delay
         return (yield from windows.mended(known))
 
     def _by_cuts(self, windows: Windows) -> Steps[Answer]:
         yield WORK_TO_READ * len(self._reading.rules)
-        translation = Translation(self._model, self._reading)
+        with collector_paused():
+            translation = Translation(self._model, self._reading)
         if (
             translation.left_out == len(self._reading.rules)
             and self._model.problem.visits_all
@@ -252,7 +259,8 @@ class TourStructure(Structure):
         return min(map(self._values, allowed), key=self._broken)
 
     def _values(self, order: list[int]) -> dict[int, int]:
-        return {variable.index: int(value) for variable, value in self._model._values_for(order)}
+        values = dict.fromkeys(self.variables, 0) | dict.fromkeys(self._positions, -1)
+        return values | {variable.index: value for variable, value in self._model._values_on(order)}
 
     def _broken(self, known: dict[int, int]) -> int:
         """How many of the rules that have no helper variables."""
