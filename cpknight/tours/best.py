@@ -7,11 +7,11 @@ import math
 from cpknight.core.clock import seconds_left
 from cpknight.core.errors import TimeLimitExceeded
 from cpknight.core.options import Options
-from cpknight.core.result import Result
+from cpknight.core.result import Result, Status
 from cpknight.cpsat import strategies as models
 from cpknight.hamilton.best.edge_model import EdgeModel
 from cpknight.hamilton.best.greedy import greedy_cycle
-from cpknight.hamilton.best.prices import Prices
+from cpknight.hamilton.best.prices import EdgesLeft, Prices
 from cpknight.hamilton.best.record import Record
 from cpknight.hamilton.best.relaxation import Relaxation
 from cpknight.hamilton.best.windows import LocalSearch
@@ -23,12 +23,14 @@ from cpknight.tours.trip_form import TripForm
 FEW_NODES = 20
 # The library has stalled once it has gained nothing in this many seconds for each node.
 PATIENCE_PER_NODE = 0.002
-# The model seldom settles more edges than this in each second that it has, so the library keeps that time.
-EDGES_PER_SECOND = 2_000
+# The more edges are left, the slower the model, so the library gets a further second for this many.
+EDGES_PER_SECOND = 2_500
 # Past this the model takes gigabytes, and would never finish.
 MOST_EDGES = 500_000
 # A search for any tour at all lists every move, so past this many the library first tries to mend its own.
 MOST_MOVES_TO_LIST = 4_000_000
+
+CLASH = "the required moves and the ends do not fit together in one tour"
 
 
 def cheapest(problem: TourProblem, options: Options) -> Result:
@@ -51,6 +53,8 @@ def _find_a_first_tour(form: TripForm, options: Options) -> Result | None:
     record.offer(greedy, "greedy")
     form.offer(options.hint, "hint")
     if record.cycle is None and form.trip.distances.move_count > MOST_MOVES_TO_LIST:
+        if not form.trip.takes_the_required(greedy):
+            return Result(status=Status.INFEASIBLE, reason=CLASH, strategy="greedy")
         search = LocalSearch(record, greedy, options)
         while record.cycle is None and search.seconds < PATIENCE_PER_NODE * len(greedy):
             search.step()
@@ -64,47 +68,53 @@ def _find_a_first_tour(form: TripForm, options: Options) -> Result | None:
 def _better_and_prove(record: Record, options: Options) -> str | None:
     """The policy. Returns the reason if it gives up with time to spare."""
     first, size = record.cycle, len(record.trip)
-    assert first is not None
+    if first is None or record.is_proved:
+        return None
     search, relaxation = LocalSearch(record, first, options), Relaxation(record, first)
 
-    # Time may run out at any moment, so the tour and the bound share it evenly until each is done.
-    while not record.is_proved:
-        is_promising = size > FEW_NODES and search.fruitless_seconds < PATIENCE_PER_NODE * size
-        if is_promising and (relaxation.is_finished or search.seconds <= relaxation.seconds):
-            search.step()
-        elif not relaxation.is_finished:
-            relaxation.step()
+    def has_stalled(seconds: float) -> bool:
+        return record.is_proved or size <= FEW_NODES or search.fruitless_seconds >= seconds
+
+    # Time may run out at any moment, so the tour and the bound share it evenly.
+    while not relaxation.is_finished and not record.is_proved:
+        if search.seconds <= relaxation.seconds and not has_stalled(PATIENCE_PER_NODE * size):
+            search.step(relaxation.prices)
         else:
-            break
+            relaxation.step()
+    while not has_stalled(PATIENCE_PER_NODE * size):
+        search.step(relaxation.prices)
 
     # The closer the tour is to the bound, the fewer edges are left for the model.
-    if not record.is_proved:
-        most_edges = min(MOST_EDGES, EDGES_PER_SECOND * (seconds_left() + 1))
-        if (model := _model(record, relaxation.prices, record.cost, most_edges)) is None:
-            while not record.is_proved and seconds_left() < math.inf:
-                search.step()
+    while not record.is_proved:
+        left = relaxation.prices.edges_for(record.cost, MOST_EDGES)
+        if left is None and seconds_left() == math.inf:
             return "too many edges could be in a cheaper tour for a proof to be tried"
-        model.prove(options)
-    if not record.is_proved:
-        return "the weights have too many digits for a proof"
+        if left is None or not has_stalled(len(left.possible) / EDGES_PER_SECOND):
+            search.step(relaxation.prices)
+        elif not _settle(record, left, relaxation.prices, options):
+            return "the weights have too many digits for a proof"
 
-    # The library has no seed, so which of several cheapest tours it finds is luck. One worker promises the
-    # same tour each time, so the model looks again, knowing nothing from the library but the least cost.
     if options.workers == 1 and record.cycle is not first:
-        while not relaxation.is_finished:
-            relaxation.step()
-        afresh = Record(record.trip)
-        if (model := _model(afresh, relaxation.prices, record.cost, MOST_EDGES)) is not None:
-            model.prove(options)
-            record.cycle = afresh.cycle if afresh.is_proved else record.cycle
+        _make_repeatable(record, relaxation, options)
     return None
 
 
-def _model(record: Record, prices: Prices, cost: float, most_edges: float) -> EdgeModel | None:
-    """The model of the edges that a cycle of up to `cost` could use, unless they are too many."""
-    if (edges := prices.edges_for(cost, most_edges)) is None:
-        return None
-    model = EdgeModel(record, *edges)
+def _make_repeatable(record: Record, relaxation: Relaxation, options: Options) -> None:
+    """The library has no seed, so which of several cheapest cycles it finds is luck.
+
+    One worker promises the same answer each time. So the model looks again, knowing only the least cost.
+    """
+    while not relaxation.is_finished:
+        relaxation.step()
+    afresh, left = Record(record.trip), relaxation.prices.edges_for(record.cost, MOST_EDGES)
+    if left is not None and _settle(afresh, left, relaxation.prices, options):
+        record.cycle = afresh.cycle
+
+
+def _settle(record: Record, left: EdgesLeft, prices: Prices, options: Options) -> bool:
+    """Whether the model of the edges that are left proves a cycle cheapest."""
+    model = EdgeModel(record, left.possible, left.certain)
     for side in () if record.trip.directed else prices.cuts:
         model.add_cut(side)
-    return model
+    model.prove(options)
+    return record.is_proved

@@ -67,5 +67,6 @@ def test_the_bound_is_shown_as_it_moves():
 
     problem = HamiltonianCycle.from_points([(x, 0) for x in (0, 1, 2, 10, 11, 12)], metric="manhattan")
     list(watched(problem, Display(), strategy="auto"))
-    assert (shown[0], shown[-2:]) == ("best 24", ["best 24, bound 24", ""])
+    assert shown[-2:] == ["best 24, bound 24", ""]
+    assert shown[0].startswith("best 24, bound ")
     assert len(set(shown)) > 3

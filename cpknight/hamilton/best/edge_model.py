@@ -20,8 +20,8 @@ from cpknight.core.options import Options
 from cpknight.cpsat import engine
 from cpknight.cpsat.objective import Objective
 from cpknight.cpsat.parameters import LEAN, Parameters
-from cpknight.graphs.adjacency import Adjacency, Bools, Ints
-from cpknight.hamilton.best.joining import joined
+from cpknight.graphs.adjacency import Bools, Ints
+from cpknight.hamilton.best.joining import cycles_in, joined
 from cpknight.hamilton.best.record import Record
 from cpknight.hamilton.best.round_trip import edges_of
 
@@ -31,6 +31,9 @@ _TUNING: Parameters = {
     "linearization_level": 2,
     "add_lp_constraints_lazily": False,
     "root_lp_iterations": 100_000,
+    # The hint is a cost to beat. Searching near it, and not near the relaxation, is up to six times slower.
+    "hint_conflict_limit": 0,
+    "use_optimization_hints": False,
 }
 # A cut round nodes that may be skipped is stated for this many of them, on each side.
 _WITNESSES = 8
@@ -64,8 +67,11 @@ class EdgeModel:
         for u, v, taken in paced(zip(*self._edges.T.tolist(), self._taken, strict=True)):
             around[u].append(taken)
             around[v].append(taken)
-        for edges, visited in paced(zip(around, self._visited, strict=True)):
+        for edges, visited, must in paced(zip(around, self._visited, self._trip.musts, strict=True)):
             self._cp.add(cp_model.LinearExpr.sum(edges) == 2 * visited)
+            for taken in () if must else edges:
+                # The degree implies this for whole numbers, but the relaxation would half visit a dead end.
+                self._cp.add(taken <= visited)
         if not self._trip.musts.any():
             self._cp.add_bool_or(self._visited)
 
@@ -140,18 +146,4 @@ class EdgeModel:
         self._cp.proto.solution_hint.values.extend(values.tolist())
 
     def _cycles(self, values: Any) -> list[Ints]:
-        chosen, size = self._edges[values[: len(self._edges)] == 1], len(self._trip)
-        graph = (
-            Adjacency.from_arcs(size, *chosen.T)
-            if self._trip.directed
-            else Adjacency.from_edges(size, chosen)
-        )
-        neighbours, seen, cycles = graph.lists(), set(), []
-        for first in np.flatnonzero(graph.degrees).tolist():
-            cycle, ahead = [], [first]
-            while ahead := [node for node in ahead if node not in seen]:
-                cycle.append(ahead[0])
-                seen.add(ahead[0])
-                ahead = neighbours[ahead[0]]
-            cycles += [np.array(cycle)] if cycle else []
-        return cycles
+        return cycles_in(self._trip, self._edges[values[: len(self._edges)] == 1])

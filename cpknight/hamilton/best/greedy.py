@@ -7,12 +7,13 @@ from cpknight.graphs.adjacency import Ints
 from cpknight.hamilton.best.round_trip import NEIGHBOURS, RoundTrip
 
 
-def greedy_cycle(trip: RoundTrip, preferred: Ints | None = None) -> Ints:
-    """Where it finds no move to join two paths, it joins them all the same, at an infinite cost."""
+def greedy_cycle(trip: RoundTrip) -> Ints:
+    """Where it finds no move to join two paths, it joins them all the same, at an infinite cost.
+
+    It takes all the required edges if any order of the nodes does.
+    """
     paths = _Paths(len(trip), trip.directed)
     paths.extend(trip.required)
-    if preferred is not None:
-        paths.extend(preferred)
     edges = trip.short_edges
     while True:
         before = paths.count

@@ -3,12 +3,28 @@
 import numpy as np
 
 from cpknight.core.clock import check_time
-from cpknight.graphs.adjacency import Ints
+from cpknight.graphs.adjacency import Adjacency, Ints
 from cpknight.hamilton.best.round_trip import RoundTrip
 
 
+def cycles_in(trip: RoundTrip, edges: Ints) -> list[Ints]:
+    """The cycles of edges of which each node has two or none."""
+    size = len(trip)
+    graph = Adjacency.from_arcs(size, *edges.T) if trip.directed else Adjacency.from_edges(size, edges)
+    neighbours, cycles = graph.lists(), []
+    seen: set[int] = set()
+    for first in np.flatnonzero(graph.degrees).tolist():
+        cycle, ahead = [], [first]
+        while ahead := [node for node in ahead if node not in seen]:
+            cycle.append(ahead[0])
+            seen.add(ahead[0])
+            ahead = neighbours[ahead[0]]
+        cycles += [np.array(cycle)] if cycle else []
+    return cycles
+
+
 def joined(trip: RoundTrip, cycles: list[Ints], edges: Ints) -> list[Ints]:
-    """Undirected cycles, joined as far as they can be by exchanges that bring in one of `edges`."""
+    """The cycles, joined as far as they can be by exchanges that bring in one of `edges`."""
     by_label = dict(enumerate(cycles))
     labels, beside = np.full(len(trip), -1), np.zeros((len(trip), 2), dtype=np.int64)
 
@@ -21,11 +37,12 @@ def joined(trip: RoundTrip, cycles: list[Ints], edges: Ints) -> list[Ints]:
     edges = edges[(labels[edges] >= 0).all(axis=1)]
     while len(edges := edges[labels[edges[:, 0]] != labels[edges[:, 1]]]):
         check_time()
-        # The edges a-b and c-d give way to a-c and b-d. There are two choices each for b and d.
-        a, c = edges.repeat(4, axis=0).T
-        b, d = beside[a, np.resize([0, 0, 1, 1], len(a))], beside[c, np.resize([0, 1], len(c))]
-        extra = trip.costs(a, c) + trip.costs(b, d) - trip.costs(a, b) - trip.costs(c, d)
-        extra[trip.among(trip.required, a, b) | trip.among(trip.required, c, d)] = np.inf
+        # The moves a-b and d-c give way to a-c and d-b. Without directions, b and d may be on either side.
+        sides = np.array([[1, 0]] if trip.directed else [[1, 0], [1, 1], [0, 0], [0, 1]])
+        a, c = edges.repeat(len(sides), axis=0).T
+        b, d = beside[a, np.resize(sides[:, 0], len(a))], beside[c, np.resize(sides[:, 1], len(c))]
+        extra = trip.costs(a, c) + trip.costs(d, b) - trip.costs(a, b) - trip.costs(d, c)
+        extra[trip.among(trip.required, a, b) | trip.among(trip.required, d, c)] = np.inf
         if np.isinf(extra[best := extra.argmin()]):
             break
         label, other = labels[a[best]], by_label.pop(labels[c[best]])

@@ -6,6 +6,9 @@ missing move costs the most that there is. In a directed graph, only a piece's l
 others' first nodes, which is Jonker and Volgenant's transformation.
 """
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 import fast_tsp
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +16,6 @@ from numpy.typing import NDArray
 from cpknight.core.clock import seconds_left
 from cpknight.graphs.adjacency import Bools, Ints
 from cpknight.graphs.metrics import Floats
-from cpknight.hamilton.best.round_trip import RoundTrip
 
 _MOST = 2**16 - 1
 # What every move costs on top of its own cost, if there are pieces to hold together.
@@ -22,42 +24,49 @@ _SURCHARGE = _MOST // 3
 _SHARE_IN_USE = 1 / 4
 
 
-def rearranged(trip: RoundTrip, cycle: Ints, is_cut: Bools, seconds: float, threads: int) -> Ints:
+class Effort(NamedTuple):
+    seconds: float
+    threads: int
+    is_clustered: bool = False  # Then alpha-nearness picks better neighbours than distance, at a price.
+
+
+def rearranged(
+    cycle: Ints, is_cut: Bools, costs: Callable[[Ints, Ints], Floats], effort: Effort, *, directed: bool
+) -> Ints:
     """A cycle, perhaps no better, that keeps each move from `cycle[i]` to the next unless `is_cut[i]`."""
+    in_use = costs(cycle, np.roll(cycle, -1))[is_cut]
     shift = -1 - int(is_cut.argmax())
-    cycle, is_cut = np.roll(cycle, shift), np.roll(is_cut, shift)
-    lasts = np.flatnonzero(is_cut)
+    cycle, lasts = np.roll(cycle, shift), np.flatnonzero(np.roll(is_cut, shift))
     firsts = np.append(0, lasts[:-1] + 1)
     # The library's nodes are each piece's first node, and then the last nodes of those that need two.
-    doubled = np.flatnonzero((firsts != lasts) | trip.directed)
-    pieces = np.append(np.arange(len(firsts)), doubled)
-    far_ends = np.arange(len(firsts), len(pieces))
+    doubled = np.flatnonzero((firsts != lasts) | directed)
+    piece_of = np.append(np.arange(len(firsts)), doubled)
 
-    if trip.directed:
-        costs = trip.costs(cycle[lasts, None], cycle[firsts])
-        units = _in_units(costs, trip.steps(cycle)[is_cut], _SURCHARGE)
+    if directed:
+        units = _in_units(costs(cycle[lasts, None], cycle[firsts]), in_use, _SURCHARGE)
         matrix = np.block([[np.full_like(units, _MOST), units.T], [units, np.full_like(units, _MOST)]])
     else:
         ends = cycle[np.append(firsts, lasts[doubled])]
-        costs = trip.costs(ends[:, None], ends)
-        matrix = _in_units(costs, trip.steps(cycle)[is_cut], _SURCHARGE if len(doubled) else 0)
+        matrix = _in_units(costs(ends[:, None], ends), in_use, _SURCHARGE if len(doubled) else 0)
+    far_ends = np.arange(len(firsts), len(piece_of))
     matrix[doubled, far_ends] = matrix[far_ends, doubled] = 0
     np.fill_diagonal(matrix, 0)
 
-    seconds = max(min(seconds, seconds_left()), 1e-3)  # The library refuses 0.
-    found = np.array(fast_tsp.find_tour(matrix, seconds, threads))
-    found = np.roll(found, -int(found.argmin()))
-    if len(doubled) and doubled[0] == 0 and found[1] != len(firsts):
-        found = np.roll(found[::-1], 1)  # The first piece keeps its direction.
-    entered = found[np.sort(np.unique(pieces[found], return_index=True)[1])]
-    stretches = np.split(cycle, firsts[1:])
-    is_backward = (entered >= len(firsts)) & (not trip.directed)
+    found = _find_tour(matrix, effort)
+    # Each piece is taken whole, from the end that the library reached first, even if it split the piece.
+    entries = found[np.sort(np.unique(piece_of[found], return_index=True)[1])]
+    pieces = np.split(cycle, firsts[1:])
     return np.concatenate(
-        [
-            stretches[piece][:: -1 if back else 1]
-            for piece, back in zip(pieces[entered], is_backward, strict=True)
-        ]
+        [pieces[piece_of[end]][:: 1 if directed or end < len(firsts) else -1] for end in entries.tolist()]
     )
+
+
+def _find_tour(matrix: NDArray[np.uint16], effort: Effort) -> Ints:
+    """From node 0, and by its free edge if it has one."""
+    seconds = max(min(effort.seconds, seconds_left()), 1e-3)  # The library refuses 0.
+    found = fast_tsp.find_tour(matrix, seconds, effort.threads, "alpha" if effort.is_clustered else "auto")
+    tour = np.roll(found, -found.index(0))
+    return tour if matrix[0, tour[1]] <= matrix[0, tour[-1]] else np.roll(tour[::-1], 1)
 
 
 def _in_units(costs: Floats, in_use: Floats, surcharge: int) -> NDArray[np.uint16]:

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -29,6 +29,11 @@ _ROUNDING = 1e-12
 _NOISE = 1e-7
 _BARGAINS_PER_NODE = 2
 _SLACK_STEP = 1.01
+
+
+class EdgesLeft(NamedTuple):
+    possible: Ints
+    certain: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +77,7 @@ class Prices:
         """For each node, a few edges of negative reduced cost, which the linear program should have."""
         return self._survey[1]
 
-    def edges_for(self, cost: float, most: float) -> tuple[Ints, Ints] | None:
+    def edges_for(self, cost: float, most: float) -> EdgesLeft | None:
         """The edges that a cycle of up to `cost` may use, and those that it must; None if over `most`."""
         gap = max(cost - self.bound, 0) + _NOISE * abs(self.bound)
         # Rounded up, so that costs which differ by a hair give the same edges.
@@ -83,7 +88,11 @@ class Prices:
             certain.append(edges[reduced < -slack])
             if (count := count + len(edges)) > most:
                 return None
-        return self.trip.distinct(*possible), self.trip.distinct(*certain)
+        return EdgesLeft(self.trip.distinct(*possible), self.trip.distinct(*certain))
+
+    def less_node_prices(self, tails: Ints, heads: Ints) -> Floats:
+        """Costs that rank all cycles as the true ones do, but better show which edges a cheap one takes."""
+        return self.trip.costs(tails, heads) - (self.leaving[tails] + self.entering[heads])
 
     @cached_property
     def _survey(self) -> tuple[float, Ints]:
@@ -116,6 +125,4 @@ class Prices:
     def _reduced(self, edges: Ints) -> Floats:
         tails, heads = edges.T
         crossed = abs(self.members[tails] - self.members[heads]) @ self.crossing
-        return np.asarray(
-            self.trip.costs(tails, heads) - self.leaving[tails] - self.entering[heads] - crossed
-        )
+        return np.asarray(self.less_node_prices(tails, heads) - crossed)

@@ -7,7 +7,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from cpknight.core.numbers import exact_sum
+from cpknight.cpsat.objective import TOLERANCE
 from cpknight.graphs.adjacency import Ints
+from cpknight.graphs.distances import Points
 from cpknight.hamilton.best.round_trip import RoundTrip, edges_of
 
 
@@ -33,13 +35,22 @@ class Record:
         """Keep the cycle if it keeps the rules and is cheaper."""
         if self.trip.allows(cycle) and (cost := self.cost_of(cycle)) < self.cost:
             self.cycle, self.cost, self.method = cycle, cost, method
+            self.bound = self._tightened(self.bound)
             self.on_change(self)
 
     def raise_bound(self, bound: float, method: str) -> None:
         """`bound` need only hold for the cycles that are cheaper than the best."""
-        if self.trip.distances.is_whole and math.isfinite(bound):
-            bound = math.ceil(bound)
-        if (bound := min(bound, self.cost)) > self.bound:
+        if (bound := self._tightened(bound)) > self.bound:
             self.bound = bound
             self.method = method if self.is_proved else self.method
             self.on_change(self)
+
+    def _tightened(self, bound: float) -> float:
+        distances = self.trip.distances
+        if isinstance(distances, Points):
+            bound = max(bound, 0)
+        if distances.is_whole:
+            return min(math.ceil(bound) if math.isfinite(bound) else bound, self.cost)
+        # Distances between points are rounded anyway, and their cheapest cycles often tie with the bound.
+        is_a_tie = isinstance(distances, Points) and bound >= self.cost * float(1 - TOLERANCE)
+        return self.cost if is_a_tie else min(bound, self.cost)

@@ -19,7 +19,7 @@ from scipy.sparse import csr_array, hstack
 from cpknight.core.clock import check_time, paced, seconds_left
 from cpknight.graphs.adjacency import Ints
 from cpknight.graphs.metrics import Floats
-from cpknight.hamilton.best.greedy import greedy_cycle
+from cpknight.hamilton.best.joining import cycles_in, joined
 from cpknight.hamilton.best.prices import Prices
 from cpknight.hamilton.best.record import Record
 from cpknight.hamilton.best.round_trip import RoundTrip, edges_of, no_edges
@@ -27,8 +27,9 @@ from cpknight.hamilton.best.subtours import violated_cuts
 
 # Past this, the program takes minutes to give its first bound.
 MOST_NODES = 20_000
-# In units of a typical edge. The solver loses its precision on a wider range of costs.
-_DEAREST = 1e6
+# The solver loses its precision on a wide range of costs, so they are capped: at about the dearest that a
+# cycle needs, but within these multiples of a typical edge.
+_LEAST_CAP, _MOST_CAP = 1e6, 1e10
 # Without presolve, the dual simplex method carries on from its last basis. It pauses every so many pivots,
 # which lets other work and Ctrl-C in; pausing by the clock would make the prices differ from run to run.
 _PIVOTS = 2_000
@@ -57,7 +58,7 @@ class Relaxation:
     @cached_property
     def _program(self) -> _Program:
         trip = self._record.trip
-        program = _Program(trip)
+        program = _Program(trip, np.abs(trip.steps(self._cycle)).max())
         program.add_edges(trip.distinct(trip.short_edges, edges_of(self._cycle)))
         return program
 
@@ -75,14 +76,14 @@ class Relaxation:
             self.prices = prices
             self._record.raise_bound(prices.bound, "held-karp")
         cuts = violated_cuts(len(trip), program.edges, amounts)
-        if not cuts:
-            # With no subtours, the solution is a cheapest cycle if it is whole, as it often is when directed.
-            self._record.offer(greedy_cycle(trip, program.edges[amounts > 0.5]), "held-karp")
+        if len(taken := program.edges[amounts > 0.99]) == len(trip):
+            # A whole solution, as a directed graph often has, is a few exchanges from a very good cycle.
+            self._record.offer(joined(trip, cycles_in(trip, taken), program.edges)[0], "held-karp")
         return program.add_cuts(cuts) + program.add_edges(prices.bargains) > 0
 
 
 class _Program:
-    def __init__(self, trip: RoundTrip) -> None:
+    def __init__(self, trip: RoundTrip, dearest_in_use: float) -> None:
         self.trip, self.edges = trip, no_edges()
         self._solver = pywraplp.Solver.CreateSolver("GLOP")
         self._solver.SetSolverSpecificParametersAsString(_GLOP)
@@ -91,6 +92,7 @@ class _Program:
         self._known_cuts: set[bytes] = set()
         sizes = np.abs(trip.costs(*trip.short_edges.T))
         self._unit = float(np.median(sizes[sizes > 0])) if sizes.any() else 1.0
+        self._cap = min(max(2 * dearest_in_use, _LEAST_CAP * self._unit), _MOST_CAP * self._unit)
         # A directed graph has a row for leaving each node and another for entering it.
         self._entering = len(trip) if trip.directed else 0
         degree, count = (1, 2 * len(trip)) if trip.directed else (2, len(trip))
@@ -100,7 +102,7 @@ class _Program:
     def add_edges(self, edges: Ints) -> int:
         """Returns how many were new."""
         edges = edges[~self.trip.among(self.edges, *edges.T)]
-        costs = np.clip(self.trip.costs(*edges.T), -_DEAREST * self._unit, _DEAREST * self._unit) / self._unit
+        costs = np.clip(self.trip.costs(*edges.T), -self._cap, self._cap) / self._unit
         is_required = self.trip.among(self.trip.required, *edges.T)
         objective, first = self._solver.Objective(), len(self._columns)
         for (u, v), cost, least in paced(

@@ -73,8 +73,12 @@ class RoundTrip:
         return bool(
             np.count_nonzero(self.musts[cycle]) == np.count_nonzero(self.musts)
             and np.isfinite(self.steps(cycle)).all()
-            and self.among(edges_of(cycle), *self.required.T).all()
+            and self.takes_the_required(cycle)
         )
+
+    def takes_the_required(self, cycle: Ints) -> bool:
+        is_taken = self.among(edges_of(cycle), *self.required.T)
+        return bool((is_taken & np.isfinite(self.costs(*self.required.T))).all())
 
     def steps(self, cycle: Ints) -> Floats:
         """The cost of the move from each node of the cycle to the next."""
