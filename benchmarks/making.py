@@ -55,7 +55,7 @@ def timed(work: Callable[[int], str]) -> tuple[str, float]:
 
 def main() -> None:
     ck.solve(KnightTour(6), "cpsat")  # No row should pay for imports.
-    status, yardstick = timed(lambda seed: ck.solve(KnightTour(50, closed=True), "cpsat", seed=seed).status)
+    status, yardstick = timed(lambda _: ck.solve(KnightTour(50, closed=True), "cpsat").status)
     print("| Work | Outcome | Seconds | Times T |\n| --- | --- | --- | --- |")
     print(f"| T: a closed 50x50 tour by `cpsat` | {status} | {yardstick:.2f} | 1 |")
     for title, work in WORK.items():

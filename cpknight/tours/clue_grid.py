@@ -141,7 +141,7 @@ def _rows(source: Source, board: Board) -> list[Row]:
     rows = [
         Row(line, _split(text))
         for line, text in enumerate(source.text.split("\n"), 1)
-        if text.strip(" ") and not has_words(text) and not _BORDER.fullmatch(text)
+        if text.strip(" ") and not _is_title(text, board) and not _BORDER.fullmatch(text)
     ]
     if not board.has_square_names:
         return rows
@@ -150,6 +150,13 @@ def _rows(source: Source, board: Board) -> list[Row]:
     if len(unlettered) < len(rows) and [row.entries[0] for row in unlettered] == ranks:
         return [Row(line, entries[1:]) for line, entries in unlettered]
     return unlettered
+
+
+def _is_title(text: str, board: Board) -> bool:
+    """It has words, and is not just a row with a slip in it."""
+    entries = list(filter(None, _split(text)))
+    sound = sum(bool(_BLANK.fullmatch(entry) or _NUMBER.fullmatch(entry)) or entry == HOLE for entry in entries)
+    return has_words(text) and not (len(entries) == board.shape[-1] and 2 * sound >= len(entries) > 2)
 
 
 def _split(text: str) -> list[str]:

@@ -62,6 +62,7 @@ def test_a_printed_grid_reads_back(read, board):
         ("1 . . .\n. . .\n. . . .", "line 2: 3 entries"),
         ("1 . . .\n. . . . 5\n. . . .", "line 2: 5 entries"),
         ("1 . . .\n. x . .\n. . . .", 'line 2: "x" is not a number'),
+        ("1,0,0,0\n0,NaN,0,0\n0,0,0,0", 'line 2: "NaN" is not a number'),
         ("1 . . .\n. -3 . .\n. . . .", 'line 2: "-3" is not a number'),
         ("1 . . #\n. . . .\n. . . 12", "line 3: the clue 12 is past the last step, which is 11"),
         ("1 . . .\n. . . .\n. . . 1", "line 3: the clue 1 is on both a3 and d1"),
