@@ -11,11 +11,13 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from cpknight.core.clock import paced
+
 Counts: TypeAlias = NDArray[Any]
 
 
 def random_ranks_below(total: int, number: int, chance: random.Random) -> Counts:
-    ranks = [chance.randrange(total) for _ in range(number)]
+    ranks = [chance.randrange(total) for _ in paced(range(number))]
     return np.array(ranks, dtype=np.int64 if total < 2**63 else object)
 
 

@@ -56,7 +56,7 @@ class Shuffler:
         keeps_rules: Callable[[Ints], bool] | None = None,
     ) -> None:
         self._chance, self._keeps_rules = chance, keeps_rules
-        self._near = {chr(node): "".join(map(chr, others)) for node, others in enumerate(graph.lists())}
+        self._near = {chr(node): _text(graph.neighbours(node)) for node in paced(range(len(graph)))}
         self._optional = set(map(chr, optional))
         # A node of degree two that must be visited needs both its edges.
         self._tied = set(map(chr, np.flatnonzero(graph.degrees == 2).tolist())) - self._optional
@@ -71,7 +71,7 @@ class Shuffler:
         self._excursions: dict[Phase, int] = {}
 
     def shuffled(self, cycle: Ints) -> Ints:
-        text = "".join(map(chr, cycle.tolist()))
+        text = _text(cycle.tolist())
         for phase in self._phases:
             # To stop after so many steps would favour the cycles that long excursions end in. So a trial
             # run settles how many excursions those steps come to.
@@ -138,6 +138,10 @@ class Shuffler:
             return path + node, subtour
         tail = subtour[at:] + subtour[:at] if forwards else subtour[at::-1] + subtour[:at:-1]
         return (path, subtour) if tail[-1] in self._tied else (path + tail, "")
+
+
+def _text(nodes: list[int]) -> str:
+    return "".join(map(chr, nodes))
 
 
 def _numbers(text: str) -> Ints:

@@ -24,6 +24,7 @@ from cpknight.queens.sweep import OutOfWork, Sweep
 # A sweep does some tens of millions of work in a second.
 QUICK_WORK = 30_000_000
 PATIENT_WORK = 600_000_000
+MOST_CELLS_TO_RETRY = 2_500
 MOST_CELLS_TO_SHUFFLE = 100_000  # Each exchange looks at every cell.
 
 
@@ -37,7 +38,7 @@ def sample(problem: Queens, draws: Draws) -> list[Placement]:
     attacks = Attacks(problem)
     shuffler, start = Shuffler(attacks, draws.chance), attacks.movable(draws.example)
     # Where the pieces are packed tight, as on a torus, no exchange of a few of them is possible.
-    is_stuck = np.isin(shuffler.shuffled(start), start).mean() > 0.5
+    is_stuck = problem.size <= MOST_CELLS_TO_RETRY and np.isin(shuffler.shuffled(start), start).mean() > 0.5
     if is_stuck and (found := _exactly(problem, draws, PATIENT_WORK)) is not None:
         return found
     return list(islice(_shuffled(problem, attacks, shuffler, draws), draws.number))

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cpknight.core.clock import check_time
+from cpknight.core.clock import check_time, paced
 from cpknight.core.ranks import Counts, firsts, locate, random_ranks_below
 from cpknight.graphs.adjacency import Ints
 from cpknight.queens.cliques import NO_CELL, Cliques, Words
@@ -96,14 +96,14 @@ class Sweep:
         single = self._cliques.single[-len(layer.free) :, 0]
         last_cells = [
             self._cliques.cells_in(layer.free[:, state] & single)[last] if layer.needed[state] else NO_CELL
-            for state, last in zip(states.tolist(), lasts.tolist(), strict=True)
+            for state, last in paced(zip(states.tolist(), lasts.tolist(), strict=True))
         ]
         columns, history = [np.array(last_cells, dtype=int)], layer.history
         while history is not None:
             arrivals, ranks = locate(history.ways, history.first_ranks[states] + ranks)
             columns.append(history.cells[arrivals])
             states, history = history.parents[arrivals], history.before
-        return [row[row != NO_CELL].tolist() for row in np.column_stack(columns)]
+        return [row[row != NO_CELL].tolist() for row in paced(np.column_stack(columns))]
 
     def _endings(self, memory: int, keep_history: bool = False) -> Iterator[tuple[Layer, Ints, Counts]]:
         """The states that need one piece at most, with the number of placements that each leads to."""

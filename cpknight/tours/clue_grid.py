@@ -155,7 +155,9 @@ def _rows(source: Source, board: Board) -> list[Row]:
 def _is_title(text: str, board: Board) -> bool:
     """It has words, and is not just a row with a slip in it."""
     entries = list(filter(None, _split(text)))
-    sound = sum(bool(_BLANK.fullmatch(entry) or _NUMBER.fullmatch(entry)) or entry == HOLE for entry in entries)
+    sound = sum(
+        bool(_BLANK.fullmatch(entry) or _NUMBER.fullmatch(entry)) or entry == HOLE for entry in entries
+    )
     return has_words(text) and not (len(entries) == board.shape[-1] and 2 * sound >= len(entries) > 2)
 
 

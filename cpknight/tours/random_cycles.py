@@ -102,7 +102,7 @@ class RandomCycles:
             u, v = min(form.graph.neighbours(extra)), min(form.graph.neighbours(extra + 1))
             detours[u, v], detours[v, u] = [extra, extra + 1], [extra + 1, extra]
         moves = pairwise(nodes if chain else [*nodes, nodes[0]])
-        cycle = [node for move in moves for node in (move[0], *detours.get(move, ()))]
+        cycle = [node for move in paced(moves) for node in (move[0], *detours.get(move, ()))]
         if chain:
             is_forwards = nodes[0] in form.graph.neighbours(chain[0])
             cycle += [nodes[-1], *(chain[::-1] if is_forwards else chain)]

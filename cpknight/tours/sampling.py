@@ -9,6 +9,7 @@ from itertools import islice
 
 from cpknight.core.clock import paced
 from cpknight.core.draws import Draws, by_listing, not_exactly
+from cpknight.core.limits import check_limit
 from cpknight.graphs.adjacency import Ints
 from cpknight.hamilton.elimination.tables import TooWide
 from cpknight.tours import auto
@@ -21,6 +22,7 @@ from cpknight.tours.solution import Tour
 QUICK_WORK = 3_000_000
 PATIENT_WORK = 300_000_000
 MOST_NODES_FOR_QUICK_TABLES = 5_000
+MAX_VISITS = 50_000_000
 NODES_AT_ONCE = 1_000_000
 # Tours that break a clue or the order are drawn and thrown away, if a trial shows that to be affordable.
 TRIAL_DRAWS = 2_000
@@ -37,6 +39,8 @@ def sample(problem: TourProblem, draws: Draws) -> list[Tour] | None:
     """None for the problems that can only be listed."""
     if problem.size < 3:
         return None
+    if draws.options.time_limit is None:
+        check_limit(draws.number * problem.size, MAX_VISITS, "visits", f"a list of {draws.number:,} such tours")
     if not problem.visits_all:
         return _of_any_length(problem, draws)
     cycles = (RandomCycles if problem.symmetry is None else SymmetricCycles)(problem, draws.chance)
