@@ -14,7 +14,7 @@ from cpknight.cli.watching import INTERRUPTED, watched
 from cpknight.comparison.progress import Progress
 from cpknight.core.errors import TimeLimitExceeded
 from cpknight.core.making import NoSolution, sample
-from cpknight.core.problem import Problem
+from cpknight.core.problem import PuzzleProblem
 from cpknight.core.result import Result, Status
 from cpknight.core.solving import count, solutions, solve
 from cpknight.core.words import plural
@@ -48,7 +48,7 @@ class Answerer:
         self._settings = {
             name: vars(arguments)[name] for name in ("strategy", "time_limit", "seed", "workers")
         }
-        self._solve_settings = self._settings | {"record": record, "proof": arguments.proof}
+        self._solve_settings: dict[str, Any] = self._settings | {"record": record, "proof": arguments.proof}
 
     def answers(self, cases: list[Case]) -> Generator[Answer, None, None]:
         arguments = self._arguments
@@ -65,7 +65,7 @@ class Answerer:
             yield from answer(copy.copy(problem))  # The copy takes its cached graphs with it.
             self._progress.done += 1
 
-    def _one(self, problem: Problem) -> Iterator[Answer]:
+    def _one(self, problem: PuzzleProblem) -> Iterator[Answer]:
         for result in watched(problem, self._progress, began=self._began, **self._solve_settings):
             answer = _answer_of(result)
             if self._arguments.cases:
@@ -75,7 +75,7 @@ class Answerer:
                 answer = replace(answer, text=_fixed(result_text(result, full=True)))
             yield answer
 
-    def _count(self, problem: Problem) -> Iterator[Answer]:
+    def _count(self, problem: PuzzleProblem) -> Iterator[Answer]:
         answer = Answer()
         try:
             # A Decimal prints past the 4,300 digits at which an int refuses.
@@ -84,7 +84,7 @@ class Answerer:
             text, value, answer = "unknown", "null", Answer(note=str(error), status=ExitStatus.UNDECIDED)
         yield replace(answer, text=_fixed(text), json=_fixed(f'{{"format": {FORMAT}, "count": {value}}}'))
 
-    def _all(self, problem: Problem) -> Iterator[Answer]:
+    def _all(self, problem: PuzzleProblem) -> Iterator[Answer]:
         status = Status.OPTIMAL if problem.has_objective else Status.FEASIBLE
         blank = Result(status=status, problem=problem, strategy=self._arguments.strategy)
         found = 0
@@ -101,7 +101,7 @@ class Answerer:
         if not found:
             yield _answer_of(replace(blank, status=Status.INFEASIBLE, reason="the search found no solution"))
 
-    def _sample(self, problem: Problem) -> Iterator[Answer]:
+    def _sample(self, problem: PuzzleProblem) -> Iterator[Answer]:
         arguments = self._arguments
         try:
             drawn = sample(problem, arguments.sample, seed=arguments.seed, time_limit=arguments.time_limit)
@@ -138,7 +138,7 @@ def _answer_of(result: Result) -> Answer:
     )
 
 
-def _listed_text(problem: Problem, solution: Any, *, is_first: bool, full: bool) -> str:
+def _listed_text(problem: PuzzleProblem, solution: Any, *, is_first: bool, full: bool) -> str:
     """A blank line parts solutions that take several lines."""
     text = solution_text(problem, solution)
     return text if is_first or "\n" not in text else f"\n{text}"

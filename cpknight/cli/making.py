@@ -8,7 +8,7 @@ from cpknight.cli.terminal import ExitStatus, complain, say
 from cpknight.comparison.progress import Progress
 from cpknight.core.errors import InputError, TimeLimitExceeded
 from cpknight.core.making import NoSolution, make_puzzle
-from cpknight.core.problem import Problem
+from cpknight.core.problem import PuzzleProblem
 from cpknight.drawing import check_drawable
 from cpknight.drawing.text import solution_text
 from cpknight.drawing.wording import printable
@@ -44,7 +44,7 @@ def run(arguments: Namespace) -> ExitStatus:
     return ExitStatus.ANSWERED
 
 
-def _text(puzzle: Problem) -> str:
+def _text(puzzle: PuzzleProblem) -> str:
     if isinstance(puzzle, Queens):
         return f"{printable(puzzle.description)}\n{solution_text(puzzle, Placement(puzzle.placed))}"
     assert isinstance(puzzle, TourProblem)

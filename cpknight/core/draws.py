@@ -6,12 +6,14 @@ import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Any
+from typing import Any, TypeAlias
 
 from cpknight.core.clock import check_time, seconds_left
 from cpknight.core.errors import NotApplicable, TimeLimitExceeded
 from cpknight.core.options import Options
 from cpknight.core.result import Result
+
+Listing: TypeAlias = Callable[[Any, Options], Iterator[Any]]
 
 
 @dataclass(frozen=True)
@@ -32,17 +34,20 @@ class Draws:
         return result.solution
 
 
-def by_listing(
-    solutions: Callable[[Any, Options], Iterator[Any]], problem: Any, draws: Draws, most: int, seconds: float
-) -> list[Any] | None:
+def by_listing(solutions: Listing, problem: Any, draws: Draws, most: int, seconds: float) -> list[Any] | None:
     """Exactly uniform; or None if there are more than `most` solutions, or listing them takes too long."""
+    listed = listed_within(seconds, solutions, problem, most)
+    return None if listed is None or len(listed) > most else draws.chance.choices(listed, k=draws.number)
+
+
+def listed_within(seconds: float, solutions: Listing, problem: Any, most: int) -> list[Any] | None:
+    """Every solution, or one more than `most` of them; None if that takes longer."""
     options = Options(time_limit=min(seconds, seconds_left()), workers=1).running()
     try:
-        listed = list(islice(options.clock.timing(solutions(problem, options)), most + 1))
+        return list(islice(options.clock.timing(solutions(problem, options)), most + 1))
     except TimeLimitExceeded:
         check_time()
         return None
-    return draws.chance.choices(listed, k=draws.number) if len(listed) <= most else None
 
 
 def not_exactly(description: str) -> NotApplicable:

@@ -93,7 +93,7 @@ class Numberings:
             return None
         taken = np.flatnonzero(values[: len(self._places)])
         self._solver.add([(-1 - taken).tolist()])
-        return self._places[taken, 1]
+        return np.asarray(self._places[taken, 1])
 
     def _beside(self, step: int, shift: int) -> dict[int, Literal] | None:
         """The choices for the step before or after, if there is one."""

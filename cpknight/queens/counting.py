@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
 from cpknight.core.clock import paced
+from cpknight.core.draws import listed_within
 from cpknight.core.errors import NotApplicable, TimeLimitExceeded
 from cpknight.core.options import Options
+from cpknight.core.race import GaveUp, Steps, race
 from cpknight.core.result import Status
 from cpknight.graphs.adjacency import Ints
 from cpknight.queens import auto
@@ -19,11 +20,12 @@ from cpknight.queens.attacks import Attacks
 from cpknight.queens.cliques import Cliques
 from cpknight.queens.problem import Queens
 from cpknight.queens.reasons import refute_at_a_glance
-from cpknight.queens.sweep import OutOfWork, Sweep
+from cpknight.queens.solution import Placement
+from cpknight.queens.sweep import Sweep
 
 MAX_CELLS = 4_000_000
 MAX_FREE_CELLS = 30_000
-QUICK_WORK = 100_000_000
+MOST_LISTED = 2_000
 
 
 def count(problem: Queens, options: Options) -> int:
@@ -40,15 +42,23 @@ def count_fixed(problem: Queens, options: Options) -> Callable[[Ints | None], in
     if problem.number == "max":
         problem = replace(problem, number=_most_pieces(problem, options))
 
-    def fixed_by(image: Ints | None) -> int:
-        with suppress(OutOfWork):
-            return sweep_of(problem, image, QUICK_WORK).count()
-        # The solver may know a quicker reason for there being none than that every try fails.
-        if image is None and auto.solve(problem, options).status is Status.INFEASIBLE:
-            return 0
-        return sweep_of(problem, image).count()
+    listed: list[Placement] | None = None
 
-    return fixed_by
+    def by_listing(image: Ints | None) -> Steps[int]:
+        """The solver is quicker where placements are few and hard to find, as among many blocked cells."""
+        nonlocal listed
+        # The sweep gets `handicap` seconds for each one of the solver's, and gets them first.
+        seconds, handicap = 1, 0.25 if problem.blocked or problem.placed else 3
+        while listed is None:
+            yield handicap * seconds
+            listed = listed_within(seconds, auto.solutions, problem, MOST_LISTED)
+            seconds *= 2
+        if len(listed) > MOST_LISTED:
+            raise GaveUp
+        placements = (problem.indices(placement.cells) for placement in listed)
+        return sum(image is None or set(image[cells]) == set(cells) for cells in placements)
+
+    return lambda image: race({"listing": by_listing(image), "sweep": sweep_of(problem, image).count()})[1]
 
 
 def sweep_of(problem: Queens, image: Ints | None = None, most_work: float = math.inf) -> Sweep:

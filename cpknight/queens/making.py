@@ -10,12 +10,12 @@ from itertools import islice
 import numpy as np
 
 from cpknight.core.clock import check_time, paced
-from cpknight.core.draws import Draws, not_exactly
+from cpknight.core.draws import Draws, by_listing, not_exactly
 from cpknight.core.errors import NotApplicable
 from cpknight.queens import auto
 from cpknight.queens.attacks import Attacks
 from cpknight.queens.cliques import Cliques
-from cpknight.queens.counting import attacks_of, sweep_of
+from cpknight.queens.counting import MOST_LISTED, attacks_of, sweep_of
 from cpknight.queens.exchanges import Shuffler
 from cpknight.queens.problem import Queens
 from cpknight.queens.solution import Placement
@@ -24,14 +24,17 @@ from cpknight.queens.sweep import OutOfWork, Sweep
 # A sweep does some tens of millions of work in a second.
 QUICK_WORK = 30_000_000
 PATIENT_WORK = 600_000_000
+SECONDS_TO_LIST = 5
 MOST_CELLS_TO_RETRY = 2_500
 MOST_CELLS_TO_SHUFFLE = 100_000  # Each exchange looks at every cell.
 
 
 def sample(problem: Queens, draws: Draws) -> list[Placement]:
-    if (found := _exactly(problem, draws, PATIENT_WORK if draws.exact else QUICK_WORK)) is not None:
+    if (found := _exactly(problem, draws, QUICK_WORK)) is not None:
         return found
     if draws.exact:
+        if (found := _patiently(problem, draws)) is not None:
+            return found
         raise not_exactly(problem.description)
     if problem.size > MOST_CELLS_TO_SHUFFLE:
         return [draws.fresh_solution(auto.solve, problem) for _ in range(draws.number)]
@@ -39,7 +42,7 @@ def sample(problem: Queens, draws: Draws) -> list[Placement]:
     shuffler, start = Shuffler(attacks, draws.chance), attacks.movable(draws.example)
     # Where the pieces are packed tight, as on a torus, no exchange of a few of them is possible.
     is_stuck = problem.size <= MOST_CELLS_TO_RETRY and np.isin(shuffler.shuffled(start), start).mean() > 0.5
-    if is_stuck and (found := _exactly(problem, draws, PATIENT_WORK)) is not None:
+    if is_stuck and (found := _patiently(problem, draws)) is not None:
         return found
     return list(islice(_shuffled(problem, attacks, shuffler, draws), draws.number))
 
@@ -49,6 +52,13 @@ def _exactly(problem: Queens, draws: Draws, most_work: int) -> list[Placement] |
         sweep = sweep_of(problem, most_work=most_work)
         return [placement_of(problem, cells) for cells in paced(sweep.sample(draws.number, draws.chance))]
     return None
+
+
+def _patiently(problem: Queens, draws: Draws) -> list[Placement] | None:
+    """Blocked cells and placed pieces may leave few placements, which the solver lists sooner."""
+    may_be_few = (problem.blocked or problem.placed) and problem.size <= MOST_CELLS_TO_RETRY
+    listed = by_listing(auto.solutions, problem, draws, MOST_LISTED, SECONDS_TO_LIST) if may_be_few else None
+    return listed or _exactly(problem, draws, PATIENT_WORK)
 
 
 def _shuffled(problem: Queens, attacks: Attacks, shuffler: Shuffler, draws: Draws) -> Iterator[Placement]:

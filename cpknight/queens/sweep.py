@@ -16,6 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cpknight.core.clock import check_time, paced
+from cpknight.core.race import Steps
 from cpknight.core.ranks import Counts, firsts, locate, random_ranks_below
 from cpknight.graphs.adjacency import Ints
 from cpknight.queens.cliques import NO_CELL, Cliques, Words
@@ -24,6 +25,7 @@ from cpknight.queens.cliques import NO_CELL, Cliques, Words
 MEMORY = 16_000_000
 BATCH = 200_000  # Few enough to stay in the cache and to watch the clock.
 WORK_PER_BATCH = 10_000
+WORK_PER_SECOND = 50_000_000
 TRIAL_SHARE = 0.1  # After this share of its work, a search that has fallen far behind gives up.
 WORDS_PER_STATE = 4  # Beside its set of cells.
 WORTHWHILE_MERGE = 0.5  # Sorting a large layer pays if it leaves no more than this share of the states.
@@ -71,8 +73,13 @@ class Sweep:
         self._work, self._most_work = 0, most_work
         self._seldom_merging: set[int] = set()
 
-    def count(self) -> int:
-        return sum(int(totals.sum()) for _, _, totals in self._endings(MEMORY))
+    def count(self) -> Steps[int]:
+        total = reported = 0
+        for _, _, totals in self._endings(MEMORY):
+            total += int(totals.sum())
+            yield (self._work - reported) / WORK_PER_SECOND
+            reported = self._work
+        return total
 
     def is_possible(self) -> bool:
         return any(totals.any() for _, _, totals in self._endings(BATCH))
@@ -106,7 +113,7 @@ class Sweep:
         return [row[row != NO_CELL].tolist() for row in paced(np.column_stack(columns))]
 
     def _endings(self, memory: int, keep_history: bool = False) -> Iterator[tuple[Layer, Ints, Counts]]:
-        """The states that need one piece at most, with the number of placements that each leads to."""
+        """For each layer: its states that need one piece at most, and the placements that each leads to."""
         everything = self._cliques.everything
         if not 0 <= self._needed <= self._cliques.room(everything)[0]:
             return
@@ -116,10 +123,9 @@ class Sweep:
             if layer.ways.dtype != object and layer.ways.sum(dtype=float) * everything.size > 2**55:
                 layer.ways = layer.ways.astype(object)
             states = np.flatnonzero(layer.needed <= 1)
-            if len(states):
-                lasts = layer.free[:, states] & self._cliques.single[-len(layer.free) :]
-                choices = np.where(layer.needed[states], np.bitwise_count(lasts).sum(axis=0, dtype=int), 1)
-                yield layer, states, layer.ways[states] * choices
+            lasts = layer.free[:, states] & self._cliques.single[-len(layer.free) :]
+            choices = np.where(layer.needed[states], np.bitwise_count(lasts).sum(axis=0, dtype=int), 1)
+            yield layer, states, layer.ways[states] * choices
             if len(states) < len(layer.needed):
                 stack.append(layer)
             if not stack:

@@ -40,7 +40,9 @@ def sample(problem: TourProblem, draws: Draws) -> list[Tour] | None:
     if problem.size < 3:
         return None
     if draws.options.time_limit is None:
-        check_limit(draws.number * problem.size, MAX_VISITS, "visits", f"a list of {draws.number:,} such tours")
+        check_limit(
+            draws.number * problem.size, MAX_VISITS, "visits", f"a list of {draws.number:,} such tours"
+        )
     if not problem.visits_all:
         return _of_any_length(problem, draws)
     cycles = (RandomCycles if problem.symmetry is None else SymmetricCycles)(problem, draws.chance)

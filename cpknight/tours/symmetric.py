@@ -69,7 +69,7 @@ def symmetric_form(problem: TourProblem) -> tuple[CycleForm, list[Quotient]]:
     if problem.closed and start is not None and end is not None:
         required, end = np.vstack([required, [end, start]]), None
     elif not problem.closed and (start is None) != (end is None):
-        start, end = (turned[end], end) if start is None else (start, turned[start])
+        start, end = (int(turned[end]), end) if start is None else (start, int(turned[start]))
     first, last = (None if node is None else problem.network.labels([node])[0] for node in (start, end))
     symmetric = problem.with_rules(
         start=first,

@@ -91,6 +91,11 @@ def test_a_sweep_stays_within_its_memory(monkeypatch):
     assert peak() < roomy / 4
 
 
+def test_the_solver_counts_what_the_sweep_is_too_slow_for(monkeypatch):
+    monkeypatch.setattr(sweep, "WORK_PER_SECOND", 1)
+    assert (count(Queens(6)), count(Queens(6), up_to_symmetry=True)) == (4, 1)
+
+
 def test_a_count_keeps_the_time_limit():
     with pytest.raises(TimeLimitExceeded):
         count(Queens(30), time_limit=0.05)

@@ -45,6 +45,7 @@ def by_exchanges(monkeypatch):
     for name in ("MOST_NODES_FOR_QUICK_TABLES", "MOST_NODES_TO_LIST", "MOST_LISTED", "FEW_NODES"):
         monkeypatch.setattr(tours, name, 0)
     monkeypatch.setattr(queens, "_exactly", lambda *arguments: None)
+    monkeypatch.setattr(queens, "MOST_CELLS_TO_RETRY", 0)
 
 
 @pytest.mark.parametrize("problem", SMALL, ids=repr)
