@@ -9,7 +9,7 @@ from itertools import combinations
 from cpknight.core.clock import check_time
 from cpknight.core.limits import check_limit
 
-MAX_FORMULA_LITERALS = 10_000_000
+MAX_FORMULA_LITERALS = 5_000_000
 MOST_PLAIN_CLAUSES = 100
 
 # A literal is a variable's number, or minus that for its negation. The first variable is always true.

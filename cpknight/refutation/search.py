@@ -8,7 +8,8 @@ from functools import wraps
 from typing import Any, TypeVar
 
 from cpknight.core.certificates import impossible
-from cpknight.core.errors import TooLarge
+from cpknight.core.clock import seconds_left
+from cpknight.core.errors import TimeLimitExceeded, TooLarge
 from cpknight.core.options import Options
 from cpknight.core.result import Result, Status
 from cpknight.core.words import plural
@@ -20,6 +21,8 @@ from cpknight.refutation.trimming import Proof, trimmed
 
 P = TypeVar("P")
 
+MOST_LEMMAS_A_SECOND = 20_000
+
 
 def prove_unsatisfiable(formula: Formula, seed: int) -> Proof:
     """Raises `TooLarge` if the proof would be."""
@@ -27,6 +30,11 @@ def prove_unsatisfiable(formula: Formula, seed: int) -> Proof:
         solver.add(formula.clauses)
         if solve_within_limit(solver) is not None:
             raise RuntimeError("a problem was said to be impossible, but its formula is satisfiable")
+        # Reading the proof cannot be interrupted, so it is not begun if trimming could never finish.
+        if solver.conflicts > MOST_LEMMAS_A_SECOND * seconds_left():
+            raise TimeLimitExceeded(
+                "a search found no solution, but too little time is left to check its proof"
+            )
         lines = solver.proof()
     proof = trimmed(formula, lines)
     _check_length(len(proof.lemmas))
