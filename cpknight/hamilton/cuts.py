@@ -1,4 +1,4 @@
-"""Ask a SAT solver for a cover by cycles, demand a way out of each cycle in it, and ask again.
+"""Ask a SAT solver for a 2-factor, add a subtour cut for each of its cycles, and ask again.
 
 The solver is incremental: it keeps what it has learned from one round to the next.
 """
@@ -43,9 +43,9 @@ def cut_steps(kernel: Kernel, options: Options, stats: dict[str, Any]) -> Steps[
             left = join_by_exchanges(kernel.graph, mates, cycles[1], options)
             if left == 1:
                 return list(walk_cycle(mates).tolist())
-            solver.add(_cuts(kernel, values, *cycles))
+            solver.add(_subtour_cuts(kernel, values, *cycles))
             if left < cycles[0]:
-                solver.add(_cuts(kernel, values, *label_cycles(mates)))
+                solver.add(_subtour_cuts(kernel, values, *label_cycles(mates)))
     return None
 
 
@@ -58,8 +58,8 @@ def _state_two_factor(kernel: Kernel, solver: SatSolver) -> None:
         solver.add_sum(ends if covered == FALSE else [*ends, covered, covered], 2)
 
 
-def _cuts(kernel: Kernel, values: Bools, cycles: int, labels: Ints) -> Iterator[Clause]:
-    """For each cycle of a cover: some link leaves it, or the links miss a node inside it or one outside."""
+def _subtour_cuts(kernel: Kernel, values: Bools, cycles: int, labels: Ints) -> Iterator[Clause]:
+    """For each cycle: some link leaves it, unless the links skip a node inside it or one outside."""
     exits: list[list[Literal]] = [[] for _ in range(cycles)]
     sides = labels[kernel.links[:, :2]]
     crossing = sides[:, 0] != sides[:, 1]
@@ -67,7 +67,8 @@ def _cuts(kernel: Kernel, values: Bools, cycles: int, labels: Ints) -> Iterator[
         exits[one].append(link)
         exits[other].append(link)
 
-    # The links miss a node when it is covered, so the strongest witness is one that never can be.
+    # The links skip a node that a part's path runs through. The cut is strongest if it names, on each side,
+    # a node that can never be skipped.
     nodes, covered = np.array(list(kernel.covered.items())).T
     linked = np.flatnonzero(~holds(covered, values))
     best_last = linked[np.argsort(covered[linked] == FALSE, kind="stable")]
@@ -75,6 +76,6 @@ def _cuts(kernel: Kernel, values: Bools, cycles: int, labels: Ints) -> Iterator[
     best, second_best, *_ = sorted(missed, key=lambda cycle: missed[cycle] != FALSE)
     for cycle, links in enumerate(exits):
         excuses = [missed[cycle], missed[second_best if cycle == best else best]]
-        # A tour that leaves must come back, so any one exit can be spared. That is cheap to say of a few.
+        # A cycle crosses every cut at least twice, so any k - 1 of its k links include one that is used.
         spared = 0 < len(links) <= FEW_EXITS
         yield from ([*others, *excuses] for others in combinations(links, len(links) - spared))

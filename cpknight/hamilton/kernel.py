@@ -1,8 +1,8 @@
 """What is left of a graph after shrinking, as Boolean rules that any solver can take.
 
 Each part chooses a row of its table. The row's paths are links between frontier nodes, and every frontier
-node has two links, unless a path runs through it. A choice that obeys the rules covers the graph by
-cycles; that there be only one is left to the solver.
+node has two links, unless a path runs through it. A choice that obeys the rules is a 2-factor of
+the graph; that it be a single cycle is left to the solver.
 """
 
 from __future__ import annotations

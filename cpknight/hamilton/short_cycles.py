@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from cpknight.core.clock import check_time
 from cpknight.hamilton.kernel import FALSE, TRUE, Kernel
-from cpknight.hamilton.sat import Clause, Literal
+from cpknight.hamilton.sat import Literal
 
 Walk: TypeAlias = tuple[tuple[int, ...], tuple[Literal, ...]]  # The nodes that it reaches, and its links.
 
@@ -16,13 +16,14 @@ MOST_LINKS = 12
 WALKS_PER_LINK = 60
 
 
-def short_cycle_clauses(kernel: Kernel) -> list[Clause]:
+def short_cycle_clauses(kernel: Kernel) -> list[list[Literal]]:
     """A clause against each cycle, shortest first, for as long as they are few and quick to list."""
     always_linked = sum(covered == FALSE for covered in kernel.covered.values())
-    finder, clauses = _CycleFinder(kernel), []
+    finder = _CycleFinder(kernel)
+    clauses: list[list[Literal]] = []
     # A link brings two nodes at most, so each of these cycles misses a node that every tour visits.
     for length in range(2, min(MOST_LINKS, (always_linked - 1) // 2) + 1):
-        longer: list[Clause] = []
+        longer: list[list[Literal]] = []
         for cycle in finder.cycles(length):
             longer.append([-link for link in cycle])
             if len(clauses) + len(longer) > len(kernel.links):

@@ -6,6 +6,7 @@ import math
 import random
 from typing import TYPE_CHECKING
 
+from cpknight.boards import QUEEN, Board
 from cpknight.boards.moves import ride_offsets
 from cpknight.boards.surfaces import TORUS
 from cpknight.core.certificates import Certificate, impossible
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 QUEENS_LINES = {(0, 1), (1, 0), (1, 1), (1, -1)}
 MOST_FAILURES = 10
+MAX_TORUS_SIDE = 2_000  # Checking a placement takes a step for each cell, in each direction.
 
 
 def check_polya(problem: Queens, certificate: Certificate) -> None:
@@ -57,6 +59,8 @@ def place_on_a_torus(problem: Queens, options: Options) -> Result | None:
     if side is None or math.gcd(side, 6) > 1:
         return None
     number = side if problem.number == "max" else problem.number
+    if number > side:
+        return None
     chance = random.Random(options.seed)
     slopes = [slope for slope in range(side) if math.gcd((slope - 1) * slope * (slope + 1), side) == 1]
     failures = 0
@@ -71,8 +75,9 @@ def place_on_a_torus(problem: Queens, options: Options) -> Result | None:
         cells = dict.fromkeys(
             [*problem.placed, *((row, (slope * row + shift) % side) for row in range(side))]
         )
+        placement = Placement(sorted(list(cells)[:number]))
         # A piece that has more moves than a queen may still attack another.
-        if problem.accepts(placement := Placement(sorted(list(cells)[:number]))):
+        if problem.piece == QUEEN or problem.accepts(placement):
             status = Status.OPTIMAL if problem.has_objective else Status.FEASIBLE
             return Result(status=status, solution=placement, strategy="construction")
         if (failures := failures + 1) == MOST_FAILURES:
@@ -80,10 +85,15 @@ def place_on_a_torus(problem: Queens, options: Options) -> Result | None:
     return None
 
 
+def is_whole_square_torus(board: Board) -> bool:
+    return (
+        board.surface == TORUS and not board.has_own_step and board.is_unbroken and len(set(board.shape)) == 1
+    )
+
+
 def _side(problem: Queens) -> int | None:
-    """The side, if the board is a square torus on which each of a queen's lines is whole."""
+    """The side, if the theorem applies to the board and the piece."""
     board = problem.board
-    if board is None or board.surface != TORUS or board.has_own_step or not board.is_unbroken:
+    if board is None or not is_whole_square_torus(board):
         return None
-    rows, columns = board.shape
-    return rows if rows == columns and set(ride_offsets(board, problem.piece)) >= QUEENS_LINES else None
+    return board.shape[0] if QUEENS_LINES.issubset(ride_offsets(board, problem.piece)) else None
