@@ -35,7 +35,7 @@ class Job:
     megabytes: float = 0.0
 
 
-def job(problem: Any, strategy: Any = "auto", status: str = "feasible", repeats: int = 3) -> Job:
+def job(problem: Any, strategy: Any = "auto", status: str = "feasible", repeats: int = 1) -> Job:
     return Job([(problem, status)], strategy, repeats)
 
 
@@ -83,9 +83,9 @@ def with_holes(side: int) -> Board:
 
 def against_textbook(data: Path) -> Iterator[Row]:
     tour, queens = KnightTour(50, closed=True), Queens(200)
-    textbook_tour, textbook_queens = job(tour, "cpsat"), job(queens, "cpsat", repeats=1)
-    yield Row("Closed 50x50", job(tour), "textbook", textbook_tour)
-    yield Row("200 queens", job(queens), "textbook", textbook_queens)
+    textbook_tour, textbook_queens = job(tour, "cpsat"), job(queens, "cpsat")
+    yield Row("Closed 50x50", job(tour, repeats=15), "textbook", textbook_tour)
+    yield Row("200 queens", job(queens, repeats=15), "textbook", textbook_queens)
     million = Queens(10**6, placed=ck.solve(Queens(10**6), seed=1).solution.cells[::1000])
     yield Row("1,000,000 queens, 1,000 placed", job(million), "textbook on 200", textbook_queens)
 
@@ -104,13 +104,16 @@ def a_million_cells() -> Iterator[Row]:
         "999x999 between given ends": job(KnightTour(999, start=(0, 0), end=(500, 700))),
         "Closed 999x999 torus": job(KnightTour(Board.torus(999), closed=True)),
     }
-    building = job(KnightTour(1000), with_networkx, "unknown", repeats=1)
+    building = job(KnightTour(1000), with_networkx, "unknown")
     for work, ours in tours.items():
         yield Row(work, ours, "networkx builds 1000x1000", building)
     plain, holed, between_ends, _ = tours.values()
-    yield Row("Ten times the cells", plain, "`auto` on 316x316", job(KnightTour(316, closed=True)))
+    yield Row("Ten times the cells", plain, "`auto` on 316x316", job(KnightTour(316, closed=True), repeats=3))
     yield Row(
-        "The same with holes", holed, "`auto` on 316x316", job(KnightTour(with_holes(316), closed=True))
+        "The same with holes",
+        holed,
+        "`auto` on 316x316",
+        job(KnightTour(with_holes(316), closed=True), repeats=3),
     )
     refuted = job(KnightTour(999, closed=True), status="infeasible")
     yield Row("Refute closed 999x999", refuted, "`auto` on an open tour", between_ends)

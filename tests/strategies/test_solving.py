@@ -86,7 +86,7 @@ def test_counts_up_to_symmetry_use_only_what_keeps_the_problem():
 
 @pytest.mark.parametrize("kind", [ck.HamiltonianCycle, ck.HamiltonianPath])
 def test_when_time_runs_out_the_best_tour_so_far_comes_back(kind):
-    result = ck.solve(kind(cities(300), weight="km"), time_limit=2)
+    result = ck.solve(kind(cities(300), weight="km"), time_limit=2, workers=1)
     assert result.status == "feasible"
     # A random tour of the unit square would be over 100 long, and the best is about 13.
     assert 0 < result.bound < result.objective < 20
