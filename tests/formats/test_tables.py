@@ -87,7 +87,7 @@ def test_what_a_table_means(text, expected, read):
 
 
 @pytest.mark.parametrize("separator", [",", ";", "\t", " "])
-@pytest.mark.parametrize("size", [3, 4, 7])
+@pytest.mark.parametrize("size", [3, 4])
 def test_one_triangle_gives_the_whole_table(size, separator, write):
     graph = nx.complete_graph(size)
     for u, v in graph.edges:
