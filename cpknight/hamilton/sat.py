@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 from typing import NamedTuple, Self, TypeAlias
@@ -11,6 +11,7 @@ from typing import NamedTuple, Self, TypeAlias
 import numpy as np
 
 from cpknight.core.clock import check_time, paced
+from cpknight.core.race import Steps, finished
 from cpknight.graphs.adjacency import Bools, Ints
 
 Literal: TypeAlias = int  # A variable's number, from 1, or minus that for its negation.
@@ -45,7 +46,9 @@ class SatSolver:
         self._size = max(1, variables)
         self._propagations = 0
         self._cadical = Cadical195(with_proof=with_proof)
-        self._cadical.configure({"seed": seed % 2**30, "inprocessing": variables <= LARGE_FORMULA, **settings})
+        self._cadical.configure(
+            {"seed": seed % 2**30, "inprocessing": variables <= LARGE_FORMULA, **settings}
+        )
         # On the main thread python-sat answers Ctrl-C by jumping out of the solver, which leaves it corrupt.
         self._thread = ThreadPoolExecutor(1, "cpknight-sat")
 
@@ -68,7 +71,7 @@ class SatSolver:
         """Exactly `total` of the literals hold, which is one or two. A literal given twice counts twice."""
         self.add(self._sum_clauses(literals, total))
 
-    def steps(self, assumptions: Sequence[Literal] = ()) -> Generator[float, None, Bools | None]:
+    def steps(self, assumptions: Sequence[Literal] = ()) -> Steps[Bools | None]:
         """Search in slices, and yield the work of each, in units of about a second.
 
         Returns the value of every variable, in order, or None if the formula is unsatisfiable.
@@ -86,14 +89,7 @@ class SatSolver:
                 return np.pad(values, (0, max(0, self.variables - len(values))))  # Some may be in no clause.
 
     def solve(self, assumptions: Sequence[Literal] = ()) -> Bools | None:
-        """`steps`, run to its end."""
-        steps = self.steps(assumptions)
-        while True:
-            try:
-                next(steps)
-            except StopIteration as finished:
-                values: Bools | None = finished.value
-                return values
+        return finished(self.steps(assumptions))
 
     @property
     def conflicts(self) -> int:

@@ -13,7 +13,7 @@ from cpknight.hamilton.sat import Literal
 Walk: TypeAlias = tuple[tuple[int, ...], tuple[Literal, ...]]  # The nodes that it reaches, and its links.
 
 MOST_LINKS = 12
-WALKS_PER_LINK = 60
+MOST_WALKS, WALKS_PER_LINK = 600_000, 60
 
 
 def short_cycle_clauses(kernel: Kernel) -> list[list[Literal]]:
@@ -36,7 +36,7 @@ class _CycleFinder:
     """A link that is always used is followed at once, and adds nothing to a cycle's length."""
 
     def __init__(self, kernel: Kernel) -> None:
-        self._walks_left = WALKS_PER_LINK * len(kernel.links)
+        self._walks_left = min(MOST_WALKS, WALKS_PER_LINK * len(kernel.links))
         self._links: dict[int, list[tuple[int, Literal]]] = defaultdict(list)
         self._onward = {node: node for node in kernel.covered}
         for u, v, link in kernel.links.tolist():

@@ -10,6 +10,8 @@ import pytest
 
 from cpknight.core.options import Options
 from cpknight.core.race import race
+from cpknight.hamilton import portfolio
+from cpknight.hamilton.cuts import cut_steps
 from cpknight.hamilton.elimination import parts
 from cpknight.hamilton.elimination.tables import TooWide
 from cpknight.hamilton.portfolio import by_portfolio
@@ -75,3 +77,15 @@ assert by_portfolio(numbered(flower_snark(5)), Options(), {}) is None
 assert "ortools" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", script], check=True, cwd=Path(__file__).parents[3])
+
+
+def test_the_second_search_by_cuts_answers_when_the_others_stall(monkeypatch):
+    def stall(*_):
+        while True:
+            yield 1.0
+
+    searches = iter([stall, cut_steps])
+    monkeypatch.setattr(portfolio, "cut_steps", lambda *arguments: next(searches)(*arguments))
+    monkeypatch.setattr(portfolio, "_cpsat_steps", stall)
+    assert answer(WIDE, workers=1) == ("cuts", True)
+    assert next(searches, None) is None
