@@ -54,6 +54,10 @@ class Outcome:
     stats: dict[str, int] = field(default_factory=dict)
     has_own_limit: bool = False
 
+    @property
+    def is_refuted(self) -> bool:
+        return self.status is Status.INFEASIBLE
+
     def decided(self, options: Options) -> Ints | None:
         """The values, or None if there are proved to be none."""
         if self.status is Status.UNKNOWN:

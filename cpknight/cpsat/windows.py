@@ -21,11 +21,11 @@ from cpknight.cpsat.reading import Reading
 from cpknight.cpsat.structure import Structure
 
 FIRST_SIZE, LEAST_SIZE, GROWTH = 40, 12, 1.1
-EFFORT = 1_500  # In conflicts, so that the same seed gives the same answer.
+# Counted and not timed, so that the same seed gives the same answer.
+EFFORT = {"max_number_of_conflicts": 1_500, "max_deterministic_time": 1.0}
 FRUITLESS_WINDOWS = 60  # After which mending gives up.
 HELPER_HOPS = 3  # How far a window reaches for the helper variables that depend on it.
 WIDE = 64  # A constraint with more variables ties no two of them closely.
-MOST_SLACK = 2**40
 WORK_PER_WINDOW, WORK_PER_VARIABLE, WORK_PER_CONFLICT = 0.003, 3e-5, 6e-5
 
 
@@ -54,7 +54,7 @@ class Windows:
         submodel = Submodel({index: self._reading.domains[index] for index in variables}, None)
         for constraint in paced(self._reading.around(variables)):
             submodel.require(constraint)
-        outcome = engine.run(submodel.cp, self._options, {"max_number_of_conflicts": 10 * EFFORT})
+        outcome = engine.run(submodel.cp, self._options, EFFORT)
         return (
             outcome.status
             if outcome.values is None
@@ -67,7 +67,9 @@ class Windows:
             return completed
         values, unknown = self._filled(known)
         if unknown:
-            rules = {rule: MOST_SLACK for rule in self._reading.rules if isinstance(rule, Linear)}
+            rules = {
+                rule: self._most_excess(rule) for rule in self._reading.rules if isinstance(rule, Linear)
+            }
             values = self._least_broken(unknown, values, rules)[1] or values
         broken, fruitless = self._excesses(values, self._reading.constraints), 0
         while broken:
@@ -117,6 +119,18 @@ class Windows:
         domains = self._reading.domains
         values = [int(known.get(index, domain[0])) for index, domain in enumerate(domains)]
         return values, [i for i, domain in enumerate(domains) if i not in known and domain[0] != domain[-1]]
+
+    def _most_excess(self, rule: Linear) -> int:
+        """A slack with a wider range than it needs would slow CP-SAT to a crawl."""
+        domains, total = self._reading.domains, rule.sum
+        extremes = [
+            {
+                index: domains[index][0 if factor * sign > 0 else -1]
+                for index, factor in zip(total.variables, total.factors, strict=True)
+            }
+            for sign in (1, -1)
+        ]
+        return max(1, *(rule.excess(values) for values in extremes if not rule.is_met(values)), 1)  # type: ignore[arg-type]
 
     def _excesses(self, values: Values, constraints: Iterable[Constraint]) -> dict[Constraint, int]:
         broken = self._reading.broken(values, dict.fromkeys(constraints))
@@ -192,7 +206,7 @@ class Windows:
             hint.vars.extend(range(len(submodel.variables)))
             hint.values.extend([values[index] for index in submodel.variables])
         options = replace(self._options, seed=self._chance.randrange(2**31))
-        outcome = engine.run(submodel.cp, options, {**LEAN, "max_number_of_conflicts": EFFORT})
+        outcome = engine.run(submodel.cp, options, {**LEAN, **EFFORT})
         self.count += 1
         self._work += WORK_PER_WINDOW + WORK_PER_VARIABLE * len(submodel.variables)
         self._work += WORK_PER_CONFLICT * outcome.stats.get("conflicts", 0)

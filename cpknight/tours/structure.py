@@ -182,7 +182,8 @@ class TourStructure(Structure):
         if self._quick.solution is None:
             return self._quick
         known, broken = self._start
-        if self._step_rules or broken > FEW_BROKEN:
+        # With none seen to be broken, the fault lies in rules with helper variables, and may be any number.
+        if self._step_rules or not 0 < broken <= FEW_BROKEN:
             yield delay
         return (yield from windows.mended(known))
 

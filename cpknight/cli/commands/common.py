@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from cpknight.boards import Board, Piece
 from cpknight.cli.notation import parse_board, parse_piece, parse_squares
 from cpknight.core.errors import InputError, quote
-from cpknight.core.problem import Problem
+from cpknight.core.problem import PuzzleProblem
 
 BOARD_HELP = (
     "8, 8x8, 4x4x4, torus:6x6 (or cylinder:, mobius:, klein:), hexagon:6 (or cube:, triangle:), "
@@ -19,7 +19,7 @@ SQUARES: dict[str, Any] = {"nargs": "+", "action": "extend", "default": [], "met
 
 class Case(NamedTuple):
     label: str
-    problem: Problem
+    problem: PuzzleProblem
 
 
 class Command(NamedTuple):
