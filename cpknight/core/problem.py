@@ -230,9 +230,7 @@ def description_of(problem: Any) -> str:
     """A user's problem may have a `description`. Failing that it is known by its repr, or by its class."""
     if isinstance(description := getattr(problem, "description", None), str):
         return description
-    return (
-        type(problem).__name__ if type(problem).__repr__ is object.__repr__ else one_line(repr(problem))[:200]
-    )
+    return type(problem).__name__ if " object at 0x" in repr(problem) else one_line(repr(problem))[:200]
 
 
 def built_in_behind(problem: Any) -> PuzzleProblem | None:

@@ -96,7 +96,8 @@ class Question(ABC):
             result = self._with_checked_solution(result, is_users)
         elif result.reason is None:
             result = replace(result, reason=f"{name} gave no reason")
-        return replace(result, problem=self.problem, strategy=result.strategy or name)
+        filled: Result = replace(result, problem=self.problem, strategy=result.strategy or name)
+        return filled
 
     def _with_checked_solution(self, claim: Result, is_users: bool) -> Result:
         result = self.evaluated(claim, is_users=is_users)

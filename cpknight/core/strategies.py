@@ -67,8 +67,8 @@ class Strategy:
 
         def checked(result: Any) -> Result:
             with NO_LIMIT.in_force():  # An answer that comes at the last moment is still checked.
-                result = question.checked(result, self.name, is_users=is_users)
-            return replace(result, seconds=options.clock.elapsed())
+                answer = question.checked(result, self.name, is_users=is_users)
+            return replace(answer, seconds=options.clock.elapsed())
 
         listener = Listener(options.on_solution, lambda: question.goal)
         report = options.on_solution and (lambda result: listener.offer(checked(result)))

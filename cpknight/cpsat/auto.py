@@ -94,7 +94,7 @@ def as_a_problem(model: Model, options: Options) -> PuzzleProblem | None:
         with suppress(Unreadable):
             copy = model._copy()
             structure = copy._structure(Reading(copy), options)
-            return structure and structure.as_a_problem()
+            return None if structure is None else structure.as_a_problem()
     return None
 
 

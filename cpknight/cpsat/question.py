@@ -11,7 +11,7 @@ from cpknight.core.clock import NO_LIMIT
 from cpknight.core.draws import Draws
 from cpknight.core.errors import InputError, InvalidSolution, NotApplicable, quote
 from cpknight.core.options import Options
-from cpknight.core.problem import Problem, description_of
+from cpknight.core.problem import Problem, PuzzleProblem, description_of
 from cpknight.core.puzzle import Method
 from cpknight.core.question import ProblemQuestion, Question
 from cpknight.core.result import Result, Status
@@ -59,7 +59,7 @@ class ModelQuestion(Question):
     @cached_property
     def goal(self) -> str | None:
         objective = self.posed._objective()
-        return objective and ("max" if objective.maximise else "min")
+        return None if objective is None else "max" if objective.maximise else "min"
 
     @cached_property
     def methods(self) -> Mapping[str, Method]:
@@ -89,10 +89,10 @@ class ModelQuestion(Question):
         self.posed.problem.verify(certificate)
 
     def checked(self, result: Any, name: str, *, is_users: bool) -> Result:
-        result = super().checked(result, name, is_users=is_users)
+        answer = super().checked(result, name, is_users=is_users)
         # A user's problem is its own statement, whatever that adds to a builder.
         return replace(
-            result, customised=not isinstance(self.subject, Problem) and self.posed._blank_result().customised
+            answer, customised=not isinstance(self.subject, Problem) and self.posed._blank_result().customised
         )
 
     def evaluated(self, result: Result, *, is_users: bool) -> Result:
@@ -179,6 +179,10 @@ def _paired(tree: Any, given: Any, name: str) -> list[tuple[Any, int]]:
         ) from None
 
 
+def _auto_for(problem: PuzzleProblem) -> Method:
+    return problem.puzzle.methods["auto"]
+
+
 def _by_auto(model: Model, options: Options) -> Result:
     if isinstance(model, Builder) and model._is_plain():
         hint = (
@@ -186,19 +190,19 @@ def _by_auto(model: Model, options: Options) -> Result:
             if options.hint is None or isinstance(options.hint, Mapping)
             else model.problem.as_hint(options.hint)
         )
-        return model.problem.puzzle.methods["auto"].solve(model.problem, replace(options, hint=hint))
+        return _auto_for(model.problem).solve(model.problem, replace(options, hint=hint))
     return with_conflict(auto.search(model, options), model, options)
 
 
 def _listed_by_auto(model: Model, options: Options) -> Iterator[Any]:
-    if isinstance(model, Builder) and model._is_plain():
-        return model.problem.puzzle.methods["auto"].solutions(model.problem, options)  # type: ignore[misc]
+    if isinstance(model, Builder) and model._is_plain() and (listing := _auto_for(model.problem).solutions):
+        return listing(model.problem, options)
     return map(_solution_of, auto.results(model, options))
 
 
 def _counted_by_auto(model: Model, options: Options) -> int:
     if (problem := auto.as_a_problem(model, options)) is not None:
-        method = problem.puzzle.methods["auto"]
+        method = _auto_for(problem)
         if method.count is not None:
             return method.count(problem, options)
     return sum(1 for _ in options.clock.timing(_listed_by_auto(model, options)))
@@ -206,7 +210,7 @@ def _counted_by_auto(model: Model, options: Options) -> int:
 
 def _sampled_by_auto(model: Model, draws: Draws) -> list[Any] | None:
     problem = auto.as_a_problem(model, Options())
-    sample = None if problem is None else problem.puzzle.methods["auto"].sample
+    sample = None if problem is None else _auto_for(problem).sample
     return None if sample is None else sample(problem, draws)
 
 

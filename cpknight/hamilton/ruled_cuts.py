@@ -73,7 +73,7 @@ def ruled_cut_steps(graph: RuledGraph, seed: int) -> Steps[Cover | None]:
     """
     cuts, chance = _Cuts(graph), random.Random(seed)
     for attempt in count():
-        with SatSolver(graph.variables, seed + attempt, **SWEEP) as solver:
+        with SatSolver(graph.variables, seed + attempt, with_proof=False, **SWEEP) as solver:
             _add_degrees(graph, solver, chance.randrange(graph.size) if attempt or seed else None)
             solver.add(
                 chain((clause for rule in graph.rules for clause in rule.clauses(solver)), cuts.clauses)

@@ -69,4 +69,4 @@ def _at_most(literals: Sequence[Literal], most: int, solver: SatSolver) -> Itera
 
     counter = CardEnc.atmost(list(literals), most, top_id=solver.variables, encoding=EncType.seqcounter)
     solver.variables = max(solver.variables, counter.nv)
-    return iter(counter.clauses)
+    return iter(list[Clause](counter.clauses))

@@ -22,6 +22,7 @@ from cpknight.graphs.copies import comparable, own_graph
 from cpknight.graphs.network import GraphNetwork, Network
 from cpknight.queens.check import check_no_placement, check_placement
 from cpknight.queens.solution import Placement
+from cpknight.queens.torus import MAX_TORUS_SIDE, is_whole_square_torus
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -167,7 +168,9 @@ def _own_place(place: Any, piece: Piece) -> Any:
     board = as_board(place)
     check_piece(board, piece)
     check_limit(max(board.shape), MAX_QUEENS, "cells along a side", f"the {board.description}")
-    return board if board.is_flat else places.own_board(board, [piece])
+    # A placement on these is made and checked without listing the board's moves.
+    is_plain = board.is_flat or (is_whole_square_torus(board) and board.shape[0] <= MAX_TORUS_SIDE)
+    return board if is_plain else places.own_board(board, [piece])
 
 
 def _number(number: Any, place: Any) -> int | str:

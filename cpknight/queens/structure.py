@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from cpknight.boards import Cell
 from cpknight.core.clock import paced
 from cpknight.core.options import Options
 from cpknight.core.race import GaveUp, Steps
@@ -77,6 +78,8 @@ class QueensStructure(Structure):
 
     def _with_givens(self, known: dict[int, int]) -> Queens:
         problem = self._model.problem
+        placed: list[Cell]
+        empty: list[Cell]
         if self._model._by_rows:
             placed, empty = (
                 [(self._rows[index], value) for index, value in known.items() if index in self._rows],

@@ -62,7 +62,7 @@ def with_blame(
         return result
     names = _names(culprits, problem)
     shown = names if len(names) <= MOST_NAMED else [*names[:MOST_NAMED], f"{len(names) - MOST_NAMED:,} more"]
-    claim = f"no tour keeps {'' if len(shown) == 1 else 'both ' if len(shown) == 2 else 'all of '}{in_words(shown)}"
+    claim = f"no tour meets {'this rule' if len(shown) == 1 else 'these rules together'}: {in_words(shown)}"
     return replace(result, reason=claim if result.certificate is None else f"{claim}; {result.reason}")
 
 

@@ -29,7 +29,8 @@ def by_routing(plain: TourProblem, stops: list[int], options: Options) -> Steps[
     )
     random = np.random.default_rng(options.seed)
     reserved = np.zeros(plain.size, dtype=bool)
-    reserved[[*stops, *plain.numbered(plain.required).ravel(), *[end] * (end is not None)]] = True
+    reserved[stops] = reserved[plain.numbered(plain.required)] = True
+    reserved[stops[0] if end is None else end] = True
     for attempt in range(ATTEMPTS):
         avoided = random.random(plain.size) < SHARE_AVOIDED * bool(attempt)
         avoided[graph.heads[graph.arcs_from(np.flatnonzero(graph.degrees <= FEW_NEIGHBOURS))]] = True

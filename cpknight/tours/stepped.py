@@ -18,7 +18,7 @@ from cpknight.hamilton.annealing import StepRules, annealing_steps
 from cpknight.tours.cycle_form import CycleForm
 from cpknight.tours.methods import quick_attempt
 from cpknight.tours.problem import TourProblem
-from cpknight.tours.rules import own_moves
+from cpknight.tours.rules import Move, own_moves
 from cpknight.tours.solution import Tour
 
 # A sum of steps that a rule bounds: the factor of each node's step from 0, the least and the most.
@@ -67,7 +67,7 @@ def _with_short_gaps_bridged(plain: TourProblem, rules: list[StepRule], chance: 
     }
     start, end = plain.numbered_ends
     clues |= {step: node for step, node in ((0, start), (plain.size - 1, end)) if node is not None}
-    taken, moves = set(clues.values()), []
+    taken, moves = set(clues.values()), list[Move]()
     for earlier, later in pairwise(sorted(clues)):
         if later - earlier <= SHORT_GAP:
             route = _route(
