@@ -137,6 +137,10 @@ def large_cases() -> Iterator[Case]:
     yield "Keywords: a quarter turn on 1002x1002", lambda: closed(1002, symmetry="quarter-turn"), "feasible"
 
 
+def row(title: str, taken: float, unit: float, method: str) -> str:
+    return f"| {title} | {taken:.2f} | {taken / unit:.2f} T | {method} |"
+
+
 def puzzle_rows(folder: Path, unit: float) -> Iterator[str]:
     for name, build in (("slitherlink", slitherlink), ("masyu", masyu), ("hidoku", hidato)):
         solving, proving, unfair = [], [], 0
@@ -151,8 +155,8 @@ def puzzle_rows(folder: Path, unit: float) -> Iterator[str]:
             unfair += len(list(ck.solutions(build(grid), limit=2, time_limit=TIME_LIMIT))) != 1
             proving.append(time.perf_counter() - started)
         slowest, method = max(solving)
-        yield f"| Model: the slowest of {len(solving)} {name} puzzles | {slowest:.2f} | {slowest / unit:.2f} T | {method} |"
-        yield f"| The same, proved unique ({unfair} are not) | {max(proving):.2f} | {max(proving) / unit:.2f} T | |"
+        yield row(f"Model: the slowest of {len(solving)} {name} puzzles", slowest, unit, method)
+        yield row(f"The slowest proved unique ({unfair} are not)", max(proving), unit, "")
 
 
 def main() -> None:
@@ -169,7 +173,7 @@ def main() -> None:
     for title, build, expected in cases():
         if arguments.only in title:
             taken, method = seconds(build, expected)
-            print(f"| {title} | {taken:.2f} | {taken / unit:.2f} T | {method} |", flush=True)
+            print(row(title, taken, unit, method), flush=True)
     if arguments.data and arguments.only in "puzzles":
         print(*puzzle_rows(arguments.data, unit), sep="\n", flush=True)
     if arguments.only in "large":
@@ -178,12 +182,11 @@ def main() -> None:
             ["auto"],
             time_limit=TIME_LIMIT,
         )
-        *rows, plain = frames.to_frame().itertuples()
-        for row in rows:
-            ratio = f"{row.seconds / plain.seconds:.2f} of the plain tour, {row.peak_mb:,.0f} MB"
-            print(
-                f"| {row.problem} | {row.seconds:.2f} | {ratio} | {row.answered_by if row.solved else row.status} |"
-            )
+        *runs, plain = frames.to_frame().itertuples()
+        for run in runs:
+            ratio = f"{run.seconds / plain.seconds:.2f} of the plain tour, {run.peak_mb:,.0f} MB"
+            method = run.answered_by if run.solved else run.status.upper()
+            print(f"| {run.problem} | {run.seconds:.2f} | {ratio} | {method} |")
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ import cpknight as ck
 
 @dataclass(frozen=True)
 class Cover(ck.Problem):
-    """The fewest nodes of a ring that touch every edge. Its fields have names that a base class could want."""
+    """The fewest nodes of a ring that touch every edge. Its fields have names that a base could want."""
 
     size: int
     name: str = "ring"

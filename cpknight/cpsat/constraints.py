@@ -1,4 +1,4 @@
-"""A model's constraints in Python, so that other methods can test them, and restate them on a few variables."""
+"""A model's constraints in Python, so that they can be tested, and restated on a few variables."""
 
 from __future__ import annotations
 

@@ -123,7 +123,7 @@ class Reading:
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """While a million small objects are made that all stay in use, collecting garbage only doubles the time."""
+    """While a million small objects are made that all stay in use, looking for garbage is time lost."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

@@ -30,7 +30,7 @@ class Structure(ABC):
 
     @abstractmethod
     def window(self, values: Values, focus: list[int], size: int, chance: random.Random) -> list[int]:
-        """The variables of about `size` nodes or pieces, around those in `focus`, or anywhere if there are none."""
+        """The variables of about `size` nodes or pieces, around those in `focus`, or else anywhere."""
 
     def as_a_problem(self) -> PuzzleProblem | None:
         """A problem with just the model's solutions, if its rules can all be said as keywords."""

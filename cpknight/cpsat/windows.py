@@ -137,7 +137,7 @@ class Windows:
         return {each: each.excess(values) if isinstance(each, Linear) else 1 for each in broken}
 
     def _window(self, values: Values, culprit: Constraint | None, variable: int | None = None) -> list[int]:
-        """Some of the structure's variables near a constraint or a variable, and the helpers that follow them."""
+        """The structure's variables near a constraint or a variable, and the helpers that follow them."""
         seeds = [variable] if culprit is None else culprit.variables
         seeds = seeds if len(seeds) <= 4 else [self._chance.choice(seeds)]
         focus = [
@@ -180,7 +180,7 @@ class Windows:
     def _submodel(
         self, free: list[int], values: Values, soft: Mapping[Any, int]
     ) -> tuple[Submodel, list[Any]]:
-        """A linear constraint that is `soft` may miss its domain by so much. Returns the slack variables too."""
+        """A `soft` linear constraint may miss its domain by so much. Returns the slack variables too."""
         submodel, slacks = Submodel({index: self._reading.domains[index] for index in free}, values), []
         for constraint in paced(self._reading.around(free)):
             if constraint in soft and isinstance(constraint, Linear):

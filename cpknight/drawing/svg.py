@@ -8,10 +8,8 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Sequence
 from html import escape
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cpknight.drawing.wording import printable
 from cpknight.graphs.adjacency import Ints
@@ -68,7 +66,7 @@ def _letter_width(letter: str) -> float:
     return 0.36 if letter in " iljtf.,:;'!|" else 0.78 if letter.isupper() else 0.64
 
 
-def centred(words: Sequence[object], points: NDArray[Any], size: float, colour: str, **style: object) -> str:
+def centred(words: Sequence[object], points: Ints, size: float, colour: str, **style: object) -> str:
     """A word on each point."""
     drop = round(0.35 * size)
     texts = "".join(text(word, x, y + drop) for word, (x, y) in zip(words, points.tolist(), strict=True))

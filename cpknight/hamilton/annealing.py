@@ -1,7 +1,7 @@
-"""Bring given nodes to the steps that rules ask for, by annealing a Hamiltonian cycle with 2- and 3-exchanges.
+"""Bring given nodes to the steps that rules ask for, by annealing a cycle with 2- and 3-exchanges.
 
-An exchange cuts the cycle after the steps i < j <= k. The stretches B, from i + 1 to j, and C, from j + 1 to k,
-are then swapped or reversed. That moves the nodes inside them to other steps, and leaves the rest.
+An exchange cuts the cycle after the steps i < j <= k. The stretches B, from i + 1 to j, and C, from j + 1
+to k, are then swapped or reversed. That moves the nodes inside them to other steps, and leaves the rest.
 """
 
 from __future__ import annotations
@@ -56,7 +56,7 @@ class _Exchanges(NamedTuple):
 def annealing_steps(
     graph: Adjacency, required: Adjacency, cycle: Ints, rules: StepRules, seed: int
 ) -> Steps[Ints]:
-    """A cycle of an undirected graph that keeps the rules. Its node at step 0, and its required edges, stay."""
+    """A cycle of an undirected graph that keeps the rules. Its first node and required edges stay."""
     random, weights, steps = np.random.default_rng(seed), np.ones(len(rules.low)), np.argsort(cycle)
     while (misses := rules.misses(steps[rules.nodes])).any():
         weights = 1 + WEIGHT_DECAY * (weights - 1) + WEIGHT_GROWTH * (misses > 0)
@@ -77,7 +77,7 @@ def annealing_steps(
 
 
 def _exchanges(graph: Adjacency, cycle: Ints, steps: Ints, random: np.random.Generator) -> Iterator[Ints]:
-    """Rows of the fields of `_Exchanges`. Each is found by two of its new edges, and checked for the third."""
+    """Rows of the fields of `_Exchanges`. Each is found by two new edges, and checked for the third."""
     arcs = np.arange(len(graph.heads))
     arcs = arcs if len(arcs) <= 2 * MOST_FIRST_ARCS else random.choice(arcs, 2 * MOST_FIRST_ARCS)
     first, second = steps[graph.tails[arcs]], steps[graph.heads[arcs]]

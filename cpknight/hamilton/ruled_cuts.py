@@ -68,8 +68,8 @@ class RuledGraph:
 def ruled_cut_steps(graph: RuledGraph, seed: int) -> Steps[Cover | None]:
     """A cover that is one cycle, or None if there is none.
 
-    Each cover is much like the last. Where all such share a flaw, as symmetric ones do when they wind round the
-    centre an even number of times, only a fresh start helps. Each start is more patient, and keeps the cuts.
+    Each cover is much like the last. Where all such share a flaw, as symmetric ones do when they wind round
+    the centre an even number of times, only a fresh start helps. Each is more patient, and keeps the cuts.
     """
     cuts, chance = _Cuts(graph), random.Random(seed)
     for attempt in count():
@@ -122,7 +122,7 @@ class _Cuts:
         self._demands = self._demands_for_a_visit() if graph.visits else []
 
     def _demands_for_a_visit(self) -> list[set[int]]:
-        """Sets of nodes of which the cycle must visit one: those of each rule that no links at all would break."""
+        """Sets of nodes of which the cycle must visit one: those of each rule that an empty cover breaks."""
         graph = self._graph
         nodes_of = dict(enumerate(graph.links.tolist(), 1))
         nodes_of |= {variable: [node] for node, variable in graph.visits.items()}

@@ -166,7 +166,7 @@ class Cover:
         return False
 
     def _remedies(self, rule: Rule, flipped: dict[int, None]) -> list[int]:
-        """The variables whose flip brings a broken rule nearer to holding: helpers, or a link tied to another."""
+        """The variables whose flip may mend a broken rule: helpers, or a link that is tied to another."""
         count = rule.count(self.truth)
         can_fall, can_rise = (
             any(high < count for _, high in rule.intervals),

@@ -1,4 +1,4 @@
-"""Queens with rules: settle the few pieces that the rules speak of, patch in the rest, and mend in windows."""
+"""Queens with rules: settle the few pieces that the rules speak of, patch in the rest, and mend."""
 
 from __future__ import annotations
 
@@ -61,7 +61,7 @@ class QueensStructure(Structure):
         )
 
     def _settled(self, windows: Windows) -> dict[int, int] | Status:
-        """Values for the variables in the rules, and for the placed pieces, that keep all constraints among them."""
+        """Values for the rules' variables and the placed pieces that keep all the constraints among them."""
         model = self._model
         variables = {index: None for rule in paced(self._reading.rules) for index in rule.variables}
         variables |= {model._queens[cell].index: None for cell in model.problem.placed}

@@ -28,7 +28,7 @@ def solve(problem: TourProblem, options: Options) -> Result:
 
 
 def _by_the_best_method(problem: TourProblem, options: Options) -> Result:
-    """The policy of `auto`. `TourStructure.searches` has the rest of it, for a problem that needs its model."""
+    """The policy of `auto`. `TourStructure.searches` has the rest, for a problem that needs its model."""
     if not problem.has_objective and options.hint is not None and problem.accepts(options.hint):
         return Result(status=Status.FEASIBLE, solution=options.hint, strategy="hint")
     if problem.is_longest or (problem.visits_all and problem.has_objective and not problem.has_global_rules):

@@ -165,9 +165,11 @@ class CircuitModel(TourBuilder):
 
     def _number_the_steps(self, origin: int) -> None:
         cp, positions = self.cp, self._positions
+        with self._part("how many moves come first, or -1 if the tour stays away"):
+            for node, name in paced(enumerate(self._names[:-1])):
+                positions[node] = cp.new_int_var(-1, self.problem.size - 1, f"position {name}")
         with self._part("each move leads to the next position"):
             for node, visited in paced(enumerate(self._visits)):
-                positions[node] = cp.new_int_var(-1, self.problem.size - 1, f"position {self._names[node]}")
                 cp.add(positions[node] >= 0).only_enforce_if(visited)
                 cp.add(positions[node] == -1).only_enforce_if(~visited)
             if origin != self._depot:

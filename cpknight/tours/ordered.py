@@ -1,4 +1,4 @@
-"""A tour that visits given nodes in order: lay a route through them, and require its moves of a plain tour."""
+"""A tour that visits given nodes in order: lay a route through them, and require its moves."""
 
 from __future__ import annotations
 

@@ -81,7 +81,7 @@ def symmetry_clash(problem: TourProblem) -> str | None:
     if not np.array_equal(turned[turned], nodes):
         if not problem.closed:
             return f"{subject} keep its two ends or swap them, but it takes four to come back"
-        return f"{subject} shift it by a quarter of its {problem.size:,} steps, which the colours or the centre forbid"
+        return f"{subject} shift it by a quarter of its steps, which the colours or the centre forbid"
     # A reversal pivots on a node that stays, or on a move between a node and its image.
     pivots = (
         np.count_nonzero(turned == nodes)
@@ -90,7 +90,8 @@ def symmetry_clash(problem: TourProblem) -> str | None:
     if not problem.directed and pivots >= (2 if problem.closed else 1):
         return None
     shift = "shift it half way round, which the colours or the centre forbid, or else " * problem.closed
-    return f"{subject} {shift}reverse it about {'two moves' if problem.closed else 'a move'} across the centre, and there are too few"
+    moves = "two moves" if problem.closed else "a move"
+    return f"{subject} {shift}reverse it about {moves} across the centre, and there are too few"
 
 
 def can_shift(problem: TourProblem) -> bool:

@@ -46,7 +46,7 @@ def quick_tour(plain: TourProblem, options: Options) -> Result:
 
 
 def numbered_tours(problem: TourProblem, options: Options) -> Generator[float | list[int], None, None]:
-    """Each numbering that keeps all the problem's rules, and between them the work done. May raise `GaveUp`."""
+    """Each numbering that keeps the problem's rules, and between them the work done. May raise `GaveUp`."""
     rules, clues = numbering_rules(problem), numbered_clues(problem)
     if problem.size > MOST_NUMBERED:
         raise GaveUp
@@ -87,7 +87,7 @@ def _in_order(problem: TourProblem, options: Options) -> Steps[Result]:
 
 
 def without_the_model(problem: TourProblem, options: Options) -> Result | None:
-    """An answer from those of the methods that suit its rules, if that comes sooner than a model could be built."""
+    """An answer from the methods that suit its rules, unless they give up or take too long."""
     if (proof := refute_by_the_rules(problem)) is not None:
         return replace(proof, strategy="inspection")
     if (proof := refute_at_a_glance(problem)) is not None:

@@ -37,7 +37,7 @@ def step_rules(problem: TourProblem) -> list[StepRule]:
 
 
 def by_annealing(plain: TourProblem, rules: list[StepRule], options: Options) -> Steps[Result]:
-    """A tour of an undirected graph whose steps keep the rules. Each attempt is more patient than the last."""
+    """A tour of an undirected graph whose steps keep the rules. Each attempt is more patient."""
     table, chance = _as_a_table(rules, shift=not plain.closed), random.Random(options.seed)
     for attempt in count():
         seed, pinned = options.seed + attempt, _with_short_gaps_bridged(plain, rules, chance)

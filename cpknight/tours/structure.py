@@ -213,7 +213,7 @@ class TourStructure(Structure):
             return False
 
     def _by_numbering(self, windows: Windows) -> Steps[Answer]:
-        """Each tour that keeps the clues, in turn. That is complete as long as each is proved to break a rule."""
+        """Each tour that keeps the clues. That is complete while each is proved to break another rule."""
         tours = ruled.numbered_tours(self._relaxed, self._options)
         for step in tours:
             if not isinstance(step, list):

@@ -1,4 +1,4 @@
-"""Each method on a board that is too large for a first try by CP-SAT. The work is counted, so these repeat."""
+"""Each method on a board that is too large for a first try by CP-SAT. Work is counted, so these repeat."""
 
 from itertools import combinations
 

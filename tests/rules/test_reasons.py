@@ -95,7 +95,7 @@ def test_a_position_is_tied_to_its_colour():
 
 @pytest.mark.parametrize("how", ["automaton", "domain", "assumption", "objective's domain"])
 def test_no_constraint_is_dropped(how):
-    """The board is large enough for the fast methods, and each rule rules out the tour that they find first."""
+    """The board is large enough for the fast methods, and each rule forbids their first tour."""
     model = ck.KnightTour(20, closed=True).model()
     move = next(
         move for move in ck.solve(model).solution.moves() if min(map(model.problem.graph.degree, move)) == 8
