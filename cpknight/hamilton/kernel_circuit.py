@@ -11,7 +11,6 @@ from ortools.sat.python import cp_model
 from cpknight.core.clock import check_time, paced
 from cpknight.core.options import Options
 from cpknight.core.race import Steps
-from cpknight.core.result import Status
 from cpknight.cpsat import engine
 from cpknight.cpsat.parameters import LEAN, Parameters, has_own_limit, new_solver
 from cpknight.hamilton.circuit import add_circuit
@@ -40,7 +39,7 @@ def circuit_steps(kernel: Kernel, options: Options, threads: int) -> Steps[list[
         else:
             yield 4 * work
             outcome = engine.run(model_of(its_kernel), options, tuning)
-        if outcome.status is Status.INFEASIBLE:
+        if outcome.is_refuted:
             break
         if outcome.values is not None:
             return list(walk_cycle(its_kernel.cover(outcome.values > 0)).tolist())
