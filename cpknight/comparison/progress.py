@@ -13,7 +13,7 @@ _FRAME_SECONDS = 0.1
 
 
 class Progress:
-    """In its `with` block, shows a title, `standing`, the time taken, and `done` out of any `total`."""
+    """In its `with` block, shows `standing` or a title, the time taken, and `done` out of any `total`."""
 
     def __init__(self, title: str, total: int | None = None, done: int = 0) -> None:
         self.title, self.total, self.done = title, total, done
@@ -67,8 +67,7 @@ class Progress:
             with self._lock:
                 now = time.monotonic()
                 if now - self._quiet_since > _DELAY_SECONDS and not self._over.is_set():
-                    # The figures go first, as a narrow terminal cuts the end off.
-                    text = ": ".join(filter(None, [self.standing, self.title]))
+                    text = self.standing or self.title
                     bar.update(task, description=text, completed=self.done, seconds=now - self._started)
                     bar.start()
                     bar.refresh()

@@ -66,7 +66,7 @@ class Distances(Network):
     def without(self, edges: Ints) -> Self:
         """A view for searches, in which these pairs of numbered nodes are no moves."""
         view, arcs = copy.copy(self), edges if self.directed else np.vstack([edges, edges[:, ::-1]])
-        view._removed = arcs @ [len(self), 1]
+        view._removed = arcs[:, 0].astype(np.int64) * len(self) + arcs[:, 1]
         return view
 
     def nearest(self, tails: Ints, heads: Ints, count: int) -> Ints:

@@ -9,7 +9,6 @@ from cpknight.core.errors import TimeLimitExceeded
 from cpknight.core.options import Options
 from cpknight.core.result import Result, Status
 from cpknight.cpsat import strategies as models
-from cpknight.hamilton.best.edge_model import EdgeModel
 from cpknight.hamilton.best.greedy import greedy_cycle
 from cpknight.hamilton.best.prices import EdgesLeft, Prices
 from cpknight.hamilton.best.record import Record
@@ -108,11 +107,14 @@ def _make_repeatable(record: Record, relaxation: Relaxation, options: Options) -
         relaxation.step()
     afresh, left = Record(record.trip), relaxation.prices.edges_for(record.cost, MOST_EDGES)
     if left is not None and _settle(afresh, left, relaxation.prices, options):
-        record.cycle = afresh.cycle
+        record.cycle, record.method = afresh.cycle, afresh.method
 
 
 def _settle(record: Record, left: EdgesLeft, prices: Prices, options: Options) -> bool:
     """Whether the model of the edges that are left proves a cycle cheapest."""
+    # CP-SAT is slow to load, so a short time limit is spent on the tour first.
+    from cpknight.hamilton.best.edge_model import EdgeModel
+
     model = EdgeModel(record, left.possible, left.certain)
     for side in () if record.trip.directed else prices.cuts:
         model.add_cut(side)

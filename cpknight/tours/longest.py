@@ -14,7 +14,6 @@ from cpknight.core.result import Result, Status
 from cpknight.cpsat import strategies as models
 from cpknight.graphs.adjacency import Ints
 from cpknight.hamilton.best.deep_search import long_cycle, long_path
-from cpknight.hamilton.best.edge_model import EdgeModel
 from cpknight.tours.cycle_form import commoner_colour
 from cpknight.tours.methods import NONE_FOUND, quick_attempt
 from cpknight.tours.problem import HamiltonianCycle, HamiltonianPath, KnightTour, TourProblem
@@ -45,6 +44,8 @@ def longest(problem: TourProblem, options: Options) -> Result:
         for tour in _first_tours(problem, part):
             form.offer(tour, "greedy")
         if not form.record.is_proved and not problem.directed and len(form.trip.all_edges) <= MOST_EDGES:
+            from cpknight.hamilton.best.edge_model import EdgeModel  # CP-SAT is slow to load.
+
             EdgeModel(form.record, form.trip.all_edges, form.trip.required).prove(options, MOST_ROUNDS)
     except TimeLimitExceeded as error:
         return form.result(str(error))

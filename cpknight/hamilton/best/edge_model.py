@@ -9,6 +9,7 @@ gains a subtour cut for each and is solved again.
 from __future__ import annotations
 
 import math
+from contextlib import suppress
 from itertools import product
 from typing import Any
 
@@ -16,6 +17,7 @@ import numpy as np
 from ortools.sat.python import cp_model
 
 from cpknight.core.clock import check_time, paced
+from cpknight.core.errors import TimeLimitExceeded
 from cpknight.core.options import Options
 from cpknight.cpsat import engine
 from cpknight.cpsat.objective import Objective
@@ -115,7 +117,9 @@ class EdgeModel:
             cycles = self._cycles(found.values)
             for cycle in cycles if len(cycles) > 1 else ():
                 strays[np.sort(cycle).tobytes()] = cycle, np.setdiff1d(np.concatenate(cycles), cycle)
-            for cycle in [*joined(self._trip, cycles, self._edges), *cycles]:
+            with suppress(TimeLimitExceeded):  # The last round's cycles and bound still count.
+                cycles += joined(self._trip, cycles, self._edges)
+            for cycle in cycles:
                 record.offer(cycle, self._method)
 
         outcome = engine.run(self._cp, options, _TUNING, take_in)
@@ -123,6 +127,7 @@ class EdgeModel:
             record.raise_bound(math.inf, self._method)
             return []
         take_in(outcome)
+        assert outcome.bound is not None
         if record.cycle is not None and self._is_best(record.cycle, outcome.bound):
             record.raise_bound(record.cost, self._method)
         record.raise_bound(self._objective.bound(outcome.bound), self._method)

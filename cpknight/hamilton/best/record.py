@@ -7,10 +7,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from cpknight.core.numbers import exact_sum
-from cpknight.cpsat.objective import TOLERANCE
 from cpknight.graphs.adjacency import Ints
 from cpknight.graphs.distances import Points
 from cpknight.hamilton.best.round_trip import RoundTrip, edges_of
+
+# The relative error to which a proof about rounded weights holds, here as in the models.
+_TIE = 1e-9
 
 
 @dataclass
@@ -52,5 +54,5 @@ class Record:
         if distances.is_whole:
             return min(math.ceil(bound) if math.isfinite(bound) else bound, self.cost)
         # Distances between points are rounded anyway, and their cheapest cycles often tie with the bound.
-        is_a_tie = isinstance(distances, Points) and bound >= self.cost * float(1 - TOLERANCE)
+        is_a_tie = isinstance(distances, Points) and bound >= self.cost * (1 - _TIE)
         return self.cost if is_a_tie else min(bound, self.cost)

@@ -12,11 +12,12 @@ from cpknight.core.errors import TimeLimitExceeded
 from cpknight.core.options import Options
 from cpknight.graphs.distances import Matrix, Points
 from cpknight.hamilton.best import windows
+from cpknight.hamilton.best.edge_model import EdgeModel
 from cpknight.hamilton.best.greedy import greedy_cycle
 from cpknight.hamilton.best.record import Record
 from cpknight.hamilton.best.relaxation import Relaxation
 from cpknight.hamilton.best.round_trip import RoundTrip
-from cpknight.tours import best, longest
+from cpknight.tours import best
 
 
 def with_every_cut(costs):
@@ -94,7 +95,7 @@ def test_a_long_tour_is_kept_when_time_runs_out_in_the_model(kind, monkeypatch):
     def out_of_time(*arguments):
         raise TimeLimitExceeded("time ran out")
 
-    monkeypatch.setattr(longest.EdgeModel, "prove", out_of_time)
+    monkeypatch.setattr(EdgeModel, "prove", out_of_time)
     result = ck.solve(kind(nx.gnm_random_graph(200, 500, seed=1)))
     assert result.status == "feasible"
     assert 150 < result.objective < result.bound
