@@ -27,8 +27,8 @@ class Draws:
     example: Any
 
     def fresh_solution(self, solve: Callable[[Any, Options], Result], problem: Any) -> Any:
-        """What the solver finds from a random seed. One thread makes that repeatable."""
-        result = solve(problem, replace(self.options, seed=self.chance.randrange(2**30), workers=1))
+        """What the solver finds from a random seed."""
+        result = solve(problem, replace(self.options, seed=self.chance.randrange(2**30)))
         if result.solution is None:
             raise TimeLimitExceeded(result.reason)
         return result.solution

@@ -43,7 +43,7 @@ def sample(
     >>> len(set(sample(Queens(6), 100)))
     4
     """
-    options = Options(time_limit=time_limit, seed=seed).running()
+    options = _options(time_limit, seed)
     number, exact = whole_number(n, "the number of samples", least=0), flag(exact, "exact")
     check_limit(number, MAX_SAMPLES, "samples", "the request")
     question = question_of(problem)
@@ -62,7 +62,7 @@ def make_puzzle(problem: P, *, seed: int = 0, time_limit: float | None = None) -
     >>> count(make_puzzle(KnightTour(5)))
     1
     """
-    options = Options(time_limit=time_limit, seed=seed).running()
+    options = _options(time_limit, seed)
     question = question_of(problem)
     with options.clock.in_force():
         _refuse_an_objective(question)
@@ -75,6 +75,11 @@ def make_puzzle(problem: P, *, seed: int = 0, time_limit: float | None = None) -
         puzzle, answer = problem.puzzle.add_clues(problem, draws)
         puzzle.verify(answer)
         return puzzle  # type: ignore[no-any-return]
+
+
+def _options(time_limit: float | None, seed: int) -> Options:
+    """With more than one thread, the solver's answers would not follow from the seed."""
+    return Options(time_limit=time_limit, seed=seed, workers=1).running()
 
 
 def _refuse_an_objective(question: Question) -> None:
