@@ -77,7 +77,7 @@ def _from_tables(cycles: RandomCycles, draws: Draws) -> list[Ints] | None:
     tables = cycles.tables(PATIENT_WORK if draws.exact else QUICK_WORK)
     at_once, share = 1 + NODES_AT_ONCE // len(cycles.form.graph), 1.0
     if cycles.has_step_rules:
-        trial = min(TRIAL_DRAWS, at_once)
+        trial = min(TRIAL_DRAWS, at_once, 10 * sum(table.total for table in tables))
         share = len(cycles.drawn(tables, trial)) / trial
         if not share or (draws.number * (1 / share - 1) > MOST_WASTED_DRAWS and not draws.exact):
             return None

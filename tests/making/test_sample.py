@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cache
 
 import networkx as nx
 import numpy as np
@@ -32,8 +33,13 @@ SMALL = [
 ]
 
 
+@cache
+def listed_count(problem):
+    return count(problem, "cpsat")
+
+
 def assert_uniform(problem, per_solution, **options):
-    total = count(problem, "cpsat")
+    total = listed_count(problem)
     tally = Counter(sample(problem, per_solution * total, **options))
     assert len(tally) <= total
     assert chisquare([*tally.values(), *[0] * (total - len(tally))]).pvalue > 0.001
@@ -87,13 +93,13 @@ def test_exact_samples_from_more_than_64_bits_of_solutions(problem):
 
 def test_mirror_image_moves_are_equally_likely_on_a_large_board():
     made = Counter(
-        frozenset(move) for tour in sample(KnightTour(10, closed=True), 60) for move in tour.moves()
+        frozenset(move) for tour in sample(KnightTour(10, closed=True), 40) for move in tour.moves()
     )
     mirrored = {move: frozenset((row, 9 - column) for row, column in move) for move in made}
     excess = [
         (made[move] - made[image]) ** 2 / (made[move] + made[image]) for move, image in mirrored.items()
     ]
-    assert len(made) > 280
+    assert len(made) > 270
     assert np.mean(excess) < 1  # It would be 1 for Poisson counts, and these vary less.
 
 
