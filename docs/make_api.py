@@ -11,7 +11,7 @@ PAGE = Path(__file__).with_name("api.md")
 
 # Each public name with its public members. The classes have other members, which may change.
 SECTIONS = {
-    "Solving": {
+    "Solving and its results": {
         "solve": "",
         "solutions": "",
         "count": "",
@@ -40,7 +40,7 @@ SECTIONS = {
         "Queens": "",
         "Meeting": "",
     },
-    "Solutions": {"Tour": "", "Placement": "", "Rendezvous": ""},
+    "Kinds of solution": {"Tour": "", "Placement": "", "Rendezvous": ""},
     "Models": {
         "Model": "track rule solve solutions count",
         "CircuitModel": "edge arc visits position",
@@ -92,7 +92,7 @@ def _call(item: Any) -> str:
 
 
 def _entry(level: int, name: str, item: Any) -> str:
-    text = inspect.getdoc(item)
+    text = inspect.cleandoc(item.__doc__ or "")
     if not text:
         raise ValueError(f"{name} is public, but has no docstring")
     text = re.sub(
@@ -109,7 +109,7 @@ def page() -> str:
     ]
     parts = [INTRODUCTION, "\n".join(["| Topic | Names |", "|---|---|", *contents, ""])]
     for title, names in SECTIONS.items():
-        parts.append(f"## On {title.lower()}\n")
+        parts.append(f"## {title}\n")
         for name, members in names.items():
             item = getattr(ck, name)
             parts.append(_entry(3, name, item))
