@@ -24,8 +24,8 @@ SECTIONS = {
         "Status": "",
     },
     "Boards and pieces": {
-        "Board": "rectangle cylinder torus mobius klein box hexagon cube triangle from_mask from_text from_tiles "
-        "without with_walls shape cell name graph step",
+        "Board": "rectangle cylinder torus mobius klein box hexagon cube triangle from_mask from_text "
+        "from_tiles without with_walls shape cell name graph step",
         "Piece": "leaper rider from_offsets",
     },
     "Problems": {
@@ -48,11 +48,10 @@ SECTIONS = {
         "MeetingModel": "meets_at distance",
     },
     "Comparing": {"compare": "", "Comparison": "to_frame to_csv to_markdown plot errors contradictions"},
-    "Files and pictures": {
-        name: ""
-        for name in ("read_graph", "read_graphs", "read_board", "read_meetings", "save", "load", "draw")
-    },
-    "Errors": {name: "" for name in ("InputError", "NotApplicable", "InvalidSolution", "TimeLimitExceeded")},
+    "Files and pictures": dict.fromkeys(
+        ("read_graph", "read_graphs", "read_board", "read_meetings", "save", "load", "draw"), ""
+    ),
+    "Errors": dict.fromkeys(("InputError", "NotApplicable", "InvalidSolution", "TimeLimitExceeded"), ""),
 }
 PIECES = ("KNIGHT", "KING", "QUEEN", "ROOK", "BISHOP")
 
@@ -60,8 +59,8 @@ INTRODUCTION = f"""# API reference
 
 <!-- Made from the docstrings by `python docs/make_api.py`. Edit those, not this page. -->
 
-Every name here is in `cpknight`, as are the pieces {", ".join(f"`{name}`" for name in PIECES)}. The examples assume
-`from cpknight import *`.
+Every name here is in `cpknight`, as are the pieces {", ".join(f"`{name}`" for name in PIECES)}.
+The examples assume `from cpknight import *`.
 """
 
 

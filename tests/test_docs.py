@@ -1,4 +1,4 @@
-"""The Python examples in the README and the manual run, their links lead somewhere, and nothing is left out."""
+"""The examples in the README and the manual run, their links lead somewhere, and nothing is left out."""
 
 import re
 import runpy
