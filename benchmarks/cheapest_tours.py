@@ -76,7 +76,7 @@ def apart(function: Callable[..., dict[str, Any]], *arguments: Any, patience: fl
 
 
 def excess(value: float | None, optimum: float | None) -> str:
-    return "" if value is None or not optimum else f"{value / optimum - 1:.2%}"
+    return "" if value is None or not optimum else f"{value / optimum - 1:z.2%}"
 
 
 def print_row(*cells: object) -> None:
