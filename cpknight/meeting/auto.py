@@ -1,6 +1,6 @@
 """`auto` for meetings: a shortest-path search from each start, and a sum."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +13,7 @@ from cpknight.core.limits import MAX_CELLS, MAX_MOVES
 from cpknight.core.options import Options
 from cpknight.core.result import Result, Status
 from cpknight.core.words import MOST_NAMED, in_words
+from cpknight.graphs.adjacency import Ints
 from cpknight.meeting.nearby import search_nearby
 from cpknight.meeting.optima import Optima, search_everywhere
 from cpknight.meeting.problem import Meeting
@@ -58,6 +59,12 @@ def best_meetings(problem: Meeting, options: Options) -> Iterator[Rendezvous]:
 
 def count_meetings(problem: Meeting, options: Options) -> int:
     return len(find_optima(problem).points)
+
+
+def count_fixed(problem: Meeting, options: Options) -> Callable[[Ints | None], int]:
+    """For a symmetry, given as each node's image: how many of the best points it leaves in place."""
+    points = np.array(find_optima(problem).points, dtype=np.int64)
+    return lambda image: len(points) if image is None else int(np.count_nonzero(image[points] == points))
 
 
 def _why_none(problem: Meeting) -> Result:

@@ -15,11 +15,11 @@ from cpknight.meeting.solution import Rendezvous
 
 @dataclass(frozen=True)
 class Optima:
-    """All the best points, in the order of the nodes. Routes are traced only to those that are asked for."""
+    """The numbers of all the best points, in order. Routes are traced only to those that are asked for."""
 
     method: str
-    points: Sequence[Any]
-    meeting_at: Callable[[Any], Rendezvous]
+    points: Sequence[int]
+    meeting_at: Callable[[int], Rendezvous]
 
     def __iter__(self) -> Iterator[Rendezvous]:
         return map(self.meeting_at, self.points)

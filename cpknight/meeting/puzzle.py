@@ -32,7 +32,7 @@ def _explain(problem: Meeting, options: Options) -> Result | None:
 
 PUZZLE = Puzzle(
     methods={
-        "auto": Method(auto.auto, auto.best_meetings, auto.count_meetings),
+        "auto": Method(auto.auto, auto.best_meetings, auto.count_meetings, count_fixed=auto.count_fixed),
         "cpsat": WHOLE_MODEL,
         "bfs": Method(bfs.find_meeting, bfs.list_meetings, limit=_no_weights),
         "joint-bfs": Method(joint_bfs.find_meeting, joint_bfs.list_meetings, limit=_few_joint_positions),

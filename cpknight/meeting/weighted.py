@@ -63,7 +63,13 @@ def search_by_weight(problem: Meeting, graph: nx.Graph, weight: str) -> Optima:
     additions = len(nodes) + len(starts)
     candidates = np.flatnonzero(common & _may_be_at_most(costs, least, additions))
     kept = _on_routes_to(candidates, arcs, lengths, distances.values(), additions)
-    return _exactly(problem, _induced(graph, [nodes[node] for node in np.flatnonzero(kept)], weight), weight)
+    part = _induced(graph, [nodes[node] for node in np.flatnonzero(kept)], weight)
+    roads = Roads(part, weight)
+    return Optima(
+        "dijkstra",
+        [numbers[point] for point in _exactly_best(problem, part, roads)],
+        lambda point: Rendezvous(nodes[point], [roads.route(start, nodes[point]) for start in problem.starts]),
+    )
 
 
 def _in_arrays(graph: nx.Graph, numbers: dict[Node, int], weight: str) -> tuple[Adjacency, Floats]:
@@ -119,19 +125,13 @@ def _induced(graph: nx.Graph, nodes: list[Node], weight: str) -> nx.Graph:
     return part
 
 
-def _exactly(problem: Meeting, graph: nx.Graph, weight: str) -> Optima:
-    roads = Roads(graph, weight)
+def _exactly_best(problem: Meeting, graph: nx.Graph, roads: Roads) -> list[Node]:
     from_start = {start: roads.units_from(start) for start in problem.starts}
     distances = [from_start[start] for start in problem.starts]
     common = (node for node in paced(graph) if all(node in to for to in distances))
     costs = {node: problem.cost(to[node] for to in distances) for node in common}
     least = min(costs.values())
-    points = [node for node, cost in costs.items() if cost == least]
-    return Optima(
-        "dijkstra",
-        points,
-        lambda point: Rendezvous(point, [roads.route(start, point) for start in problem.starts]),
-    )
+    return [node for node, cost in costs.items() if cost == least]
 
 
 def _route(parents: Ints, point: int) -> list[int]:

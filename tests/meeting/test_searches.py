@@ -87,6 +87,17 @@ def test_riders_meet_without_a_list_of_all_their_moves():
 def test_ties_are_counted_without_routes(monkeypatch):
     monkeypatch.delattr(Meeting, "rendezvous")
     assert ck.count(Meeting(200, [(0, 0), (199, 199)], piece=WAZIR)) == 200 * 200
+    # The two diagonals' reflections each fix 30 squares, and the half turn none.
+    corners = Meeting(30, [(0, 0), (29, 29)], piece=WAZIR)
+    assert ck.count(corners, up_to_symmetry=True) == (900 + 30 + 30 + 0) // 4
+
+
+@pytest.mark.parametrize("symmetry", [True, "all"])
+@pytest.mark.parametrize("starts", [["a1"], ["a1", "e5"], ["a1", "a5", "e1", "e5"], ["c3", "c3", "a3"]], ids=str)
+def test_classes_of_points_agree_with_listing_them(starts, symmetry):
+    for board, objective in [(ck.Board.rectangle(5), "total"), (ck.Board.torus(5), "longest")]:
+        problem = Meeting(board, starts, piece=WAZIR, objective=objective)
+        assert ck.count(problem, up_to_symmetry=symmetry) == ck.count(problem, "bfs", up_to_symmetry=symmetry)
 
 
 @pytest.mark.parametrize(
