@@ -1,9 +1,10 @@
 """The tour with the fewest turns.
 
 A knight turns on a square unless it leaves in the same direction as it arrived. Find the closed tour that
-turns least often. On the chessboard the best has 45 turns.
+turns least often. On the chessboard the best has 45 turns. The script takes another side as its argument.
 """
 
+import sys
 from itertools import combinations
 
 import cpknight as ck
@@ -34,4 +35,5 @@ def fewest_turns(board: ck.Board | int) -> ck.CircuitModel:
 
 
 if __name__ == "__main__":
-    print(fewest_turns(8).solve(time_limit=20, workers=1))
+    side = int(sys.argv[1]) if sys.argv[1:] else 8
+    print(fewest_turns(side).solve(time_limit=20, workers=1))

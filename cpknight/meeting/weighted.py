@@ -68,7 +68,9 @@ def search_by_weight(problem: Meeting, graph: nx.Graph, weight: str) -> Optima:
     return Optima(
         "dijkstra",
         [numbers[point] for point in _exactly_best(problem, part, roads)],
-        lambda point: Rendezvous(nodes[point], [roads.route(start, nodes[point]) for start in problem.starts]),
+        lambda point: Rendezvous(
+            nodes[point], [roads.route(start, nodes[point]) for start in problem.starts]
+        ),
     )
 
 

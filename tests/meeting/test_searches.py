@@ -93,7 +93,9 @@ def test_ties_are_counted_without_routes(monkeypatch):
 
 
 @pytest.mark.parametrize("symmetry", [True, "all"])
-@pytest.mark.parametrize("starts", [["a1"], ["a1", "e5"], ["a1", "a5", "e1", "e5"], ["c3", "c3", "a3"]], ids=str)
+@pytest.mark.parametrize(
+    "starts", [["a1"], ["a1", "e5"], ["a1", "a5", "e1", "e5"], ["c3", "c3", "a3"]], ids=str
+)
 def test_classes_of_points_agree_with_listing_them(starts, symmetry):
     for board, objective in [(ck.Board.rectangle(5), "total"), (ck.Board.torus(5), "longest")]:
         problem = Meeting(board, starts, piece=WAZIR, objective=objective)

@@ -13,7 +13,7 @@ MODELS = Path(__file__).parents[2] / "models"
 PRINTS = {
     "camelot": ["10 moves"],
     "domination": ["optimal: 4 queens", "optimal: 10 knights"],
-    "fewest_turns": ["closed knight's tour of the 8x8 board"],
+    "fewest_turns": ["optimal: closed knight's tour of the 6x6 board"],
     "hamiltonian_cycle": ["30 cycles"],
     "hidato": ["feasible", " 1  4  5  6  7"],
     "knights_tour": ["feasible: closed", "304 tours"],
@@ -27,6 +27,7 @@ PRINTS = {
     "symmetric_tour": ["78 tours with a half turn", "10 tours with a quarter turn"],
     "uncrossed_path": ["optimal", "objective 10"],
 }
+ARGUMENTS = {"fewest_turns": [6]}  # Its proof on 8x8 takes several seconds.
 every_model = pytest.mark.parametrize("name", sorted(path.stem for path in MODELS.glob("[a-z]*.py")))
 
 
@@ -44,7 +45,7 @@ def run(monkeypatch, capsys):
 
 @every_model
 def test_it_runs(name, run):
-    printed = run(name)
+    printed = run(name, *ARGUMENTS.get(name, []))
     assert [words for words in PRINTS[name] if words not in printed] == []
 
 
