@@ -13,7 +13,7 @@ def test_the_certificate_holds_just_where_backtracking_finds_nothing(side):
     assert any(map(problem.accepts, POLYA)) == (ck.solve(problem, "backtracking").status == "infeasible")
 
 
-@pytest.mark.parametrize(("side", "divisor"), [(99, 3), (100, 2)])
+@pytest.mark.parametrize(("side", "divisor"), [(99, 3), (100, 2), (1000, 2)])
 def test_a_large_torus_is_refuted(side, divisor):
     assert ck.solve(ck.Queens(ck.Board.torus(side))).certificate == {"kind": "polya", "divisor": divisor}
 
