@@ -135,10 +135,11 @@ class Distances(Network):
         return u in self and v in self and bool(np.isfinite(self.between(self.index(u), self.index(v))))
 
     def indices(self, nodes: Sequence[Any]) -> Ints:
-        for node in nodes:
-            if node not in self:
-                raise InputError(f"{quote(node)} is not a node of this graph")
-        return np.array([self._numbers[node] for node in nodes], dtype=np.int64)
+        try:
+            return np.array(list(map(self._numbers.__getitem__, nodes)), dtype=np.int64)
+        except (KeyError, TypeError):
+            stranger = next(node for node in nodes if node not in self)
+            raise InputError(f"{quote(stranger)} is not a node of this graph") from None
 
     def labels(self, indices: Sequence[int] | Ints) -> list[Any]:
         return [self.nodes[index] for index in np.asarray(indices, dtype=np.int64).tolist()]

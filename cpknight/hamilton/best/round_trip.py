@@ -96,7 +96,8 @@ class RoundTrip:
     def distinct(self, *edges: Ints) -> Ints:
         """Those of the edges that are moves, each once."""
         check_time()
-        pairs = np.column_stack(np.divmod(np.unique(self.keys(*np.concatenate(edges).T)), len(self)))
+        keys = np.sort(self.keys(*np.concatenate(edges).T))  # np.unique hashes, which is many times slower.
+        pairs = np.column_stack(np.divmod(keys[np.diff(keys, prepend=-1) > 0], len(self)))
         return np.asarray(pairs[np.isfinite(self.costs(*pairs.T))])
 
     @cached_property
