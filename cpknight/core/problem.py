@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from cpknight.core.clock import NO_LIMIT
@@ -84,16 +85,24 @@ class PuzzleProblem(Problem, ABC):
 
     @abstractmethod
     def builder(self) -> Builder[Any]:
-        """The model of the built-in problem, whatever a subclass has made of `model`."""
+        """The model of the built-in problem."""
 
     def model(self) -> Any:
         """A fresh builder for this problem, open to rules of your own."""
-        return self.builder()
+        return self._built_in().builder()
 
     @property
     def has_own_model(self) -> bool:
-        """Whether a user's subclass states the problem anew."""
-        return type(self).model is not PuzzleProblem.model
+        """Whether a user's subclass states the problem anew, or adds a check to it."""
+        return type(self).model is not PuzzleProblem.model or hasattr(type(self), "check")
+
+    def _built_in(self) -> PuzzleProblem:
+        """The problem without what a user's subclass adds."""
+        if not self.has_own_model:
+            return self
+        plain = object.__new__(next(kind for kind in self.puzzle.saved_problems if isinstance(self, kind)))
+        plain._set(**{field.name: getattr(self, field.name) for field in fields(plain)})
+        return plain
 
     def _question(self) -> Question:
         from cpknight.core.question import ProblemQuestion
@@ -108,6 +117,8 @@ class PuzzleProblem(Problem, ABC):
                     self._verify_certificate(solution)
                 elif isinstance(solution, self.solution_type):
                     self._verify_solution(solution)
+                    if self.has_own_model:
+                        super().verify(solution)
                 else:
                     expected = self.solution_type.__name__
                     raise InvalidSolution(f"{quote(solution)} is neither a {expected} nor a certificate")
@@ -207,12 +218,18 @@ class PuzzleProblem(Problem, ABC):
 
     def __getstate__(self) -> dict[str, Any]:
         # Cached graphs stay behind: they are large, and a timed run should pay for its own.
-        return self.arguments()
+        kind = type(self)
+        return {k: v for k, v in vars(self).items() if not isinstance(getattr(kind, k, None), cached_property)}
+
+    def _own_attributes(self) -> dict[str, Any]:
+        """Those that a user's subclass has added."""
+        arguments = self.arguments()
+        return {name: value for name, value in self.__getstate__().items() if name not in arguments}
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, PuzzleProblem) or type(self) is not type(other):
             return NotImplemented
-        return self is other or self._key() == other._key()
+        return self is other or (self._key(), self._own_attributes()) == (other._key(), other._own_attributes())
 
     def __hash__(self) -> int:
         return hash(self._key())

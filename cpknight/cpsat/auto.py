@@ -15,6 +15,7 @@ import numpy as np
 
 from cpknight.core.clock import NO_LIMIT
 from cpknight.core.errors import TimeLimitExceeded
+from cpknight.core.garbage import collector_paused
 from cpknight.core.options import Options, usable_cores
 from cpknight.core.problem import PuzzleProblem
 from cpknight.core.race import GaveUp, Steps, interleaved, race
@@ -25,7 +26,7 @@ from cpknight.cpsat.constraints import Unreadable
 from cpknight.cpsat.engine import Outcome
 from cpknight.cpsat.model import Model
 from cpknight.cpsat.parameters import LEAN, has_own_limit, new_solver
-from cpknight.cpsat.reading import Reading, collector_paused
+from cpknight.cpsat.reading import Reading
 from cpknight.cpsat.snapshot import Snapshot
 from cpknight.cpsat.structure import Structure
 from cpknight.cpsat.windows import Windows

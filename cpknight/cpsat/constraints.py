@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
@@ -11,7 +11,7 @@ from ortools.sat.cp_model_pb2 import ConstraintProto
 from ortools.sat.python import cp_model
 from ortools.sat.python.cp_model import CpModel, Domain
 
-Values: TypeAlias = Sequence[int]  # Of every variable, by index.
+Values: TypeAlias = Sequence[int] | Mapping[int, int]  # By the variable's index.
 # As in CP-SAT, a literal is a variable's index, or the complement of that for its negation.
 Literals: TypeAlias = list[int]
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -64,18 +64,29 @@ class ModelQuestion(Question):
     @cached_property
     def methods(self) -> Mapping[str, Method]:
         model = self.posed
-        ours = {
+        methods = {
             "auto": Method(_by_auto, _listed_by_auto, _counted_by_auto, sample=_sampled_by_auto),
             "cpsat": Method(_whole, _listed_whole),
         }
-        theirs = model.problem.puzzle.methods if isinstance(model, Builder) else {}
-        return ours | {name: _on_its_problem(method) for name, method in theirs.items() if name not in ours}
+        for name, method in (model.problem.puzzle.methods if isinstance(model, Builder) else {}).items():
+            methods.setdefault(name, _on_its_problem(method))
+        if self._users_check is None:
+            return methods
+        # A count is then made by listing, so that the check sees every solution.
+        return {name: replace(method, count=None) for name, method in methods.items()}
+
+    @property
+    def _users_check(self) -> Callable[[Any], Any] | None:
+        check = getattr(self.subject, "check", None) if isinstance(self.subject, Problem) else None
+        return check if callable(check) else None
 
     def as_hint(self, hint: Any) -> Any:
         self.posed._hints(hint)
         return hint
 
     def verify(self, solution: Any) -> None:
+        if solution is None:
+            raise InvalidSolution("None is not a solution")
         self.evaluated(Result(status=Status.FEASIBLE, solution=solution), is_users=True)
 
     def verify_listed(self, solution: Any) -> None:
@@ -115,8 +126,7 @@ class ModelQuestion(Question):
         return result
 
     def _ask_the_users_check(self, solution: Any) -> None:
-        check = getattr(self.subject, "check", None) if isinstance(self.subject, Problem) else None
-        if not callable(check):
+        if (check := self._users_check) is None:
             return
         name = f"{type(self.subject).__name__}.check"
         try:

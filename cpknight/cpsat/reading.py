@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import gc
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
+
+import networkx as nx
 
 from cpknight.core.clock import paced
 from cpknight.cpsat import native
@@ -107,6 +107,22 @@ class Reading:
             for index, factor in zip(total.variables, total.factors, strict=True)
         }
 
+    def equivalences(self, rules: Iterable[Constraint]) -> list[int]:
+        """A class for each variable, shared by Booleans that imply each other through rules on two."""
+        implications = []
+        for rule in paced(rules):
+            pair = rule.variables
+            if len(pair) != 2 or pair[0] == pair[1] or not rule.holds(dict.fromkeys(pair, 1)):
+                continue
+            if all(self.domains[index] == [0, 1] for index in pair):
+                implications += [(a, b) for a, b in (pair, pair[::-1]) if not rule.holds({a: 1, b: 0})]
+        classes = list(range(len(self.domains)))
+        for component in nx.strongly_connected_components(nx.DiGraph(implications)):
+            least = min(component)
+            for index in component:
+                classes[index] = least
+        return classes
+
     @cached_property
     def _constraints_of(self) -> list[list[Constraint]]:
         lists: list[list[Constraint]] = [[] for _ in self.domains]
@@ -119,15 +135,3 @@ class Reading:
         """The constraints that have any of these variables, each once."""
         lists = self._constraints_of
         return list({constraint: None for index in variables for constraint in lists[index]})
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """While a million small objects are made that all stay in use, looking for garbage is time lost."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from cpknight.queens.builder import QueensBuilder
 
 MOST_SETTLED_FIRST = 300  # Rows. Their model alone must be small, and leave most of the board free.
+MOST_PARTNERS = 4
 
 
 class QueensStructure(Structure):
@@ -96,7 +97,8 @@ class QueensStructure(Structure):
 
     def window(self, values: Values, focus: list[int], size: int, chance: random.Random) -> list[int]:
         if self._model._by_rows:
-            return [*focus, *chance.sample(list(self._rows), min(size // 2, len(self._rows)))]
+            rows = [*focus, *chance.sample(list(self._rows), min(size // 2, len(self._rows)))]
+            return rows + [partner for row in rows for partner in self._partners.get(row, ())]
         # Some pieces are lifted, with all that attack the focus. Any cell that is then safe may take one.
         pieces = [index for index in self._cells if values[index]]
         lifted = set(chance.sample(pieces, min(size // 4, len(pieces))))
@@ -106,6 +108,17 @@ class QueensStructure(Structure):
         kept = set(pieces) - lifted
         attacked = kept.union(*(line for line in self._lines if not line.isdisjoint(kept)))
         return [index for index in self._cells if index not in attacked]
+
+    @cached_property
+    def _partners(self) -> dict[int, list[int]]:
+        """The rows that an equation ties to each row, which can only move together."""
+        partners: dict[int, list[int]] = {}
+        for rule in paced(self._reading.rules):
+            is_equation = isinstance(rule, Linear) and len(set(rule.domain)) == 1
+            if is_equation and len(rule.variables) <= MOST_PARTNERS:
+                for index in rule.variables:
+                    partners.setdefault(index, []).extend(rule.variables)
+        return partners
 
     @cached_property
     def _lines(self) -> list[set[int]]:

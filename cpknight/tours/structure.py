@@ -12,14 +12,14 @@ from immutabledict import immutabledict
 
 from cpknight.core.clock import paced
 from cpknight.core.errors import InputError
+from cpknight.core.garbage import collector_paused
 from cpknight.core.options import Options
 from cpknight.core.race import GaveUp, Steps, at_once
 from cpknight.core.result import Result, Status
 from cpknight.cpsat.constraints import Constraint, Linear, Values
-from cpknight.cpsat.reading import Reading, collector_paused
+from cpknight.cpsat.reading import Reading
 from cpknight.cpsat.structure import Answer, Structure
 from cpknight.cpsat.windows import Windows
-from cpknight.hamilton.patching.cycles import DisjointSets
 from cpknight.hamilton.ruled_cuts import ruled_cut_steps
 from cpknight.tours import methods, ruled
 from cpknight.tours.clauses import Translation
@@ -98,19 +98,11 @@ class TourStructure(Structure):
     @cached_property
     def _symmetry(self) -> str | None:
         """The largest turn under which the rules tie every move to its image."""
-        problem, ties = self._model.problem, DisjointSets()
-        for rule in paced(self._others):
-            is_equation = isinstance(rule, Linear) and not rule.conditions and rule.domain == [0, 0]
-            if (
-                is_equation
-                and isinstance(rule, Linear)
-                and sorted(rule.sum.factors) == [-1, 1]
-                and not rule.sum.offset
-            ):
-                ties.join(*rule.sum.variables)
-        classes = {move: ties.find(index) for index, move in self._moves.items()}
-        if problem.directed or 2 * len(classes) < len(problem.network.adjacency.heads):
+        problem = self._model.problem
+        if problem.directed or 2 * len(self._moves) < len(problem.network.adjacency.heads):
             return None
+        ties = self._reading.equivalences(self._others)
+        classes = {move: ties[index] for index, move in self._moves.items()}
         for symmetry in sorted(TURNS, key=TURNS.__getitem__, reverse=True):
             with suppress(InputError):
                 turned = turned_cells(problem.board, symmetry).tolist()
