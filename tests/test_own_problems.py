@@ -189,3 +189,36 @@ def test_on_solution_hears_of_each_better_solution():
         objectives = [each.objective for each in heard]
         assert objectives == sorted(set(objectives), reverse=True)
         assert objectives[-1] == result.objective == 16
+
+
+class EndsOn(ck.KnightTour):
+    def __init__(self, square):
+        super().__init__(5, start="a1")
+        object.__setattr__(self, "square", square)
+
+    def model(self):
+        model = super().model()
+        model.cp.add(model.position(self.square) == 24)
+        return model
+
+
+def test_a_subclass_verifies_by_its_own_model():
+    tour = ck.solve(EndsOn("c3")).solution
+    EndsOn("c3").verify(tour)
+    with pytest.raises(ck.InvalidSolution, match="breaks the model"):
+        EndsOn("e5").verify(tour)
+
+
+def test_a_subclass_keeps_its_own_attributes():
+    assert EndsOn("c3") != EndsOn("e5")
+    assert pickle.loads(pickle.dumps(EndsOn("c3"))) == EndsOn("c3")
+
+
+@pytest.mark.parametrize("ask", [ck.solve, ck.count])
+def test_a_check_alone_is_asked_too(ask):
+    class Fussy(ck.Queens):
+        def check(self, solution):
+            return False
+
+    with pytest.raises(ck.InvalidSolution, match=r"Fussy\.check refuses"):
+        ask(Fussy(6))

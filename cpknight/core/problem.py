@@ -101,7 +101,7 @@ class PuzzleProblem(Problem, ABC):
         if not self.has_own_model:
             return self
         plain = object.__new__(next(kind for kind in self.puzzle.saved_problems if isinstance(self, kind)))
-        plain._set(**{field.name: getattr(self, field.name) for field in fields(plain)})
+        plain._set(**vars(self))
         return plain
 
     def _question(self) -> Question:
@@ -218,18 +218,25 @@ class PuzzleProblem(Problem, ABC):
 
     def __getstate__(self) -> dict[str, Any]:
         # Cached graphs stay behind: they are large, and a timed run should pay for its own.
-        kind = type(self)
-        return {k: v for k, v in vars(self).items() if not isinstance(getattr(kind, k, None), cached_property)}
+        return self.arguments() | self._own_attributes()
 
     def _own_attributes(self) -> dict[str, Any]:
         """Those that a user's subclass has added."""
-        arguments = self.arguments()
-        return {name: value for name, value in self.__getstate__().items() if name not in arguments}
+        kind, arguments = type(self), self.arguments()
+        if kind.__module__.startswith("cpknight."):
+            return {}
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if name not in arguments and not isinstance(getattr(kind, name, None), cached_property)
+        }
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, PuzzleProblem) or type(self) is not type(other):
             return NotImplemented
-        return self is other or (self._key(), self._own_attributes()) == (other._key(), other._own_attributes())
+        return self is other or (
+            self._key() == other._key() and self._own_attributes() == other._own_attributes()
+        )
 
     def __hash__(self) -> int:
         return hash(self._key())

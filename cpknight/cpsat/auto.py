@@ -12,6 +12,7 @@ from dataclasses import replace
 from itertools import count
 
 import numpy as np
+from ortools.sat.python.cp_model import CpModel
 
 from cpknight.core.clock import NO_LIMIT
 from cpknight.core.errors import TimeLimitExceeded
@@ -33,6 +34,8 @@ from cpknight.cpsat.windows import Windows
 
 # CP-SAT is at its best on models of up to so many variables: for a first try, an optimum, or a listing.
 SMALL_MODEL = 2_000
+# It may make a Boolean for each value of an integer, so that 500 queens are not a small model.
+VALUES_PER_VARIABLE = 4
 FIRST_TRY = {**LEAN, "max_number_of_conflicts": 1_000}
 # The work that the other methods may do first. It is about what CP-SAT would spend on preparing its search.
 HEAD_START, HEAD_START_PER_VARIABLE = 0.3, 3e-5
@@ -46,7 +49,7 @@ FOUND_ONE_BY_ONE = 2
 
 def search(model: Model, options: Options) -> Result:
     snapshot = Snapshot(model, options)
-    is_small = len(snapshot.cp.proto.variables) <= SMALL_MODEL
+    is_small = _is_small(snapshot.cp)
     if not isinstance(snapshot.model, Builder) or (is_small and snapshot.objective is not None):
         return snapshot.best()
     if (
@@ -64,6 +67,15 @@ def search(model: Model, options: Options) -> Result:
     return snapshot.best() if structure is None else _Race(snapshot, reading, structure).run()
 
 
+def _is_small(cp: CpModel) -> bool:
+    variables = cp.proto.variables
+    if len(variables) > SMALL_MODEL:
+        return False
+    # A wider integer is a total, which is never taken value by value.
+    spans = (max(variable.domain, default=0) - min(variable.domain, default=0) for variable in variables)
+    return sum(span for span in spans if span <= len(variables)) <= SMALL_MODEL * VALUES_PER_VARIABLE
+
+
 def results(model: Model, options: Options) -> Iterator[Result]:
     """A result for each solution, or for each optimal one, as the model stands now."""
     if not isinstance(model, Builder) or model._objective() is not None:
@@ -73,7 +85,7 @@ def results(model: Model, options: Options) -> Iterator[Result]:
 
 def _one_by_one(model: Builder[PuzzleProblem], options: Options) -> Iterator[Result]:
     for found in count():
-        if found >= FOUND_ONE_BY_ONE and len(model.cp.proto.variables) <= SMALL_MODEL:
+        if found >= FOUND_ONE_BY_ONE and _is_small(model.cp):
             yield from Snapshot(model, options).results()
             return
         result = search(model, replace(options, seed=options.seed + found))

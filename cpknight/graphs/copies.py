@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import gc
-from collections.abc import Hashable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from numbers import Integral, Real
@@ -16,6 +14,7 @@ import numpy as np
 from cpknight.boards import Board, Node
 from cpknight.core.clock import paced
 from cpknight.core.errors import InputError, quote
+from cpknight.core.garbage import collector_paused
 from cpknight.core.limits import MAX_EDGES, MAX_NODES, check_limit
 from cpknight.core.numbers import exact_sum
 from cpknight.graphs.distances import MAX_WEIGHT, Distances
@@ -37,7 +36,7 @@ def own_graph(graph: Any, weight: str | None = None, *, allow_negative: bool = T
     check_limit(sum(degree for _, degree in paced(graph.degree)) // 2, MAX_EDGES, "edges", "the graph")
     copy = nx.DiGraph() if graph.is_directed() else nx.Graph()
     copy.graph.update(graph.graph)
-    with _collector_paused():
+    with collector_paused():
         copy.add_nodes_from(paced(graph.nodes(data=True)))
         (_copy_lightest_edges if graph.is_multigraph() else _copy_edges)(graph, copy, weight, allow_negative)
     return nx.freeze(copy)
@@ -69,18 +68,6 @@ def _copy_lightest_edges(
         edges.sort(key=lambda edge: edge[2][weight], reverse=True)  # The last one added wins.
     copy.add_edges_from(paced(edges))
     frozen(copy)
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A copy is a great many dicts and no garbage. Searching them for garbage would double its time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def own_weight(weight: Any) -> str | None:

@@ -1,5 +1,6 @@
 """Each method on a board that is too large for a first try by CP-SAT. Work is counted, so these repeat."""
 
+import operator
 from itertools import combinations
 
 import pytest
@@ -37,10 +38,11 @@ def test_a_tour_that_never_goes_straight_on(through_helpers):
     assert not any({frozenset((a, b)), frozenset((b, c))} <= edges for a, b, c in lines)
 
 
-def test_ties_between_each_move_and_its_image_are_a_symmetry():
+@pytest.mark.parametrize("tie", [operator.eq, operator.le])
+def test_ties_between_each_move_and_its_image_are_a_symmetry(tie):
     model = ck.KnightTour(20, closed=True).model()
     for u, v in model.problem.graph.edges:
-        model.cp.add(model.edge(u, v) == model.edge(*[(19 - row, 19 - column) for row, column in (u, v)]))
+        model.cp.add(tie(model.edge(u, v), model.edge(*[(19 - row, 19 - column) for row, column in (u, v)])))
     result = ck.solve(model, workers=1)
     assert result.strategy == "quotient"
     ck.KnightTour(20, closed=True, symmetry="half-turn").verify(result.solution)
@@ -104,3 +106,11 @@ def test_queens_with_a_rule_on_three_columns():
     assert (result.strategy, columns[0] + columns[1] + columns[1_000]) == ("patch", 10)
     model.cp.add(model.column(0) == model.column(1))
     assert ck.solve(model, workers=1).status == "infeasible"
+
+
+def test_a_few_hundred_queens_are_not_a_small_model():
+    model = ck.Queens(300).model()
+    model.cp.add(model.column(0) + model.column(1) == model.column(2))
+    result = ck.solve(model, workers=1)
+    columns = dict(result.solution.cells)
+    assert (result.strategy, columns[0] + columns[1]) == ("patch", columns[2])
