@@ -7,7 +7,7 @@ import pytest
 
 import cpknight as ck
 from cpknight import KING, KnightTour, Queens, count, make_puzzle
-from tests.making.brute_force import keeps, numberings, placements, random_queens_problem, random_tour_problem
+from tests.core.small_puzzles import keeps, numberings, placements, random_queens_problem, random_tour_problem
 
 
 def test_tours_with_any_rules_make_fair_puzzles():

@@ -9,7 +9,7 @@ from cpknight.core.race import race
 from cpknight.hamilton.portfolio import by_portfolio
 from cpknight.hamilton.rotations import forced_pairs, rotation_steps
 from cpknight.tours.cycle_form import CycleForm
-from tests.strategies.hard.graphs import is_cycle, knight, numbered, one_way_triangulation
+from tests.hamilton.graphs import is_cycle, knight, numbered, one_way_triangulation
 
 
 def test_a_planar_directed_graph_goes_to_rotations():

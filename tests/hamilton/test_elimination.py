@@ -10,7 +10,7 @@ from cpknight.hamilton.elimination import joiner, tables
 from cpknight.hamilton.elimination.forcing import without_excluded_edges
 from cpknight.hamilton.elimination.search import Elimination, by_elimination, count_cycles
 from cpknight.hamilton.elimination.tables import TooWide
-from tests.strategies.hard.graphs import (
+from tests.hamilton.graphs import (
     brute_force_count,
     flower_snark,
     generalised_petersen,

@@ -15,7 +15,7 @@ from cpknight.hamilton.cuts import cut_steps
 from cpknight.hamilton.elimination import parts
 from cpknight.hamilton.elimination.tables import TooWide
 from cpknight.hamilton.portfolio import by_portfolio
-from tests.strategies.hard.graphs import flower_snark, is_cycle, knight, numbered
+from tests.hamilton.graphs import flower_snark, is_cycle, knight, numbered
 
 WIDE = numbered(nx.random_regular_graph(4, 120, seed=1))
 
@@ -72,11 +72,11 @@ def test_an_easy_graph_does_not_load_cpsat():
 import sys
 from cpknight.core.options import Options
 from cpknight.hamilton.portfolio import by_portfolio
-from tests.strategies.hard.graphs import flower_snark, numbered
+from tests.hamilton.graphs import flower_snark, numbered
 assert by_portfolio(numbered(flower_snark(5)), Options(), {}) is None
 assert "ortools" not in sys.modules
 """
-    subprocess.run([sys.executable, "-c", script], check=True, cwd=Path(__file__).parents[3])
+    subprocess.run([sys.executable, "-c", script], check=True, cwd=Path(__file__).parents[2])
 
 
 def test_the_second_search_by_cuts_answers_when_the_others_stall(monkeypatch):

@@ -11,7 +11,7 @@ from cpknight import KING, KNIGHT, QUEEN, ROOK, Board, KnightTour, Queens, TimeL
 from cpknight.graphs.adjacency import Adjacency
 from cpknight.hamilton.quotient import quotients
 from cpknight.queens import sweep
-from tests.making.brute_force import numberings, placements, random_queens_problem, random_tour_problem
+from tests.core.small_puzzles import numberings, placements, random_queens_problem, random_tour_problem
 
 
 @pytest.mark.parametrize(

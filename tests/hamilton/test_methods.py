@@ -21,7 +21,7 @@ from cpknight.hamilton.kernel import Kernel
 from cpknight.hamilton.kernel_circuit import circuit_steps
 from cpknight.hamilton.portfolio import by_portfolio
 from cpknight.hamilton.short_cycles import short_cycle_clauses
-from tests.strategies.hard.graphs import (
+from tests.hamilton.graphs import (
     brute_force_count,
     flower_snark,
     is_cycle,
