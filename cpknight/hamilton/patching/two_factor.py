@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import heapq
+import math
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
@@ -17,7 +18,9 @@ from cpknight.hamilton.patching.residual import Residual
 NODE_BITS = 27
 EDGES_AT_A_TIME = 500_000
 # How many steps a search may take without getting closer, before it leaves its node to the next round.
-DETOUR = 40
+MIN_DETOUR = 40
+# One such step takes as long as a round's breadth-first search spends on about this many nodes.
+STEP_COST = 20
 PATHS_TO_TRY = 4
 FRUITLESS_ROUNDS = 6
 
@@ -73,8 +76,10 @@ def augment(graph: Adjacency, mates: Ints, colours: Bools | None, options: Optio
         sinks = short[(dropping[short] > 0) & (~is_source | (len(short) == 1))]
         changed: list[int] = []
         vacancies = np.count_nonzero(mates[short] == VACANT)
+        # Longer detours save rounds, so together they may cost as much as one.
+        detour = max(MIN_DETOUR, min(math.isqrt(len(graph)), len(graph) // (STEP_COST * len(sinks) or 1)))
         for sink in sinks[np.argsort(dropping[sinks])].tolist():
-            while VACANT in cover.of(sink) and (path := _augment_from(sink, graph, cover, adding)):
+            while VACANT in cover.of(sink) and (path := _augment_from(sink, graph, cover, adding, detour)):
                 changed += path
             check_time()
         touched = np.unique(np.array(changed, dtype=np.int32))
@@ -84,10 +89,10 @@ def augment(graph: Adjacency, mates: Ints, colours: Bools | None, options: Optio
         fruitless = 0 if np.count_nonzero(mates[short] == VACANT) < vacancies else fruitless + 1
 
 
-def _augment_from(origin: int, graph: Adjacency, cover: Cover, ranks: Ints) -> list[int]:
+def _augment_from(origin: int, graph: Adjacency, cover: Cover, ranks: Ints, detour: int) -> list[int]:
     """Fill a vacancy at `origin`, by a path that fills another or else hands it on. Returns the path."""
     path: list[int] = []
-    for path in islice(_paths_to_short_nodes(origin, graph, cover, ranks), PATHS_TO_TRY):
+    for path in islice(_paths_to_short_nodes(origin, graph, cover, ranks, detour), PATHS_TO_TRY):
         added, dropped = alternate(path)
         # Round an odd cycle a path can come back to its origin, or along one of its own edges.
         has_room = path[-1] != origin or cover.of(origin) == (VACANT, VACANT)
@@ -113,12 +118,14 @@ def _before_any_repeat(path: list[int]) -> list[int]:
     return path[: len(edges) // 2 * 2 + 1]
 
 
-def _paths_to_short_nodes(origin: int, graph: Adjacency, cover: Cover, ranks: Ints) -> Iterator[list[int]]:
+def _paths_to_short_nodes(
+    origin: int, graph: Adjacency, cover: Cover, ranks: Ints, detour: int
+) -> Iterator[list[int]]:
     """A best-first search that heads for low ranks, as those are near to short nodes."""
     starts, heads, rank_of, slots = graph.starts.data, graph.heads.data, ranks.data, cover.slots
     came_from: Tree = {}
     heap: list[tuple[int, int]] = []
-    node, adders, best, patience = VACANT, (origin, origin), len(ranks) * 2, DETOUR
+    node, adders, best, patience = VACANT, (origin, origin), len(ranks) * 2, detour
     while patience:
         for adder in adders:
             if adder == VACANT:
@@ -132,5 +139,5 @@ def _paths_to_short_nodes(origin: int, graph: Adjacency, cover: Cover, ranks: In
         if not heap:
             return
         rank, node = heapq.heappop(heap)
-        best, patience = (rank, DETOUR) if rank < best else (best, patience - 1)
+        best, patience = (rank, detour) if rank < best else (best, patience - 1)
         adders = cover.of(node)
