@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
@@ -40,7 +39,7 @@ def count_fixed(problem: Queens, options: Options) -> Callable[[Ints | None], in
     if refute_at_a_glance(problem) is not None:
         return lambda image: 0
     if problem.number == "max":
-        problem = replace(problem, number=_most_pieces(problem, options))
+        problem = problem.with_arguments(number=_most_pieces(problem, options))
 
     listed: list[Placement] | None = None
 

@@ -75,6 +75,10 @@ class Queens(PuzzleProblem):
                 f"{len(self.placed)} pieces are placed, but the number asked for is {self.number}"
             )
 
+    def with_arguments(self, **changes: Any) -> Queens:
+        """A plain `Queens` like this one, since a subclass's `__init__` may take other arguments."""
+        return Queens(**self.arguments() | changes)
+
     def _distinct(self, cells: Iterable[Any], name: str) -> tuple[Any, ...]:
         return tuple(dict.fromkeys(self.labels(self.indices(collection(cells, name)))))
 

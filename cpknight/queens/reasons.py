@@ -47,7 +47,7 @@ def with_blame(result: Result, problem: Queens, is_refuted: Callable[[Queens], b
         with suppress(TimeLimitExceeded):
             for suspect in problem.placed:
                 others = [cell for cell in culprits if cell != suspect]
-                if is_refuted(replace(problem, placed=tuple(others))):
+                if is_refuted(problem.with_arguments(placed=tuple(others))):
                     culprits = others
     if not culprits:
         return result

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import random
-from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -92,7 +91,7 @@ class QueensStructure(Structure):
             )
         if not known or (problem.number != "max" and len(placed) > problem.number):
             return problem
-        narrowed = replace(problem, placed=tuple(placed), blocked=(*problem.blocked, *empty))
+        narrowed = problem.with_arguments(placed=tuple(placed), blocked=(*problem.blocked, *empty))
         return narrowed if refute_at_a_glance(narrowed) is None else problem
 
     def window(self, values: Values, focus: list[int], size: int, chance: random.Random) -> list[int]:

@@ -138,3 +138,12 @@ def test_a_piece_may_wait_at_no_cost():
     problem, meeting = Meeting(8, ["a1", "b3"]), Rendezvous("b3", [["a1", "b3"], ["b3", "b3"]])
     problem.verify(meeting)
     assert problem.objective_of(meeting) == 1
+
+
+def test_a_subclass_of_queens_may_have_an_init_of_its_own():
+    class Mine(ck.Queens):
+        def __init__(self, board, **keywords):
+            super().__init__(board, **keywords)
+
+    assert ck.count(Mine(5, number="max")) == 10
+    assert ck.solve(Mine(4, placed=["a1", "b3"])).status == "infeasible"
