@@ -11,10 +11,9 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cpknight.boards import notation, surfaces
+from cpknight.boards import given, notation, surfaces
 from cpknight.boards.lattices import HEXAGONS, Lattice
-from cpknight.boards.moves import are_neighbours, grid_of, move_network, no_offsets
-from cpknight.boards.network import cell_indices
+from cpknight.boards.moves import grid_of, move_network, no_offsets
 from cpknight.boards.pieces import KNIGHT, Piece, as_piece
 from cpknight.boards.polygons import cube_tiling, tiling_of, triangle_tiling
 from cpknight.boards.region import Cell, Offset, Region
@@ -24,6 +23,7 @@ from cpknight.boards.walls import NO_WALLS, Walls
 from cpknight.core.errors import InputError, quote
 from cpknight.core.limits import MAX_CELLS, check_limit
 from cpknight.core.validation import collection, whole_number
+from cpknight.core.words import plural
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -44,15 +44,7 @@ class Board:
     _walls: Walls = NO_WALLS
 
     def __init__(self, cells: Iterable[Sequence[int]]) -> None:
-        listed = [_as_cell(cell) for cell in collection(cells, "a board's cells")]
-        if not listed:
-            raise InputError("a board needs at least one cell, and this one has none")
-        for cell in listed:
-            if len(cell) != len(listed[0]):
-                raise InputError(f"the cells {listed[0]} and {cell} have different numbers of coordinates")
-        axes = list(zip(*listed, strict=True))
-        frame = Region.whole([max(axis) - min(axis) + 1 for axis in axes], [min(axis) for axis in axes])
-        self._region = frame.only(frame.places(np.array(axes)))
+        self._region = given.region_of_cells(cells)
 
     @classmethod
     def from_region(cls, region: Region, surface: Surface = surfaces.FLAT) -> Self:
@@ -97,14 +89,14 @@ class Board:
 
     @classmethod
     def _glued(cls, surface: Surface, rows: int, cols: int | None) -> Self:
-        return cls.from_region(_frame([rows, rows if cols is None else cols]), surface)
+        return cls.from_region(given.frame([rows, rows if cols is None else cols]), surface)
 
     @classmethod
     def box(cls, *sides: int) -> Self:
         """A box with a side for each dimension."""
         if not sides:
             raise InputError("a box needs at least one side, as in Board.box(4, 4, 4)")
-        return cls.from_region(_frame(sides))
+        return cls.from_region(given.frame(sides))
 
     @classmethod
     def hexagon(cls, side: int) -> Self:
@@ -151,13 +143,7 @@ class Board:
     @classmethod
     def from_mask(cls, array: ArrayLike) -> Self:
         """The cells where `array` is true."""
-        try:
-            mask = np.asarray(array)
-        except ValueError:
-            raise InputError(f"the rows of the mask {quote(array)} differ in length") from None
-        if mask.ndim == 0 or mask.dtype.kind not in "biuf" or np.isnan(mask).any():
-            raise InputError(f"a mask must be an array of true and false, not {quote(array)}")
-        return cls.from_region(_frame(mask.shape).without(np.flatnonzero(mask == 0)))
+        return cls.from_region(given.region_of_mask(array))
 
     @classmethod
     def from_text(cls, text: str, *, cell: str = ".", hole: str = "#") -> Self:
@@ -166,7 +152,7 @@ class Board:
 
     def without(self, cells: Iterable[Square]) -> Self:
         """The same frame and surface, with holes at `cells`."""
-        holes = [self._locate(square) for square in collection(cells, "the cells to remove")]
+        holes = [given.position(self, square) for square in collection(cells, "the cells to remove")]
         places = np.array(list(map(self._region.place, holes)), dtype=np.int64)
         return self._changed(self._region.without(places), self._walls.away_from(places))
 
@@ -179,15 +165,7 @@ class Board:
         >>> Board.rectangle(2).with_walls([("a1", "b1")]).step("a1", (0, 1)) is None
         True
         """
-        listed = collection(pairs, "the walls")
-        for pair in listed:
-            if isinstance(pair, str) or not hasattr(pair, "__len__") or len(pair) != 2:
-                raise InputError(f'a wall is a pair of cells, such as ("a1", "a2"), not {quote(pair)}')
-        ends = cell_indices(self, [square for pair in listed for square in pair]).reshape(-1, 2)
-        if len(apart := np.flatnonzero(~are_neighbours(self.unwalled(), *ends.T))):
-            first, second = map(quote, listed[apart[0]])
-            raise InputError(f"{first} and {second} are not neighbours, so no wall can stand between them")
-        return self._changed(self._region, self._walls.adding(self._region.places_at(ends)))
+        return self._changed(self._region, self._walls.adding(given.wall_places(self, pairs)))
 
     def unwalled(self) -> Self:
         return self._changed(self._region, NO_WALLS) if self._walls else self
@@ -195,7 +173,7 @@ class Board:
     def _changed(self, region: Region, walls: Walls) -> Self:
         board = copy.copy(self)
         vars(board).update(_region=region, _walls=walls)
-        if not walls:
+        if not walls:  # Boards are compared by their attributes, and one made without walls has none.
             del vars(board)["_walls"]
         return board
 
@@ -204,7 +182,7 @@ class Board:
         if not self._surface.lattice.is_grid:
             raise no_offsets(self)
         if type(cell) is not tuple or len(cell) != len(self._region.shape):
-            cell = self._locate(cell)
+            cell = given.position(self, cell)
         if len(offset) != len(cell):
             raise InputError(f"the offset {quote(offset)} must have {len(cell)} numbers, as the cells do")
         target = tuple(map(operator.add, cell, offset))
@@ -222,7 +200,7 @@ class Board:
 
     def cell(self, name: Square) -> Cell:
         """The cell that a name such as "e4", or its coordinates, stand for."""
-        cell = self._locate(name)
+        cell = given.position(self, name)
         if not self._region.holds(cell):
             is_off = self.lattice.is_outside(cell, self.shape)
             raise InputError(
@@ -232,30 +210,10 @@ class Board:
 
     def name(self, cell: Square) -> str:
         """A square's name, such as "e4". Boxes, hexagons and tiles have none, and use coordinates."""
-        located = self._locate(cell)
+        located = given.position(self, cell)
         if self.has_square_names:
             return notation.square_name(located, self._region)
         return ",".join(map(str, located))
-
-    def _locate(self, square: Square) -> Cell:
-        """The position in the frame that `square` stands for, which may be a hole."""
-        if not isinstance(square, str):
-            cell: Cell | None = _as_cell(square)
-        else:
-            cell = notation.parse_coordinates(square)
-            if cell is None and self.has_square_names:
-                cell = notation.parse_square_name(square, self._region)
-        if cell is None or self._region.place(cell) is None:
-            extent = self._extent(by_name=isinstance(square, str) and "," not in square)
-            raise InputError(f"{quote(square)} is not on this {self.description}, whose {extent}")
-        return cell
-
-    def _extent(self, *, by_name: bool) -> str:
-        first = self._region.corner
-        last = tuple(start + side - 1 for start, side in zip(first, self.shape, strict=True))
-        if by_name and self.has_square_names:
-            return f"squares run from a1 to {self.name((first[0], last[1]))}"
-        return f"coordinates run from {first} to {last}"
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -310,9 +268,8 @@ class Board:
         """Such as "8x8 board" or "6x6 torus"."""
         if description := self.lattice.describe(self.shape):
             return description
-        kinds = {"flat": "box" if len(self.shape) > 2 else "board", "mobius": "Möbius strip"}
-        kind = (kinds | {"klein": "Klein bottle"}).get(self._surface.name, self._surface.name)
-        return f"{'x'.join(map(str, self.shape))} {type(self).__name__ if self.has_own_step else kind}"
+        noun = type(self).__name__ if self.has_own_step else self._surface.noun(len(self.shape))
+        return f"{'x'.join(map(str, self.shape))} {noun}"
 
     def __len__(self) -> int:
         return len(self._region)
@@ -324,7 +281,7 @@ class Board:
         if type(square) is tuple and all(type(coordinate) is int for coordinate in square):
             return self._region.holds(square)
         try:
-            return self._region.holds(self._locate(square))
+            return self._region.holds(given.position(self, square))
         except InputError:
             return False
 
@@ -352,7 +309,7 @@ class Board:
         return notebook_svg(self)
 
     def __repr__(self) -> str:
-        return f"<{self.description}, {len(self):,} cells>"
+        return f"<{self.description}, {plural(len(self), 'cell')}>"
 
 
 def as_board(board: Board | int) -> Board:
@@ -364,18 +321,3 @@ def as_board(board: Board | int) -> Board:
     if not hasattr(board, "__index__"):
         raise InputError(f"{quote(board)} is not a board; give a Board, or a number for a square one")
     return Board.rectangle(board)
-
-
-def _frame(sides: Sequence[int]) -> Region:
-    return Region.whole([whole_number(side, "a board's side", least=1) for side in sides])
-
-
-def _as_cell(cell: Any) -> Cell:
-    try:
-        if isinstance(cell, tuple | list | np.ndarray) and len(cell):
-            return tuple(map(operator.index, cell))
-    except TypeError:
-        pass
-    raise InputError(
-        f"{quote(cell)} is not a cell, which is a tuple of whole numbers such as (0, 3), or (5,) on tiles"
-    )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -23,6 +23,8 @@ MAX_COORDINATE = 1e100
 ROUNDING = 1e-3
 # A side or an area that is this small beside the rest of its tile is rounding, and stands for none.
 NEGLIGIBLE = 1e-7
+# Sides that are further apart round a tile are not tested for crossing, which would take quadratic time.
+MAX_CROSSING_GAP = 32
 _TILES_AT_A_TIME = 4_096  # So many stay in the processor's cache.
 
 # Each face as its top left corner, the way down its rows and the way along them, seen from outside.
@@ -78,8 +80,9 @@ def _corners(polygons: Any) -> tuple[Floats, Ints]:
         return alike.reshape(-1, alike.shape[2]), np.full(len(alike), alike.shape[1])
     each: list[Floats] = []
     for tile, polygon in enumerate(polygons):
-        if (points := as_points(polygon, axes=2)) is None:
-            raise TileError(tile, f"must be a list of corners, each of 2 or 3 numbers, not {quote(polygon)}")
+        listed = list(polygon) if isinstance(polygon, Iterator) else polygon  # Such as zip(xs, ys).
+        if (points := as_points(listed, axes=2)) is None:
+            raise TileError(tile, f"must be a list of corners, each of 2 or 3 numbers, not {quote(listed)}")
         if each and points.shape[1] != each[0].shape[1]:
             raise TileError(tile, f"is in {points.shape[1]} dimensions, but tile 0 is in {each[0].shape[1]}")
         each.append(points)
@@ -179,9 +182,26 @@ def _check_areas(tiling: Tiling, first: int) -> None:
         raise TileError(
             first + flat[0], "has no area: its corners are in a line, or are not in order round it"
         )
-    # A quadrilateral turns backwards at one corner at most, unless two of its sides cross.
-    sides = corners[tiling.following] - corners
-    turns = np.einsum("ij,ij->i", np.cross(sides, sides[tiling.following]), normals[tiling.tiles])
-    backwards = np.add.reduceat((turns < -ROUNDING).astype(np.int64), firsts)
-    if len(crossed := np.flatnonzero((tiling.sizes == 4) & (backwards > 1))):
+    if len(crossed := tiling.tiles[_crossed_sides(tiling, corners, normals)]):
         raise TileError(first + crossed[0], "has sides that cross; list its corners in order round it")
+
+
+def _crossed_sides(tiling: Tiling, corners: Floats, normals: Floats) -> Bools:
+    """The sides that cross a later one of their tile, as seen along its normal. The tiles have size 1."""
+    sides, sizes = corners[tiling.following] - corners, tiling.sizes[tiling.tiles]
+    # Each side's line, as the vector that points to its left within the tile's plane.
+    lefts = np.cross((normals / np.linalg.norm(normals, axis=1, keepdims=True))[tiling.tiles], sides)
+
+    def straddles(side: Ints, line: Ints) -> Bools:
+        start = np.einsum("ij,ij->i", corners[side] - corners[line], lefts[line])
+        end = start + np.einsum("ij,ij->i", sides[side], lefts[line])
+        return np.asarray((np.minimum(start, end) < -ROUNDING) & (np.maximum(start, end) > ROUNDING))
+
+    is_crossed = np.zeros(len(sides), dtype=bool)
+    for gap in range(2, min(int(sizes.max()) // 2, MAX_CROSSING_GAP) + 1):
+        own = np.flatnonzero(sizes >= 2 * gap)
+        later = tiling.onward(own, gap)
+        is_astride = straddles(own, later)
+        own, later = own[is_astride], later[is_astride]
+        is_crossed[own[straddles(later, own)]] = True
+    return is_crossed

@@ -17,6 +17,11 @@ class Surface:
     glue: Gluing | None = field(default=None, compare=False)
     lattice: Lattice = SQUARES
 
+    def noun(self, dimensions: int) -> str:
+        """What messages call a board on this surface."""
+        flat = "box" if dimensions > 2 else "board"
+        return {"flat": flat, "mobius": "Möbius strip", "klein": "Klein bottle"}.get(self.name, self.name)
+
 
 def _wrap_columns(position: Sequence[Any], shape: Sequence[int]) -> Sequence[Any]:
     row, col = position

@@ -194,3 +194,21 @@ def test_a_bad_tile_is_named(tiles, message):
 def test_pieces_that_need_offsets_are_refused(piece):
     with pytest.raises(ck.InputError, match="moves by offsets"):
         ck.KnightTour(Board.cube(2), piece=piece)
+
+
+@pytest.mark.parametrize(
+    "corners", [[(0, 0), (4, 0), (4, 4), (2, -1), (0, 4)], [(0, 10), (6, -8), (-9, 3), (9, 3), (-6, -8)]]
+)
+def test_sides_that_cross_are_refused_in_a_tile_of_any_shape(corners):
+    concave = [(20, 0), (24, 0), (24, 4), (22, 1), (20, 4)]
+    with pytest.raises(ck.InputError, match="tile 1 has sides that cross"):
+        Board.from_tiles([concave, corners])
+
+
+def test_a_polygon_may_be_an_iterator():
+    assert repr(Board.from_tiles([zip([0, 1, 0], [0, 0, 1], strict=True)])) == "<board of 1 tile, 1 cell>"
+
+
+def test_a_name_that_is_no_tile_is_told_what_the_names_are():
+    with pytest.raises(ck.InputError, match="tiles are numbered from 0 to 23"):
+        Board.cube(2).cell("a1")
