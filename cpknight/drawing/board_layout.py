@@ -11,8 +11,7 @@ import numpy as np
 
 from cpknight.boards import KING, Board, Piece
 from cpknight.boards.lattices import Hexagons, Lattice, Squares
-from cpknight.boards.moves import leap, leap_offsets, leaps, ride, ride_offsets
-from cpknight.boards.network import cell_indices
+from cpknight.boards.moves import leap, leap_offsets, leaps, ride, ride_offsets, two_way_kin
 from cpknight.boards.region import Offset
 from cpknight.boards.tiling import Floats, Tiling
 from cpknight.drawing import svg
@@ -24,6 +23,7 @@ from cpknight.drawing.cells import (
     PAGE_HEIGHT,
     PAGE_WIDTH,
     SHORT_WALL,
+    BoardLayout,
     bars,
     cell_names,
     wall_marks,
@@ -38,14 +38,14 @@ MARGIN, OVERSHOOT = 28, 7
 LABEL_SIZE, LAYER_WIDTH = 12, 100
 
 
-class GridLayout(Layout):
+class GridLayout(BoardLayout):
     """Cells in rows and columns, which are their last two coordinates."""
 
     row_height = 1.0  # As a share of a cell's width.
     side_length = 1.0
 
     def __init__(self, board: Board) -> None:
-        self.board = board
+        super().__init__(board)
         self.rows, self.columns = (1, *board.shape)[-2:]
         layers = board.region.volume // (self.rows * self.columns)
         across = _layers_across(board.shape, layers)
@@ -93,9 +93,6 @@ class GridLayout(Layout):
     @abstractmethod
     def _labels(self) -> str: ...
 
-    def indices(self, nodes: Sequence[Any]) -> Ints:
-        return cell_indices(self.board, nodes)
-
     def background(self) -> str:
         if self.pitch >= CHEQUERED_PITCH:
             cells = "".join(self._filled(self.points[shaded], colour) for colour, shaded in self._shades())
@@ -125,9 +122,8 @@ class GridLayout(Layout):
             *layers, down, across = (0, *offset)
             way = np.array([across * self.pitch + self._slant(down), down * self.row_pitch], dtype=float)
             shares_a_side = not any(layers) and np.hypot(*way) < 1.2 * self.pitch
-            if any(
-                layers
-            ):  # Inside the cell: low on the right for a later layer, high on the left if earlier.
+            if any(layers):
+                # Inside the cell: low on the right for a later layer, high on the left for an earlier one.
                 way = 0.2 * way + 0.55 * self.pitch * next(filter(None, layers))
             length = self.pitch * (self.side_length if shares_a_side else SHORT_WALL)
             lines.append(bars(self.points[walled] + way / 2, way, length))
@@ -146,6 +142,10 @@ class SquareLayout(GridLayout):
     def _shades(self) -> list[tuple[str, Bools]]:
         is_dark = self.cells.sum(axis=0) % 2 == 1
         return [(svg.LIGHT, ~is_dark), (svg.DARK, is_dark)]
+
+    @property
+    def detour(self) -> str:
+        return "round an edge" if self.board.has_square_names else "to another layer"
 
     def _labels(self) -> str:
         ranks, files = axis_labels(self.board)
@@ -166,8 +166,11 @@ class SquareLayout(GridLayout):
         if self.board.unwalled().is_flat or not self.board.has_square_names:
             return Strokes(ends, moves, leaves)
         # A move round an edge runs out of the frame from its tail, and into the frame to its head.
-        out, back = self._ways_out(tails, heads, piece), self._ways_out(heads, tails, piece)
-        wraps: Bools = np.logical_and(out.any(axis=1), back.any(axis=1))
+        # A gluing may turn the move, so it enters by the way out of its reverse, which a one-way piece lacks.
+        out = self._ways_out(tails, heads, piece)
+        back = self._ways_out(heads, tails, two_way_kin(self.board, piece))
+        wraps: Bools = out.any(axis=1)
+        back = np.where(back.any(axis=1, keepdims=True), back, -out)
         entries = np.hstack([self._exits(heads[wraps], back[wraps]), ends[wraps, 2:]])
         ends[wraps, 2:] = self._exits(tails[wraps], out[wraps])
         moves = np.concatenate([moves, moves[wraps]])

@@ -1,12 +1,18 @@
-"""What the pictures of all boards share: the room for a cell, its name, and walls."""
+"""What the pictures of all boards share: the order of cells, the room for each, its name, and walls."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 
-from cpknight.boards import Board
+from cpknight.boards import Board, Piece
+from cpknight.boards.moves import is_directed
+from cpknight.boards.network import cell_indices
 from cpknight.boards.tiling import Floats
 from cpknight.drawing import svg
+from cpknight.drawing.layout import Layout
 from cpknight.graphs.adjacency import Ints
 
 MIN_PITCH, MAX_PITCH = 6, 56
@@ -14,9 +20,32 @@ PAGE_WIDTH, PAGE_HEIGHT = 1200, 960
 # Smaller cells than this are not chequered, as that would only blur what is drawn on them.
 CHEQUERED_PITCH = 12
 # From this size, a cell has room for its name above a disc.
-NAMED_PITCH, NAME_SIZE = 44, 9
+NAMED_PITCH, NAME_SIZE, NAME_HEIGHT = 44, 9, 19
+# A crown of this size stays below the name.
+NAMED_PIECE = 38
 # A wall across a corner, as a share of a cell's width.
 SHORT_WALL = 0.36
+
+
+class BoardLayout(Layout):
+    """The nodes are the board's cells, in reading order."""
+
+    def __init__(self, board: Board) -> None:
+        self.board = board
+        self._is_directed: dict[Piece, bool] = {}
+
+    def indices(self, nodes: Sequence[Any]) -> Ints:
+        return cell_indices(self.board, nodes)
+
+    def is_directed(self, piece: Piece) -> bool:
+        if piece not in self._is_directed:
+            self._is_directed[piece] = is_directed(self.board, piece)
+        return self._is_directed[piece]
+
+    @property
+    def piece_size(self) -> int:
+        has_names = self.pitch >= NAMED_PITCH and not self.board.lattice.is_chequered
+        return NAMED_PIECE if has_names else self.pitch
 
 
 def cell_names(board: Board, points: Ints, pitch: int) -> str:
@@ -24,7 +53,8 @@ def cell_names(board: Board, points: Ints, pitch: int) -> str:
     if pitch < NAMED_PITCH:
         return ""
     halo = {"stroke": svg.LIGHT, "stroke_width": 2, "paint_order": "stroke"}
-    return svg.centred(list(map(board.name, board)), points - [0, 19], NAME_SIZE, svg.MUTED, **halo)
+    spots = points - np.array([0, NAME_HEIGHT], dtype=np.int64)
+    return svg.centred(list(map(board.name, board)), spots, NAME_SIZE, svg.MUTED, **halo)
 
 
 def bars(middles: Floats, ways: Floats, length: float) -> Floats:

@@ -69,19 +69,22 @@ class Figure:
         *,
         bold: float = 1,
         dashed: bool = False,
+        mutual: bool = False,
     ) -> None:
-        ends, _, leaves = self.layout.strokes(tails, heads, piece)
+        """The moves from tails to heads. One-way moves get arrows, unless they stand for `mutual` attacks."""
+        ends, _, leaves = strokes = self.layout.strokes(tails, heads, piece)
         width = bold * self.layout.line
         dashes = f"{width:.1f} {2.5 * width:.1f}" if dashed else None
         if leaves.any():
-            self.explain(svg.FAINT, "a thin line is a move round an edge, or to another layer")
+            self.explain(svg.FAINT, f"a thin line is a move {self.layout.detour}")
         self.beneath += [
             svg.stroke(
                 svg.segments(ends[leaves]), colour, 0.6 * width, opacity=0.55, stroke_dasharray=dashes
             ),
             svg.stroke(svg.segments(ends[~leaves]), colour, width, stroke_dasharray=dashes),
-            self.layout.arrows(ends, colour),
         ]
+        if not mutual and self.layout.is_legible and self.layout.is_directed(piece):
+            self.beneath.append(self.layout.arrows(strokes.arrivals(), colour))
 
     def dots(self, nodes: Ints, colour: str, *, size: float = 0.5) -> None:
         self.marks.append(svg.dots(self.layout.points[nodes], colour, size * self.layout.pitch))
@@ -147,7 +150,7 @@ class Figure:
         if self.layout.pitch < MIN_SHAPE:
             self.dots(nodes, colour, size=1.1)
             return
-        glyph = piece_glyph(piece, self.layout.pitch)
+        glyph = piece_glyph(piece, self.layout.piece_size)
         placed = "".join(svg.shifted(glyph, x, y) for x, y in self.layout.points[nodes].tolist())
         self.marks.append(svg.element("g", placed, color=colour))
 
@@ -197,7 +200,7 @@ def detours(layout: Layout, moves: Sequence[tuple[int, int]], piece: Piece) -> d
     return paths
 
 
-def piece_glyph(piece: Piece, pitch: int) -> str:
+def piece_glyph(piece: Piece, size: int) -> str:
     """A crown for a queen, or else a lettered disc, around the origin and in the current colour."""
     shape = _CROWN
     if piece != QUEEN:
@@ -205,7 +208,7 @@ def piece_glyph(piece: Piece, pitch: int) -> str:
         shape = '<circle r="28"/>' + svg.centred(
             letter, np.zeros((1, 2), int), 32, svg.PAPER, font_weight=600
         )
-    return svg.element("g", shape, fill="currentColor", transform=f"scale({pitch / 100})")
+    return svg.element("g", shape, fill="currentColor", transform=f"scale({size / 100})")
 
 
 def document(content: str, width: int, height: int, title: str, *, role: str = "img") -> svg.Svg:

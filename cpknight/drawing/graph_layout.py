@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cpknight.boards import Piece
 from cpknight.drawing import svg
 from cpknight.drawing.layout import Layout
 from cpknight.drawing.node_labels import NodeLabels
@@ -90,7 +91,9 @@ class GraphLayout(Layout):
 
     def background(self) -> str:
         ends = self.points[self._edges()].reshape(-1, 4)
-        edges = svg.stroke(svg.segments(ends), svg.FAINT, self.line / 2) + self.arrows(ends, svg.FAINT)
+        edges = svg.stroke(svg.segments(ends), svg.FAINT, self.line / 2)
+        if self.directed:
+            edges += self.arrows(ends, svg.FAINT)
         return edges + svg.dots(self.points, svg.MUTED, max(2.5, 0.25 * self.pitch))
 
     def foreground(self) -> str:
@@ -121,17 +124,8 @@ class GraphLayout(Layout):
         spots = (3 * self.points[pairs[:, 0]] + 2 * self.points[pairs[:, 1]]) // 5
         return svg.centred(words, spots, WEIGHT_SIZE, svg.INK)
 
-    def arrows(self, ends: Ints, colour: str) -> str:
-        """An arrowhead just short of each line's end, if the graph is directed."""
-        if not self.directed or not self.is_legible:
-            return ""
-        tails, heads = (ends[:, x] + 1j * ends[:, x + 1] for x in (0, 2))
-        forward = np.exp(1j * np.angle(heads - tails))[:, None]
-        corners = heads[:, None] - forward * (self.disc / 2 + np.array([0, 12 + 5j, 12 - 5j]))
-        triangles = (
-            " ".join(f"{corner.real:.0f} {corner.imag:.0f}" for corner in three) for three in corners
-        )
-        return svg.element("path", d="".join(f"M{triangle}z" for triangle in triangles), fill=colour)
+    def is_directed(self, piece: Piece) -> bool:
+        return bool(self.directed)
 
 
 def _given_positions(graph: nx.Graph | Distances) -> Floats | None:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cpknight.boards import Piece
+from cpknight.drawing import svg
 from cpknight.graphs.adjacency import Bools, Ints
 
 # The least room, in pixels, in which a node can show a number.
@@ -18,9 +19,14 @@ LEGIBLE_PITCH = 30
 class Strokes(NamedTuple):
     """The straight lines that show some moves. A move round an edge of the board takes two."""
 
-    ends: Ints  # A row of x1, y1, x2, y2 for each line.
+    ends: Ints  # A row of x1, y1, x2, y2 for each line. A move's second line comes after all first ones.
     moves: Ints  # The move that each line shows.
     leaves: Bools  # Whether that move leaves the plane, round an edge or for another layer.
+
+    def arrivals(self) -> Ints:
+        """The last line of each move, which ends at the move's head."""
+        _, from_the_end = np.unique(self.moves[::-1], return_index=True)
+        return np.asarray(self.ends[::-1][from_the_end])
 
 
 class Layout(ABC):
@@ -41,6 +47,15 @@ class Layout(ABC):
         return min(0.8 * self.pitch, 28.0)
 
     @property
+    def piece_size(self) -> int:
+        return self.pitch
+
+    @property
+    def detour(self) -> str:
+        """Where a move goes that leaves the plane, in the legend's words."""
+        return "off the page"
+
+    @property
     def line(self) -> float:
         """The width of a route."""
         return max(1.1, min(3.0, self.pitch / 13))
@@ -59,9 +74,22 @@ class Layout(ABC):
         """The words that must stay readable above any marks."""
         return ""
 
+    @abstractmethod
+    def is_directed(self, piece: Piece) -> bool:
+        """Whether some move lacks its reverse."""
+
     def arrows(self, ends: Ints, colour: str) -> str:
-        """Arrowheads for these lines, where moves go one way only."""
-        return ""
+        """An arrowhead just short of each line's end."""
+        if not self.is_legible:
+            return ""
+        tails, heads = (ends[:, x] + 1j * ends[:, x + 1] for x in (0, 2))
+        forward = np.exp(1j * np.angle(heads - tails))[:, None]
+        corners = heads[:, None] - forward * (self.disc / 2 + np.array([0, 12 + 5j, 12 - 5j]))
+        triangles = (
+            " ".join(f"{corner.real:.0f} {corner.imag:.0f}" for corner in three) for three in corners
+        )
+        path = "".join(f"M{triangle}z" for triangle in triangles)
+        return svg.element("path", d=path, fill=colour, data_marks="arrows") if path else ""
 
     def strokes(self, tails: Ints, heads: Ints, piece: Piece) -> Strokes:
         ends = np.hstack([self.points[tails], self.points[heads]])

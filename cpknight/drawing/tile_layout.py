@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
 
 from cpknight.boards import Board, Piece
 from cpknight.boards.nets import Plane, centres_of, flattened, inner_radii, unit, unit_normals
-from cpknight.boards.network import cell_indices
 from cpknight.boards.tiling import NO_SIDE, Floats, Tiling
 from cpknight.drawing import svg
 from cpknight.drawing.cells import (
@@ -21,23 +19,27 @@ from cpknight.drawing.cells import (
     PAGE_HEIGHT,
     PAGE_WIDTH,
     SHORT_WALL,
+    BoardLayout,
     bars,
     cell_names,
     wall_marks,
 )
-from cpknight.drawing.layout import Layout, Strokes
+from cpknight.drawing.layout import LEGIBLE_PITCH, Strokes
 from cpknight.graphs.adjacency import Adjacency, Bools, Ints
 
 MARGIN, MAX_SIDE = 28, 6_000
+# Without step numbers a tour cannot be followed across a cut, so a small board may outgrow the page for them.
+MAX_NUMBERED_TILES, MOST_ENLARGEMENT = 900, 2
 # A square fold makes a move up to 1.41 times as long in the net as in space. A longer one crosses a cut.
 MOST_STRETCH = 1.5
 # A side is drawn as a fold if the cosine between its two tiles is below this.
 FOLD = 0.8
 
 
-class TileLayout(Layout):
+class TileLayout(BoardLayout):
     def __init__(self, board: Board) -> None:
-        self.board, self.tiles = board, board.region.places_at()
+        super().__init__(board)
+        self.tiles = board.region.places_at()
         self.tiling = tiling = cast(Tiling, board.lattice)
         corners, self.is_net = flattened(tiling)
         corners = corners.conj()
@@ -45,18 +47,16 @@ class TileLayout(Layout):
         width, height = corners.real.max(), corners.imag.max()
         # The room that a tile has, leaving aside the few thinnest.
         room = max(2 * np.quantile(inner_radii(tiling, corners), 0.15), max(width, height) / MAX_SIDE**2)
-        fitting = min(
-            (PAGE_WIDTH - 2 * MARGIN) / width, (PAGE_HEIGHT - 2 * MARGIN) / height, MAX_PITCH / room
-        )
-        self.scale = max(fitting, min(MIN_PITCH / room, MAX_SIDE / max(width, height)))
+        self.scale = _scale(width, height, room, len(tiling))
         self.pitch = max(2, round(room * self.scale))
         self.corners: Plane = corners * self.scale + MARGIN * (1 + 1j)
         self.centres = centres_of(tiling, self.corners)
         self.points = _pixels(self.centres[self.tiles])
         self.width, self.height = (round(side * self.scale) + 2 * MARGIN for side in (width, height))
 
-    def indices(self, nodes: Sequence[Any]) -> Ints:
-        return cell_indices(self.board, nodes)
+    @property
+    def detour(self) -> str:
+        return "across a cut in the net"
 
     def background(self) -> str:
         tiling = self.tiling
@@ -144,6 +144,8 @@ class TileLayout(Layout):
         """Where the line from each tile to the other has just crossed the hinge between their planes."""
         chords = self.tiling.centres[others] - self.tiling.centres[tiles]
         own, theirs = self._normals[tiles], self._normals[others]
+        # Each chord has three parts: `before` the hinge in the tile's own plane, `along` the hinge, and
+        # `beyond` it in the other's plane. Opening the hinge flat lays the last in line with the first.
         hinges = unit(np.cross(own, theirs))
         outwards = np.cross(hinges, own)
         along, slopes = _dot(chords, hinges), _dot(outwards, theirs)
@@ -175,6 +177,14 @@ class TileLayout(Layout):
     @cached_property
     def _normals(self) -> Floats:
         return unit_normals(self.tiling)
+
+
+def _scale(width: float, height: float, room: float, tiles: int) -> float:
+    """Pixels to the unit. The picture fits a page, unless its tiles would then be too small."""
+    fitting = min((PAGE_WIDTH - 2 * MARGIN) / width, (PAGE_HEIGHT - 2 * MARGIN) / height)
+    if tiles <= MAX_NUMBERED_TILES and LEGIBLE_PITCH / room <= MOST_ENLARGEMENT * fitting:
+        return max(min(fitting, MAX_PITCH / room), LEGIBLE_PITCH / room)
+    return max(min(fitting, MAX_PITCH / room), min(MIN_PITCH / room, MAX_SIDE / max(width, height)))
 
 
 def _dot(first: Floats, second: Floats) -> Floats:

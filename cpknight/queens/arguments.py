@@ -21,7 +21,7 @@ def _attack(figure: Figure, problem: Queens, certificate: Certificate) -> Steps:
     pair, both = problem.indices(cells), " and ".join(names(board, cells))
     figure.rings(pair, svg.RED)
     yield f"Two {piece}s are placed beforehand on {both}, and must stay there."
-    figure.lines(pair[:1], pair[1:], svg.RED, piece)
+    figure.lines(pair[:1], pair[1:], svg.RED, piece, mutual=True)
     figure.pieces(pair, svg.RED, piece)
     figure.explain(svg.RED, f"{both} attack each other")
     yield "One attacks the other, wherever the rest may go."
@@ -31,7 +31,7 @@ def _crowded(figure: Figure, problem: Queens, certificate: Certificate) -> Steps
     following = leap(problem.place, problem.place.region.coordinates(), tuple(certificate["direction"]))
     tails, lasts = np.flatnonzero(following != NOWHERE), np.flatnonzero(following == NOWHERE)
     lines = plural(len(lasts), "line")
-    figure.lines(tails, following[tails], svg.AMBER, problem.piece, bold=1.5)
+    figure.lines(tails, following[tails], svg.AMBER, problem.piece, bold=1.5, mutual=True)
     figure.dots(lasts, svg.AMBER, size=0.3)
     figure.explain(svg.AMBER, f"only {lines}, with room for one {problem.piece} on each")
     yield f"The whole board is covered by {lines} along which a {problem.piece} moves."

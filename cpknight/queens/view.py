@@ -77,7 +77,7 @@ class QueensView(PictureView[Queens]):
         is_small = problem.size <= MAX_SQUARES_WITH_ATTACKS
         return {
             "piece": str(problem.piece),
-            "glyph": piece_glyph(problem.piece, max(layout.pitch, 10)),
+            "glyph": piece_glyph(problem.piece, max(layout.piece_size, 10)),
             "placed": layout.indices(problem.placed).tolist(),
             "attacks": _attacks(problem) if is_small else [],
         }

@@ -75,3 +75,42 @@ def test_a_wall_is_drawn_along_the_shared_side(board):
     (x, y), half = layout.points.mean(axis=0).astype(int), layout.pitch // 2
     picture = ck.draw(board.with_walls([list(board)]))
     assert f"m{x} {y + half} 0-{2 * half}" in picture or f"m{x} {y - half} 0 {2 * half}" in picture
+
+
+UP_OR_RIGHT = ck.Piece.from_offsets([(-1, 0), (0, 1)])
+
+
+@pytest.mark.parametrize(("surface", "head"), [(Board.torus, "a4"), (Board.mobius, "a1")])
+def test_a_one_way_move_round_an_edge_leaves_the_frame_and_comes_back(surface, head):
+    layout = board_layout(surface(4))
+    tails, heads = layout.indices(["d4"]), layout.indices([head])
+    (out, back), _, leaves = strokes = layout.strokes(tails, heads, UP_OR_RIGHT)
+    assert leaves.all()
+    assert out[2] > layout.points[:, 0].max()
+    assert back[0] < layout.points[:, 0].min()
+    assert strokes.arrivals()[:, 2:].tolist() == layout.points[heads].tolist()
+
+
+def test_only_one_way_moves_have_arrows():
+    def has_arrows(problem, strategy="auto"):
+        return 'data-marks="arrows"' in ck.draw(ck.solve(problem, strategy))
+
+    assert has_arrows(ck.KnightTour(Board.torus(3), piece=UP_OR_RIGHT), "backtracking")
+    assert has_arrows(ck.KnightTour(3, piece=UP_OR_RIGHT))  # In the reason why there is none.
+    assert not has_arrows(ck.KnightTour(3, piece=ck.KING), "backtracking")
+    assert not has_arrows(ck.Queens(3, piece=UP_OR_RIGHT, placed=["b1", "a1"]))
+
+
+def test_a_small_board_of_thin_tiles_has_room_for_step_numbers():
+    planks = [[(x, y * 0.06) for x, y in tile] for tile in shapes.squares(3, 3)]
+    assert board_layout(Board.from_tiles(planks)).is_legible
+
+
+def test_the_legend_says_where_a_thin_line_goes():
+    for board, words in [(Board.cube(1), "across a cut"), (Board.box(2, 2, 2), "to another layer")]:
+        assert words in ck.draw(ck.solve(ck.KnightTour(board, closed=True, piece=ck.KING), "backtracking"))
+
+
+def test_a_crown_stays_below_its_cells_name():
+    assert "scale(0.38)" in ck.draw(ck.Queens(Board.hexagon(2), placed=[(0, 0)]))
+    assert "scale(0.56)" in ck.draw(ck.Queens(4, placed=["a1"]))
