@@ -169,7 +169,7 @@ class SquareLayout(GridLayout):
         # A gluing may turn the move, so it enters by the way out of its reverse, which a one-way piece lacks.
         out = self._ways_out(tails, heads, piece)
         back = self._ways_out(heads, tails, two_way_kin(self.board, piece))
-        wraps: Bools = out.any(axis=1)
+        wraps: Bools = np.asarray(out.any(axis=1))
         back = np.where(back.any(axis=1, keepdims=True), back, -out)
         entries = np.hstack([self._exits(heads[wraps], back[wraps]), ends[wraps, 2:]])
         ends[wraps, 2:] = self._exits(tails[wraps], out[wraps])

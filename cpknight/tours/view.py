@@ -118,10 +118,13 @@ class TourView(PictureView[TourProblem]):
         self._mark_ends(figure, tour.nodes[0], last, ending)
 
     def _mark_ends(self, figure: Figure, start: Any, end: Any, ending: str) -> None:
+        board = self.problem.board
+        # A tile's bare number would be taken for that of a step.
+        kind = "tile " if board is not None and not board.has_frame else ""
         for node, colour, role in ((start, svg.GREEN, "starts"), (end, svg.RED, ending)):
             if node is not None:
                 figure.rings(figure.layout.indices([node]), colour)
-                figure.explain(colour, f"{role} at {names(self.problem.board, [node])[0]}")
+                figure.explain(colour, f"{role} at {kind}{names(board, [node])[0]}")
 
     def replay_of(self, layout: Layout, result: Result, search: list[int]) -> Data:
         shown = result.solution or result.partial

@@ -114,3 +114,7 @@ def test_the_legend_says_where_a_thin_line_goes():
 def test_a_crown_stays_below_its_cells_name():
     assert "scale(0.38)" in ck.draw(ck.Queens(Board.hexagon(2), placed=[(0, 0)]))
     assert "scale(0.56)" in ck.draw(ck.Queens(4, placed=["a1"]))
+
+
+def test_the_legend_tells_a_tiles_number_from_a_steps():
+    assert "starts at tile 3" in ck.draw(ck.KnightTour(Board.cube(1), start="3"))
