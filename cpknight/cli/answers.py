@@ -21,7 +21,7 @@ from cpknight.core.words import plural
 from cpknight.drawing.text import result_text, solution_text
 from cpknight.drawing.wording import number_text, printable
 from cpknight.formats.results import FORMAT, result_to_json
-from cpknight.tours.starts import all_starts_text
+from cpknight.tours.pictures.starts import all_starts_text
 
 _EXIT_STATUSES = {Status.INFEASIBLE: ExitStatus.IMPOSSIBLE, Status.UNKNOWN: ExitStatus.UNDECIDED}
 

@@ -15,8 +15,8 @@ from cpknight.drawing.wording import printable
 from cpknight.formats.saving import save, write_atomically
 from cpknight.queens.problem import Queens
 from cpknight.queens.solution import Placement
-from cpknight.tours.clue_grid import puzzle_text
-from cpknight.tours.problem import TourProblem
+from cpknight.tours.base import TourProblem
+from cpknight.tours.rules.clue_grid import puzzle_text
 
 SUFFIXES = (".txt", ".svg", ".json")
 

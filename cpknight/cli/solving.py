@@ -19,7 +19,7 @@ from cpknight.drawing import check_drawable
 from cpknight.drawing.wording import printable
 from cpknight.formats.saving import PROOF_SUFFIXES, RESULT_SUFFIXES, save, write_atomically
 from cpknight.refutation.files import why_no_refutation
-from cpknight.tours.starts import all_starts_page, all_starts_svg, check_all_starts_page
+from cpknight.tours.pictures.starts import all_starts_page, all_starts_svg, check_all_starts_page
 
 _TEXTS, _PICTURES = (".json", ".txt"), (".svg", ".html")
 

@@ -130,7 +130,7 @@ class Windows:
             }
             for sign in (1, -1)
         ]
-        return max(1, *(rule.excess(values) for values in extremes if not rule.is_met(values)), 1)  # type: ignore[arg-type]
+        return max(1, *(rule.excess(values) for values in extremes if not rule.is_met(values)), 1)
 
     def _excesses(self, values: Values, constraints: Iterable[Constraint]) -> dict[Constraint, int]:
         broken = self._reading.broken(values, dict.fromkeys(constraints))

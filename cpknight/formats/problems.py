@@ -13,7 +13,8 @@ from cpknight.core.problem import Described, Problem, PuzzleProblem, description
 from cpknight.core.puzzle import all_puzzles
 from cpknight.formats.plain import Encoder, Fields, label_from_plain, limited_depth
 from cpknight.formats.saved_boards import board_from_plain, board_to_plain, piece_from_plain, piece_to_plain
-from cpknight.graphs.distances import Distances, Points
+from cpknight.graphs.distances import Distances
+from cpknight.graphs.points import Points
 from cpknight.graphs.positions import as_positions, node_positions
 from cpknight.graphs.tables import as_points
 

@@ -17,7 +17,7 @@ from cpknight.core.errors import InputError, quote
 from cpknight.core.limits import MAX_EDGES, MAX_NODES, check_limit
 from cpknight.core.words import plural
 from cpknight.graphs.adjacency import Adjacency, Ints
-from cpknight.graphs.metrics import EVERYDAY_METRICS, METRICS, Floats
+from cpknight.graphs.metrics import Floats
 from cpknight.graphs.network import Network, Node
 
 if TYPE_CHECKING:
@@ -25,12 +25,9 @@ if TYPE_CHECKING:
 
 # Sums of weights must stay finite as floats.
 MAX_WEIGHT = 1e300
-# Up to here, a float holds every whole distance between two points exactly.
-MAX_COORDINATE = 1e15
 MAX_EXACT_WHOLE = 2**53
 
 _ENTRIES_AT_ONCE = 100_000
-_FIRST_NEIGHBOURS = 12
 
 
 class Distances(Network):
@@ -72,11 +69,11 @@ class Distances(Network):
     def nearest(self, tails: Ints, heads: Ints, count: int) -> Ints:
         """The `count` shortest moves from each of `tails` to any of `heads`, as rows of two nodes."""
         count, found = min(count, len(heads)), []
-        for block in _blocks(tails, len(heads)):
+        for block in blocks(tails, len(heads)):
             # Each row begins at another column, or else ties would all go to the same few heads.
             turned = heads[(block[:, None] + np.arange(len(heads))) % len(heads)]
             closest = np.argpartition(self.between(block[:, None], turned), count - 1)[:, :count]
-            found.append(_pairs(block, np.take_along_axis(turned, closest, axis=1)))
+            found.append(pairs(block, np.take_along_axis(turned, closest, axis=1)))
         moves = np.concatenate(found)
         return np.asarray(moves[np.isfinite(self.between(*moves.T))])
 
@@ -86,7 +83,7 @@ class Distances(Network):
         The two allowances must be the same unless the graph is directed.
         """
         nodes = np.arange(len(self))
-        for block in _blocks(nodes, len(self)):
+        for block in blocks(nodes, len(self)):
             distances = self.between(block[:, None], nodes)
             is_short = np.isfinite(distances) & (distances <= leaving[block, None] + entering)
             edges = np.argwhere(is_short if self.directed else is_short & (block[:, None] < nodes))
@@ -184,150 +181,7 @@ class Distances(Network):
         check_limit(self.edge_count, MAX_EDGES, "edges", f"the complete graph on {len(self):,} nodes")
 
 
-class Points(Distances):
-    """A row of coordinates for each node. Nothing is stored for a pair of them.
-
-    >>> Points([(0, 0), (3, 4)], labels="AB").to_networkx().edges["A", "B"]
-    {'weight': 5.0}
-    """
-
-    def __init__(
-        self, coordinates: ArrayLike, metric: str = "euclidean", labels: Iterable[Node] | None = None
-    ) -> None:
-        if not isinstance(metric, str) or metric not in METRICS:
-            raise InputError(f"{quote(metric)} is not a metric; choose from {', '.join(EVERYDAY_METRICS)}")
-        self.metric, self.is_whole = metric, METRICS[metric].is_whole
-        self.is_saved_as_graph = False
-        self.coordinates = np.array(coordinates, dtype=np.float64)
-        self.coordinates.flags.writeable = False
-        super().__init__(len(self.coordinates), labels)
-        self._check_coordinates()
-
-    def _between(self, tails: Ints, heads: Ints) -> Floats:
-        distances = METRICS[self.metric].between(self.coordinates[tails], self.coordinates[heads])
-        return np.where(tails == heads, np.inf, distances)
-
-    def nearest(self, tails: Ints, heads: Ints, count: int) -> Ints:
-        moves = _pairs(tails, heads[self._closest(self._tree(heads), tails, count + 1)])
-        return np.asarray(moves[moves[:, 0] != moves[:, 1]])
-
-    def within(self, leaving: Floats, entering: Floats) -> Iterator[Ints]:
-        # Of an edge's ends, the one with the larger allowance finds it, within twice that allowance.
-        pending, count = np.arange(len(self)), _FIRST_NEIGHBOURS
-        tree, ranks = self._tree(pending), np.argsort(np.argsort(leaving))
-        while len(pending):
-            unfinished = []
-            for block in _blocks(pending, count):
-                heads = self._closest(tree, block, count)
-                distances = self.between(block[:, None], heads)
-                farthest = np.where(np.isfinite(distances), distances, 0).max(axis=1)
-                # Rounding can put two whole distances in another order than the tree's, by 1 at most.
-                is_done = (farthest - self.is_whole > 2 * leaving[block]) | (count >= len(self))
-                is_short = (distances <= leaving[block, None] + leaving[heads]) & is_done[:, None]
-                edges = _pairs(block, heads)[(is_short & (ranks[heads] < ranks[block, None])).ravel()]
-                yield np.sort(edges, axis=1)
-                unfinished.append(block[~is_done])
-            pending, count = np.concatenate(unfinished), 4 * count
-
-    @property
-    def positions(self) -> Floats | None:
-        """Where to draw the points, as x and y: their first two coordinates, or east and north."""
-        if self.metric in ("haversine", "GEO"):
-            north, east = self.coordinates.T
-            return np.column_stack([east * np.cos(np.radians(north.mean())), north])
-        return self.coordinates[:, :2] if self.coordinates.shape[1] > 1 else None
-
-    def _tree(self, nodes: Ints) -> Any:
-        from scipy.spatial import KDTree
-
-        return KDTree(METRICS[self.metric].embed(self.coordinates[nodes]))
-
-    def _closest(self, tree: Any, nodes: Ints, count: int) -> Ints:
-        """For each of `nodes`, a row of the places in the tree of the points closest to it."""
-        metric, count = METRICS[self.metric], min(count, tree.n)
-        rows = [
-            tree.query(metric.embed(self.coordinates[block]), count, p=metric.norm)[1].reshape(-1, count)
-            for block in _blocks(nodes, count)
-        ]
-        return np.concatenate(rows)
-
-    @property
-    def move_count(self) -> int:
-        return len(self) * (len(self) - 1)
-
-    def _content(self) -> Hashable:
-        return self.metric, (self.coordinates + 0.0).tobytes()  # Adding 0 turns -0.0 into 0.0.
-
-    def _check_coordinates(self) -> None:
-        if self.coordinates.ndim != 2 or not self.coordinates.size:
-            raise InputError("each point must be a row of coordinates, such as (x, y)")
-        found, wanted = self.coordinates.shape[1], METRICS[self.metric].dimensions
-        if wanted not in (None, found):
-            raise InputError(f"the {self.metric} metric needs {wanted} coordinates for a point, not {found}")
-        self._check_range(self.coordinates, MAX_COORDINATE, "coordinate")
-        if self.metric == "haversine":
-            self._check_range(self.coordinates[:, :1], 90, "latitude")
-            self._check_range(self.coordinates[:, 1:], 360, "longitude")
-
-    def _check_range(self, values: Floats, limit: float, word: str) -> None:
-        for row, column in np.argwhere(~(np.abs(values) <= limit))[:1]:
-            raise InputError(
-                f"the point {quote(self.nodes[row])} has the {word} {values[row, column]:g}, "
-                f"which is not a number from {-limit:g} to {limit:g}"
-            )
-
-
-class Matrix(Distances):
-    """A row for the moves from each node. 0 is a free move, infinity is none, and the diagonal is ignored.
-
-    Unless told, it is directed if it is not symmetric, and its weights are ints if all of them are whole.
-
-    >>> list(Matrix([[0, 2], [np.inf, 0]]).edges())
-    [(0, 1, 2)]
-    """
-
-    def __init__(
-        self,
-        entries: ArrayLike,
-        labels: Iterable[Node] | None = None,
-        *,
-        directed: bool = False,
-        as_floats: bool = False,
-    ) -> None:
-        self.entries = np.array(entries, dtype=np.float64)
-        super().__init__(len(self.entries), labels)
-        if self.entries.shape != (len(self), len(self)):
-            shape = "x".join(map(str, self.entries.shape))
-            raise InputError(f"a matrix of distances must be square, but this one is {shape}")
-        np.fill_diagonal(self.entries, np.inf)
-        self.entries.flags.writeable = False
-        self._check_entries()
-        finite = self.entries[np.isfinite(self.entries)]
-        self.directed = directed or not np.array_equal(self.entries, self.entries.T)
-        self.is_whole = not as_floats and bool(
-            np.all((finite == np.rint(finite)) & (np.abs(finite) <= MAX_EXACT_WHOLE))
-        )
-
-    def _between(self, tails: Ints, heads: Ints) -> Floats:
-        return np.asarray(self.entries[tails, heads])
-
-    @cached_property
-    def move_count(self) -> int:
-        return int(np.count_nonzero(np.isfinite(self.entries)))
-
-    def _content(self) -> Hashable:
-        return self.directed, (self.entries + 0.0).tobytes()
-
-    def _check_entries(self) -> None:
-        is_valid = (np.abs(self.entries) <= MAX_WEIGHT) | (self.entries == np.inf)
-        for row, column in np.argwhere(~is_valid)[:1]:
-            raise InputError(
-                f"the distance from {quote(self.nodes[row])} to {quote(self.nodes[column])} is "
-                f"{self.entries[row, column]}; give a number up to {MAX_WEIGHT:g}, or infinity for no move"
-            )
-
-
-def _blocks(nodes: Ints, width: int) -> Iterator[Ints]:
+def blocks(nodes: Ints, width: int) -> Iterator[Ints]:
     """A few of `nodes` at a time, so that a row of `width` entries for each takes little memory."""
     step = max(1, _ENTRIES_AT_ONCE // width)
     for first in range(0, len(nodes), step):
@@ -335,7 +189,7 @@ def _blocks(nodes: Ints, width: int) -> Iterator[Ints]:
         yield nodes[first : first + step]
 
 
-def _pairs(tails: Ints, heads: Ints) -> Ints:
+def pairs(tails: Ints, heads: Ints) -> Ints:
     """From a row of heads for each tail."""
     return np.column_stack([tails.repeat(heads.shape[1]), heads.ravel()])
 

@@ -11,8 +11,9 @@ import numpy as np
 
 from cpknight.core.errors import InputError, quote
 from cpknight.core.words import plural
-from cpknight.graphs.distances import Matrix, Points
+from cpknight.graphs.matrix import Matrix
 from cpknight.graphs.metrics import Floats
+from cpknight.graphs.points import Points
 
 # The headings that pick the coordinates out from among a table's columns, each axis with its spellings.
 _AXES = (

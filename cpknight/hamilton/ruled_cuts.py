@@ -17,7 +17,7 @@ import numpy as np
 from cpknight.core.clock import paced
 from cpknight.core.race import Steps
 from cpknight.graphs.adjacency import Adjacency, Ints
-from cpknight.hamilton.ruled_exchange import Cover
+from cpknight.hamilton.ruled_exchange import CycleCover
 from cpknight.hamilton.rules import Rule
 from cpknight.hamilton.sat import Clause, Literal, SatSolver
 
@@ -65,7 +65,7 @@ class RuledGraph:
         return rules
 
 
-def ruled_cut_steps(graph: RuledGraph, seed: int) -> Steps[Cover | None]:
+def ruled_cut_steps(graph: RuledGraph, seed: int) -> Steps[CycleCover | None]:
     """A cover that is one cycle, or None if there is none.
 
     Each cover is much like the last. Where all such share a flaw, as symmetric ones do when they wind round
@@ -83,7 +83,7 @@ def ruled_cut_steps(graph: RuledGraph, seed: int) -> Steps[Cover | None]:
             while patience > 0:
                 if (values := (yield from solver.steps())) is None:
                     return None
-                cover = Cover(graph, values[: graph.variables])
+                cover = CycleCover(graph, values[: graph.variables])
                 unmerged = cover.labels
                 yield WORK_PER_ROUND_AND_LINK * len(graph.links) + cover.merge()
                 if (cycles := int(cover.labels.max()) + 1) == 1:

@@ -23,7 +23,7 @@ MOST_NEIGHBOURS = 100  # A depot is next to every node, and is reached from thei
 WORK_PER_RULE = 3e-6
 
 
-class Cover:
+class CycleCover:
     """Disjoint cycles, with the value of every variable. `labels` has each node's cycle, or -1."""
 
     def __init__(self, graph: RuledGraph, values: Bools) -> None:

@@ -10,9 +10,10 @@ from cpknight.drawing import svg
 from cpknight.drawing.arguments import Argument, Steps
 from cpknight.drawing.figure import Figure
 from cpknight.graphs.adjacency import Bools, Ints
-from cpknight.tours import rule_arguments
-from cpknight.tours.certificates import argues_as_cycle, price_account
-from cpknight.tours.marks import (
+from cpknight.tours.base import TourProblem
+from cpknight.tours.certificates.check import argues_as_cycle, price_account
+from cpknight.tours.pictures import rule_arguments
+from cpknight.tours.pictures.marks import (
     MAX_MOVES,
     mark_colours,
     mark_groups,
@@ -21,7 +22,6 @@ from cpknight.tours.marks import (
     nodes_of,
     touching,
 )
-from cpknight.tours.problem import TourProblem
 
 # More different prices than this are left to the picture.
 MOST_PRICES = 4

@@ -12,11 +12,12 @@ from cpknight.core.race import GaveUp
 from cpknight.core.result import Result, Status
 from cpknight.core.tiny import NotTiny
 from cpknight.cpsat import strategies as models
-from cpknight.tours import counting, methods, ruled
-from cpknight.tours.blame import with_blame
-from cpknight.tours.problem import TourProblem
+from cpknight.tours import counting, methods
+from cpknight.tours.base import TourProblem
 from cpknight.tours.reasons.at_a_glance import refute_at_a_glance
-from cpknight.tours.rule_reasons import refute_by_the_rules
+from cpknight.tours.reasons.from_rules import refute_by_the_rules
+from cpknight.tours.rules import search
+from cpknight.tours.rules.blame import with_blame
 from cpknight.tours.solution import Tour
 
 # With clues at least this close on average, numbering the nodes lists tours faster than choosing moves.
@@ -33,8 +34,8 @@ def _by_the_best_method(problem: TourProblem, options: Options) -> Result:
         return Result(status=Status.FEASIBLE, solution=options.hint, strategy="hint")
     if problem.is_longest or (problem.visits_all and problem.has_objective and not problem.has_global_rules):
         # They load the solvers, which most tours do not need.
-        from cpknight.tours.best import cheapest
-        from cpknight.tours.longest import longest
+        from cpknight.tours.best.cheapest import cheapest
+        from cpknight.tours.best.longest import longest
 
         return (longest if problem.is_longest else cheapest)(problem, options)
     if not problem.visits_all:
@@ -42,7 +43,7 @@ def _by_the_best_method(problem: TourProblem, options: Options) -> Result:
     if not problem.has_global_rules:
         return methods.by_the_quickest(problem, options)
     # On a large board, building the model would take longer than most searches.
-    result = ruled.without_the_model(problem, options.for_a_part()) if problem.size >= 3 else None
+    result = search.without_the_model(problem, options.for_a_part()) if problem.size >= 3 else None
     if result is not None and not (problem.has_objective and result.solution):
         return result
     return models.solve_with_rules(
@@ -65,7 +66,7 @@ def _listed(problem: TourProblem, options: Options) -> Iterator[Tour]:
     """Every tour, some of them twice."""
     if len(problem.clues) * STEPS_BETWEEN_CLUES >= problem.size:
         with suppress(GaveUp):
-            steps = ruled.numbered_tours(problem, options)
+            steps = search.numbered_tours(problem, options)
             yield from (
                 Tour(problem.network.labels(step), problem.closed) for step in steps if isinstance(step, list)
             )

@@ -16,7 +16,7 @@ from cpknight.core.options import Options
 from cpknight.cpsat.builder import Builder
 from cpknight.drawing.wording import names
 from cpknight.graphs.adjacency import Ints
-from cpknight.tours.problem import TourProblem
+from cpknight.tours.base import TourProblem
 from cpknight.tours.solution import Tour
 
 if TYPE_CHECKING:

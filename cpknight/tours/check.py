@@ -11,7 +11,7 @@ from cpknight.graphs.adjacency import Bools, Ints
 from cpknight.tours.solution import Tour
 
 if TYPE_CHECKING:
-    from cpknight.tours.problem import TourProblem
+    from cpknight.tours.base import TourProblem
 
 
 def check_tour(problem: TourProblem, tour: Tour) -> None:

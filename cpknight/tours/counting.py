@@ -9,11 +9,11 @@ from cpknight.core.options import Options
 from cpknight.graphs.adjacency import Ints
 from cpknight.hamilton.elimination.tables import TooWide
 from cpknight.hamilton.quotient import Quotient
+from cpknight.tours.base import TourProblem
 from cpknight.tours.cycle_form import CycleForm
 from cpknight.tours.methods import count_by_elimination
-from cpknight.tours.problem import TourProblem
 from cpknight.tours.reasons.at_a_glance import refute_at_a_glance
-from cpknight.tours.symmetric import quotients_of, symmetric_form
+from cpknight.tours.rules.symmetric import quotients_of, symmetric_form
 
 
 def count_fixed(problem: TourProblem, options: Options) -> Callable[[Ints | None], int]:

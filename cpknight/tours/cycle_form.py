@@ -13,7 +13,7 @@ from itertools import pairwise
 import numpy as np
 
 from cpknight.graphs.adjacency import Adjacency, Bools, Ints
-from cpknight.tours.problem import TourProblem
+from cpknight.tours.base import TourProblem
 from cpknight.tours.solution import Tour
 
 

@@ -10,9 +10,9 @@ from cpknight.core.limits import MAX_EDGES, check_limit
 from cpknight.core.result import Result
 from cpknight.core.words import one_line
 from cpknight.graphs.adjacency import Ints
-from cpknight.graphs.distances import Points
 from cpknight.graphs.metrics import TSPLIB_METRICS, Floats
-from cpknight.tours.problem import TourProblem
+from cpknight.graphs.points import Points
+from cpknight.tours.base import TourProblem
 from cpknight.tours.solution import Tour
 
 # TSPLIB's weights are whole numbers. Others are scaled up until the largest has this many digits.

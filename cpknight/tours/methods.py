@@ -17,11 +17,11 @@ from cpknight.graphs.adjacency import Adjacency
 from cpknight.hamilton import cuts, portfolio, tiny
 from cpknight.hamilton.elimination import search as elimination
 from cpknight.hamilton.elimination.tables import TooWide
+from cpknight.tours.base import TourProblem
 from cpknight.tours.cycle_form import CycleForm
 from cpknight.tours.patch import COVERS, Patcher
-from cpknight.tours.problem import TourProblem
 from cpknight.tours.reasons.at_a_glance import refute_at_a_glance
-from cpknight.tours.rule_reasons import refute_by_the_rules
+from cpknight.tours.reasons.from_rules import refute_by_the_rules
 from cpknight.tours.solution import Tour
 
 CycleFinder: TypeAlias = Callable[[Adjacency, Options, dict[str, Any]], list[int] | None]

@@ -1,4 +1,4 @@
-"""A tour by patching: cover the graph with cycles, then join them by ever stronger means."""
+"""A tour by patching: find a 2-factor, then join its cycles by ever stronger means."""
 
 from __future__ import annotations
 
@@ -40,9 +40,9 @@ class Patcher:
         """A tour or a proof. None means that windows of this size were not enough."""
         result = None
         while result is None and self.stats["covers"] < covers:
-            mates = self._cover()
+            mates = self._two_factor()
             if len(short_nodes(mates)):
-                result = from_two_factors.refute_without_cover(self.form, mates, self.options)
+                result = from_two_factors.refute_without_a_two_factor(self.form, mates, self.options)
             else:
                 result = self._join(mates, largest_window if self.stats["covers"] == covers else 0)
         if result is None:
@@ -51,13 +51,13 @@ class Patcher:
 
     def explain(self) -> Result | None:
         """A proof with a certificate, for a problem that is known to have no tour."""
-        if len(short_nodes(mates := self._cover())):
-            proof = from_two_factors.refute_without_cover(self.form, mates, self.options)
+        if len(short_nodes(mates := self._two_factor())):
+            proof = from_two_factors.refute_without_a_two_factor(self.form, mates, self.options)
         else:
             proof = self._seek_proof(mates)
         return from_two_factors.refute_by_cut_node(self.problem) if proof is None else proof
 
-    def _cover(self) -> Ints:
+    def _two_factor(self) -> Ints:
         self.stats["covers"] += 1
         is_first = self.stats["covers"] == 1
         # Hubs are a shortcut between any two places, which would mislead the searches; so they come last.
@@ -91,7 +91,7 @@ class Patcher:
         return Result(status=Status.FEASIBLE, solution=self.form.tour(walk_cycle(mates)))
 
     def _seek_proof(self, mates: Ints) -> Result | None:
-        """Only once, as any whole cover leads to the same."""
+        """Only once, as any 2-factor leads to the same."""
         if self._has_sought_proof:
             return None
         self._has_sought_proof = True
@@ -99,7 +99,7 @@ class Patcher:
         return from_two_factors.refute_by_bottleneck(self.problem) if proof is None else proof
 
     def _reroute(self, mates: Ints, largest_reach: int) -> bool:
-        """Whether longer swaps leave one cycle. The search reaches further after each failure."""
+        """Whether longer exchanges leave one cycle. The search reaches further after each failure."""
         if largest_reach < FIRST_REACH:
             return False
         rerouter = Rerouter(self.form.graph, mates, self._reseeded())

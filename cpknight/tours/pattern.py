@@ -5,7 +5,7 @@ import numpy as np
 from cpknight.core.orbits import Pattern
 from cpknight.graphs.adjacency import Ints
 from cpknight.graphs.automorphisms import ColouredGraph, loops
-from cpknight.tours.problem import TourProblem
+from cpknight.tours.base import TourProblem
 from cpknight.tours.solution import Tour
 
 

@@ -6,11 +6,13 @@ from cpknight.core.options import Options
 from cpknight.core.puzzle import Method, Puzzle, no_objective
 from cpknight.core.result import Result
 from cpknight.cpsat.strategies import WHOLE_MODEL, solve_whole
-from cpknight.tours import auto, counting, files, making, methods, sampling
+from cpknight.tours import auto, counting, files, methods
+from cpknight.tours.base import TourProblem
 from cpknight.tours.baselines import backtracking, greedy
-from cpknight.tours.formula import formula_of
+from cpknight.tours.certificates.formula import formula_of
+from cpknight.tours.making import puzzles, sampling
 from cpknight.tours.pattern import pattern
-from cpknight.tours.problem import HamiltonianCycle, HamiltonianPath, KnightTour, TourProblem
+from cpknight.tours.problem import HamiltonianCycle, HamiltonianPath, KnightTour
 from cpknight.tours.reasons.refuting import refute_tour
 from cpknight.tours.simple import LongestCycle, LongestPath, SimpleCycle, SimplePath
 from cpknight.tours.solution import Tour
@@ -73,7 +75,7 @@ PUZZLE = Puzzle(
     saved_solution=(Tour, {"nodes": list, "closed": bool}),
     pattern=pattern,
     view=TourView,
-    add_clues=making.add_clues,
+    add_clues=puzzles.add_clues,
     explain=methods.explain,
     refute=refute_tour,
     formula=formula_of,

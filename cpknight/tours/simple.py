@@ -10,7 +10,7 @@ from cpknight.boards import KNIGHT, Board, Piece, places
 from cpknight.boards.pieces import as_piece
 from cpknight.core.validation import collection
 from cpknight.graphs.copies import own_graph
-from cpknight.tours.problem import TourProblem
+from cpknight.tours.base import TourProblem
 
 
 class _MaySkip(TourProblem):

@@ -21,12 +21,13 @@ from cpknight.cpsat.reading import Reading
 from cpknight.cpsat.structure import Answer, Structure
 from cpknight.cpsat.windows import Windows
 from cpknight.hamilton.ruled_cuts import ruled_cut_steps
-from cpknight.tours import methods, ruled
-from cpknight.tours.clauses import Translation
-from cpknight.tours.problem import TourProblem
-from cpknight.tours.rule_reasons import refute_by_the_rules
-from cpknight.tours.rules import TURNS, turned_cells
-from cpknight.tours.stepped import StepRule, by_annealing
+from cpknight.tours import methods
+from cpknight.tours.base import TourProblem
+from cpknight.tours.reasons.from_rules import refute_by_the_rules
+from cpknight.tours.rules import search
+from cpknight.tours.rules.clauses import Translation
+from cpknight.tours.rules.keywords import TURNS, turned_cells
+from cpknight.tours.rules.stepped import StepRule, by_annealing
 
 if TYPE_CHECKING:
     from cpknight.tours.builder import TourBuilder
@@ -89,7 +90,7 @@ class TourStructure(Structure):
                 moves[value][move if problem.directed else frozenset(move)] = nodes[move[0]], nodes[move[1]]
             elif index in self._positions and problem.visits_all and value >= 0:
                 clues[nodes[self._positions[index]]] = value + 1
-        return ruled.without_global_rules(problem).with_rules(
+        return search.without_global_rules(problem).with_rules(
             required=tuple(moves[1].values()),
             forbidden=(*problem.forbidden, *moves[0].values()),
             clues=immutabledict(sorted(clues.items(), key=lambda clue: clue[1])),
@@ -136,18 +137,18 @@ class TourStructure(Structure):
             )
         if self._symmetry and not self._step_rules:
             symmetric = self._plain.with_rules(symmetry=self._symmetry)
-            searches["quotient"] = self._mended(ruled.symmetric_tour(symmetric, self._options), windows)
+            searches["quotient"] = self._mended(search.symmetric_tour(symmetric, self._options), windows)
         if self._others:
             searches["cuts"] = self._by_cuts(windows)
         return searches | {"windows": self._by_windows(windows, delay)}
 
     @cached_property
     def _plain(self) -> TourProblem:
-        return ruled.without_global_rules(self._relaxed)
+        return search.without_global_rules(self._relaxed)
 
     @cached_property
     def _quick(self) -> Result:
-        return ruled.quick_tour(self._plain, self._options)
+        return search.quick_tour(self._plain, self._options)
 
     @cached_property
     def _start(self) -> tuple[dict[int, int], int]:
@@ -206,7 +207,7 @@ class TourStructure(Structure):
 
     def _by_numbering(self, windows: Windows) -> Steps[Answer]:
         """Each tour that keeps the clues. That is complete while each is proved to break another rule."""
-        tours = ruled.numbered_tours(self._relaxed, self._options)
+        tours = search.numbered_tours(self._relaxed, self._options)
         for step in tours:
             if not isinstance(step, list):
                 yield step
@@ -258,7 +259,7 @@ class TourStructure(Structure):
     def _broken(self, known: dict[int, int]) -> int:
         """How many of the rules that have no helper variables."""
         return sum(
-            not rule.holds(known)  # type: ignore[arg-type]
+            not rule.holds(known)
             for rule in paced(self._reading.rules)
             if all(index in known for index in rule.variables)
         )

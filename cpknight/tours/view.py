@@ -19,9 +19,9 @@ from cpknight.drawing.layouts import layout_of
 from cpknight.drawing.picture_view import Data, PictureView
 from cpknight.drawing.wording import names, number_text
 from cpknight.drawing.writer import Writer
-from cpknight.tours import givens
 from cpknight.tours.arguments import ARGUMENTS
-from cpknight.tours.problem import TourProblem
+from cpknight.tours.base import TourProblem
+from cpknight.tours.pictures import givens
 from cpknight.tours.solution import Tour
 
 # A tour changes colour as it goes, so that its course shows even where numbers do not fit.

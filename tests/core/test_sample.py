@@ -16,7 +16,7 @@ from cpknight.hamilton.elimination import tables
 from cpknight.hamilton.elimination.unranking import RankedCycles
 from cpknight.queens import making as queens
 from cpknight.queens import sweep
-from cpknight.tours import sampling as tours
+from cpknight.tours.making import sampling as tours
 from tests.core.small_puzzles import WAZIR, numberings, random_tour_problem
 
 ONE_WAY_STREETS = nx.gnp_random_graph(9, 0.5, seed=2, directed=True)

@@ -14,10 +14,10 @@ from cpknight.drawing.graph_layout import GraphLayout
 from cpknight.meeting.problem import Meeting
 from cpknight.queens.problem import Queens
 from cpknight.queens.solution import Placement
+from cpknight.tours.pictures.starts import all_starts_svg
 from cpknight.tours.problem import HamiltonianCycle, HamiltonianPath, KnightTour
 from cpknight.tours.simple import SimpleCycle
 from cpknight.tours.solution import Tour
-from cpknight.tours.starts import all_starts_svg
 from tests.drawing.examples import MARKUP, Mirrors, met, solved, stuck, toured
 
 SVG = "{http://www.w3.org/2000/svg}"

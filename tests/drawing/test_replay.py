@@ -16,8 +16,8 @@ from cpknight.meeting.problem import Meeting
 from cpknight.queens.baselines import backtracking as queens_backtracking
 from cpknight.queens.problem import Queens
 from cpknight.tours.baselines import backtracking
+from cpknight.tours.pictures.starts import all_starts_page
 from cpknight.tours.problem import HamiltonianPath, KnightTour
-from cpknight.tours.starts import all_starts_page
 from tests.drawing.examples import MARKUP, met, refuted, toured
 
 

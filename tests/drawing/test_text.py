@@ -10,10 +10,10 @@ from cpknight.drawing.text import result_text, solution_text
 from cpknight.meeting.problem import Meeting
 from cpknight.queens.problem import Queens
 from cpknight.queens.solution import Placement
+from cpknight.tours.pictures.starts import all_starts_text
 from cpknight.tours.problem import HamiltonianCycle, HamiltonianPath, KnightTour
 from cpknight.tours.simple import LongestPath
 from cpknight.tours.solution import Tour
-from cpknight.tours.starts import all_starts_text
 from tests.drawing.examples import MARKUP, met, solved, toured
 
 RING = KnightTour(Board.rectangle(3).without(["b2"]), closed=True)

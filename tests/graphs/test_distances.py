@@ -11,8 +11,8 @@ import pandas as pd
 import pytest
 
 import cpknight as ck
-from cpknight.graphs.distances import Points
 from cpknight.graphs.metrics import METRICS
+from cpknight.graphs.points import Points
 
 CORNERS = {"a": (0, 0), "b": (3, 4), "c": (3, 0), "d": (0, 4)}
 ROWS = [[0, 1, 9], [9, 0, 2], [3, math.inf, 0]]

@@ -13,8 +13,10 @@ from cpknight.core.clock import NO_LIMIT, Clock
 from cpknight.core.errors import InputError, TimeLimitExceeded
 from cpknight.core.limits import MAX_EDGES
 from cpknight.formats.graphs import GRAPH_FORMATS, readings
-from cpknight.graphs.distances import Distances, Points
-from cpknight.tours.problem import HamiltonianCycle, HamiltonianPath, TourProblem
+from cpknight.graphs.distances import Distances
+from cpknight.graphs.points import Points
+from cpknight.tours.base import TourProblem
+from cpknight.tours.problem import HamiltonianCycle, HamiltonianPath
 from cpknight.tours.simple import LongestCycle, LongestPath
 from cpknight.tours.sources import keywords_for
 

@@ -17,8 +17,9 @@ from cpknight.cli.commands.rules import add_rule_flags, refuse_beside_longest, s
 from cpknight.cli.notation import parse_squares
 from cpknight.core.errors import InputError
 from cpknight.core.limits import check_limit
-from cpknight.tours.problem import KnightTour, TourProblem
-from cpknight.tours.rules import TURNS
+from cpknight.tours.base import TourProblem
+from cpknight.tours.problem import KnightTour
+from cpknight.tours.rules.keywords import TURNS
 from cpknight.tours.simple import LongestCycle, LongestPath
 
 MAX_STARTS = 10_000
@@ -48,7 +49,7 @@ def _cases(arguments: Namespace) -> Iterator[Case]:
             continue
         rules = {"closed": arguments.closed, "symmetry": arguments.symmetry, **ends, **_rules(arguments)}
         if arguments.clues is not None:
-            from cpknight.tours.clue_grid import read_clues
+            from cpknight.tours.rules.clue_grid import read_clues
 
             board, rules["clues"] = read_clues(arguments.clues, board)
         if not arguments.all_starts:

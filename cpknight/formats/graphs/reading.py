@@ -8,7 +8,8 @@ from typing import TypeAlias
 import networkx as nx
 
 from cpknight.core.words import plural
-from cpknight.graphs.distances import Distances, Points
+from cpknight.graphs.distances import Distances
+from cpknight.graphs.points import Points
 
 AnyGraph: TypeAlias = "nx.Graph | Distances"
 

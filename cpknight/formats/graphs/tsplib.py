@@ -17,8 +17,10 @@ from cpknight.formats.graphs.tsplib_layouts import LAYOUTS
 from cpknight.formats.graphs.tsplib_sections import Instance, Record, Section, instances
 from cpknight.formats.graphs.values import Number, as_count, number, numbered_node
 from cpknight.formats.source import Line, Source
-from cpknight.graphs.distances import MAX_COORDINATE, MAX_EXACT_WHOLE, Distances, Matrix, Points
+from cpknight.graphs.distances import MAX_EXACT_WHOLE, Distances
+from cpknight.graphs.matrix import Matrix
 from cpknight.graphs.metrics import TSPLIB_METRICS, Floats
+from cpknight.graphs.points import MAX_COORDINATE, Points
 
 SIGNATURE = re.compile(
     r"^[ \t]*+(?:DIMEN[ST]ION[ \t]*+:|TYPE[ \t]*+:[ \t]*+(?:A?TSP|HCP|TOUR)\b)"

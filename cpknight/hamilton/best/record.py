@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from cpknight.core.numbers import exact_sum
 from cpknight.graphs.adjacency import Ints
-from cpknight.graphs.distances import Points
+from cpknight.graphs.points import Points
 from cpknight.hamilton.best.round_trip import RoundTrip, edges_of
 
 # The relative error to which a proof about rounded weights holds, here as in the models.

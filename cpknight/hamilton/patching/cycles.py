@@ -1,4 +1,4 @@
-"""A cover of a graph by cycles, kept as `mates`: a row for each node, with its two neighbours in it."""
+"""A 2-factor, kept as `mates`: a row for each node, with its two neighbours in it."""
 
 from __future__ import annotations
 
@@ -35,8 +35,8 @@ def _depth_first(table: Ints, root: int) -> Ints:
     )
 
 
-class Cover:
-    """Quick changes to single edges of `mates`, in place. While a cover is built, a place may be VACANT."""
+class TwoFactor:
+    """Quick changes to single edges of `mates`, in place. While it is built, a place may be VACANT."""
 
     def __init__(self, mates: Ints) -> None:
         self.mates = mates
@@ -46,7 +46,7 @@ class Cover:
     def of(self, node: int) -> tuple[int, int]:
         return self.slots[2 * node], self.slots[2 * node + 1]
 
-    def swap(self, dropped: Iterable[Edge], added: Iterable[Edge]) -> None:
+    def exchange(self, dropped: Iterable[Edge], added: Iterable[Edge]) -> None:
         for u, v in dropped:
             self._replace(u, v, VACANT)
             self._replace(v, u, VACANT)
@@ -58,7 +58,7 @@ class Cover:
         self.slots[2 * node + (self.slots[2 * node] != old)] = new
 
     def allows(self, dropped: Sequence[Edge], added: Sequence[Edge]) -> bool:
-        """Whether the edges are all different, and the cover has those to drop and lacks those to add."""
+        """Whether the edges are all different, and the 2-factor has those to drop and lacks those to add."""
         edges = {(u, v) if u < v else (v, u) for u, v in (*dropped, *added)}
         return (
             len(edges) == len(dropped) + len(added)
@@ -84,7 +84,7 @@ def walk_back(tree: Tree, node: int) -> list[int]:
 
 
 class Cycles:
-    """A survey of a whole cover, which holds until `mates` changes."""
+    """The cycles of a 2-factor, labelled and in order. It holds until `mates` changes."""
 
     def __init__(self, mates: Ints) -> None:
         self._mates = mates

@@ -1,11 +1,11 @@
-"""Join two cycles by dropping an edge of each and adding two edges between them."""
+"""Join two cycles by a 2-exchange: drop an edge of each, and add two edges between them."""
 
 import numpy as np
 
 from cpknight.core.clock import check_time
 from cpknight.core.options import Options
 from cpknight.graphs.adjacency import Adjacency, Ints
-from cpknight.hamilton.patching.cycles import Cover, DisjointSets
+from cpknight.hamilton.patching.cycles import DisjointSets, TwoFactor
 
 # A cycle seldom needs more than a few of its nodes tried, so the first passes try only a sample.
 FIRST_SAMPLE = 8
@@ -16,7 +16,7 @@ ARCS_AT_A_TIME = 200_000
 def join_by_exchanges(graph: Adjacency, mates: Ints, labels: Ints, options: Options) -> int:
     """Merge the labelled cycles in place for as long as any two allow it. Returns how many are left."""
     count = int(labels.max()) + 1
-    cover, random = Cover(mates), np.random.default_rng(options.seed)
+    factor, random = TwoFactor(mates), np.random.default_rng(options.seed)
     sample = FIRST_SAMPLE
     while count > 1:
         sizes = np.bincount(labels)
@@ -30,8 +30,8 @@ def join_by_exchanges(graph: Adjacency, mates: Ints, labels: Ints, options: Opti
             for a, b, c, d, one, other in _exchanges(
                 graph, mates, labels, arcs[first : first + ARCS_AT_A_TIME]
             ):
-                if merged.find(one) != merged.find(other) and b in cover.of(a) and d in cover.of(c):
-                    cover.swap([(a, b), (c, d)], [(a, c), (b, d)])
+                if merged.find(one) != merged.find(other) and b in factor.of(a) and d in factor.of(c):
+                    factor.exchange([(a, b), (c, d)], [(a, c), (b, d)])
                     count -= merged.join(one, other)
         if count < before:
             labels = np.unique([merged.find(cycle) for cycle in range(before)], return_inverse=True)[1][

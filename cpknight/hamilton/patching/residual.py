@@ -1,4 +1,4 @@
-"""The graph of a cover's alternating walks, which by turns add an edge to it and drop one from it."""
+"""The graph of a 2-factor's alternating walks, which by turns add an edge to it and drop one from it."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from cpknight.hamilton.patching.cycles import VACANT
 class Residual:
     """Each node has two states: number `v` is about to add an edge, and `size + v` is about to drop one.
 
-    The arrays keep their shape as the cover changes: an arc that is out of use leads to a dead end.
+    The arrays keep their shape as the factor changes: an arc that is out of use leads to a dead end.
     """
 
     def __init__(self, graph: Adjacency, mates: Ints) -> None:

@@ -1,4 +1,4 @@
-"""Where each node is on its cycle, kept true through swaps without going round the long cycles again."""
+"""Where each node is on its cycle, kept true through exchanges without going round the long cycles."""
 
 from __future__ import annotations
 
@@ -11,14 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from cpknight.graphs.adjacency import Ints
-from cpknight.hamilton.patching.cycles import Cover, Cycles, DisjointSets, Edge
+from cpknight.hamilton.patching.cycles import Cycles, DisjointSets, Edge, TwoFactor
 
-# Tracing a stretch costs about as much as surveying this many nodes.
+# Tracing a stretch costs about as much as labelling this many nodes.
 NODES_PER_STRETCH = 20
 
 
 class Stretch(NamedTuple):
-    """A run of the survey's order that is still a run of one cycle, which it enters `offset` steps in."""
+    """A run of the order in `Cycles` that is still a run of one cycle, which it enters `offset` steps in."""
 
     cycle: int
     offset: int
@@ -27,14 +27,14 @@ class Stretch(NamedTuple):
 
 
 class Tracker:
-    """A swap cuts the surveyed cycles into stretches and links those anew. Only the links are traced."""
+    """An exchange cuts the cycles into stretches and links those anew. Only the links are traced."""
 
-    def __init__(self, cover: Cover) -> None:
-        self._cover = cover
-        self._survey()
+    def __init__(self, factor: TwoFactor) -> None:
+        self._factor = factor
+        self._relabel()
 
-    def _survey(self) -> None:
-        survey = Cycles(self._cover.mates)
+    def _relabel(self) -> None:
+        survey = Cycles(self._factor.mates)
         self._order, self._positions = survey.order, survey.positions.data
         self._cuts: list[int] = [*survey.firsts.tolist(), len(survey.order)]
         self.sizes: dict[int, int] = dict(enumerate(survey.sizes.tolist()))
@@ -56,7 +56,7 @@ class Tracker:
         return np.concatenate([self._order[first : last + 1] for first, last in runs])
 
     def foresee(self, dropped: Sequence[Edge], added: Sequence[Edge]) -> tuple[int, int]:
-        """How many more cycles there would be after a swap, and the size of the shortest that it makes."""
+        """How many more cycles there would be after an exchange, and the size of the shortest it makes."""
         cuts: dict[int, list[tuple[int, int, int]]] = {}
         for u, v in dropped:
             (cycle, here), (_, there) = self.locate(u), self.locate(v)
@@ -75,13 +75,13 @@ class Tracker:
             sizes[parts.find(last)] += length
         return len(sizes) - len(cuts), min(sizes.values())
 
-    def swap(self, dropped: Sequence[Edge], added: Sequence[Edge]) -> None:
+    def exchange(self, dropped: Sequence[Edge], added: Sequence[Edge]) -> None:
         for cycle in {self.locate(u)[0] for u, _ in dropped}:
             del self.sizes[cycle]
             self._traced += len(self._stretches_of.pop(cycle))
-        self._cover.swap(dropped, added)
+        self._factor.exchange(dropped, added)
         if self._traced * NODES_PER_STRETCH > len(self._order) + 10_000:
-            return self._survey()
+            return self._relabel()
         for edge in dropped:
             before, after = sorted(self._positions[node] for node in edge)
             if after == before + 1 and self._cuts[bisect(self._cuts, after) - 1] != after:
@@ -105,6 +105,6 @@ class Tracker:
             size += last - first + 1
             if first != last:
                 previous = order[last - 1 if entry == first else first + 1]
-            previous, node = order[stretch.exit], sum(self._cover.of(order[stretch.exit])) - previous
+            previous, node = order[stretch.exit], sum(self._factor.of(order[stretch.exit])) - previous
         self.sizes[cycle], self._stretches_of[cycle] = size, stretches
         return stretches

@@ -1,4 +1,4 @@
-"""Cover a graph with cycles: one greedy sweep, and then augmenting paths between the nodes left short."""
+"""Find a 2-factor: one greedy sweep, then augmenting paths between the nodes that are short of an edge."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ import numpy as np
 from cpknight.core.clock import check_time
 from cpknight.core.options import Options
 from cpknight.graphs.adjacency import Adjacency, Bools, Ints
-from cpknight.hamilton.patching.cycles import VACANT, Cover, Tree, alternate, walk_back
+from cpknight.hamilton.patching.cycles import VACANT, Tree, TwoFactor, alternate, walk_back
 from cpknight.hamilton.patching.residual import Residual
 
 NODE_BITS = 27
@@ -65,7 +65,7 @@ def augment(graph: Adjacency, mates: Ints, colours: Bools | None, options: Optio
     short = short_nodes(mates)
     if not len(short):
         return
-    cover, residual, random = Cover(mates), Residual(graph, mates), np.random.default_rng(options.seed)
+    factor, residual, random = TwoFactor(mates), Residual(graph, mates), np.random.default_rng(options.seed)
     side, fruitless = False, 0
     while len(short) and fruitless < (FRUITLESS_ROUNDS if colours is None else 1):
         check_time()
@@ -79,7 +79,7 @@ def augment(graph: Adjacency, mates: Ints, colours: Bools | None, options: Optio
         # Longer detours save rounds, so together they may cost as much as one.
         detour = max(MIN_DETOUR, min(math.isqrt(len(graph)), len(graph) // (STEP_COST * len(sinks) or 1)))
         for sink in sinks[np.argsort(dropping[sinks])].tolist():
-            while VACANT in cover.of(sink) and (path := _augment_from(sink, graph, cover, adding, detour)):
+            while VACANT in factor.of(sink) and (path := _augment_from(sink, graph, factor, adding, detour)):
                 changed += path
             check_time()
         touched = np.unique(np.array(changed, dtype=np.int32))
@@ -89,22 +89,22 @@ def augment(graph: Adjacency, mates: Ints, colours: Bools | None, options: Optio
         fruitless = 0 if np.count_nonzero(mates[short] == VACANT) < vacancies else fruitless + 1
 
 
-def _augment_from(origin: int, graph: Adjacency, cover: Cover, ranks: Ints, detour: int) -> list[int]:
+def _augment_from(origin: int, graph: Adjacency, factor: TwoFactor, ranks: Ints, detour: int) -> list[int]:
     """Fill a vacancy at `origin`, by a path that fills another or else hands it on. Returns the path."""
     path: list[int] = []
-    for path in islice(_paths_to_short_nodes(origin, graph, cover, ranks, detour), PATHS_TO_TRY):
+    for path in islice(_paths_to_short_nodes(origin, graph, factor, ranks, detour), PATHS_TO_TRY):
         added, dropped = alternate(path)
         # Round an odd cycle a path can come back to its origin, or along one of its own edges.
-        has_room = path[-1] != origin or cover.of(origin) == (VACANT, VACANT)
-        if has_room and cover.allows(dropped, added):
-            cover.swap(dropped, added)
+        has_room = path[-1] != origin or factor.of(origin) == (VACANT, VACANT)
+        if has_room and factor.allows(dropped, added):
+            factor.exchange(dropped, added)
             return path
     # Going as far as it can leaves the vacancy beyond that cycle, where the next round may do better.
     path = _before_any_repeat(path)
     if len(path) < 3 or path[-1] == origin:
         return []
     added, dropped = alternate(path)
-    cover.swap(dropped, added)
+    factor.exchange(dropped, added)
     return path
 
 
@@ -119,10 +119,10 @@ def _before_any_repeat(path: list[int]) -> list[int]:
 
 
 def _paths_to_short_nodes(
-    origin: int, graph: Adjacency, cover: Cover, ranks: Ints, detour: int
+    origin: int, graph: Adjacency, factor: TwoFactor, ranks: Ints, detour: int
 ) -> Iterator[list[int]]:
     """A best-first search that heads for low ranks, as those are near to short nodes."""
-    starts, heads, rank_of, slots = graph.starts.data, graph.heads.data, ranks.data, cover.slots
+    starts, heads, rank_of, slots = graph.starts.data, graph.heads.data, ranks.data, factor.slots
     came_from: Tree = {}
     heap: list[tuple[int, int]] = []
     node, adders, best, patience = VACANT, (origin, origin), len(ranks) * 2, detour
@@ -140,4 +140,4 @@ def _paths_to_short_nodes(
             return
         rank, node = heapq.heappop(heap)
         best, patience = (rank, detour) if rank < best else (best, patience - 1)
-        adders = cover.of(node)
+        adders = factor.of(node)

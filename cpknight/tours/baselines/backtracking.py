@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from cpknight.core.options import Options
 from cpknight.core.result import Result, Status
+from cpknight.tours.base import TourProblem
 from cpknight.tours.baselines.walk import Walk
-from cpknight.tours.problem import TourProblem
 from cpknight.tours.solution import Tour
 
 

@@ -8,8 +8,8 @@ from typing import Any, TypeAlias
 from cpknight.core.clock import paced
 from cpknight.core.options import Options
 from cpknight.core.result import Result, Status
+from cpknight.tours.base import TourProblem
 from cpknight.tours.baselines.walk import Walk
-from cpknight.tours.problem import TourProblem
 from cpknight.tours.solution import Tour
 
 ATTEMPTS_WITHOUT_TIME_LIMIT = 1000

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from cpknight.core.clock import paced
 from cpknight.core.options import Options
 from cpknight.core.work import Work
-from cpknight.tours.problem import TourProblem
+from cpknight.tours.base import TourProblem
 from cpknight.tours.solution import Tour
 
 

@@ -9,8 +9,8 @@ from cpknight.core.certificates import first_that_holds, impossible
 from cpknight.core.result import Result
 from cpknight.core.words import plural
 from cpknight.graphs.adjacency import Bools
+from cpknight.tours.base import TourProblem
 from cpknight.tours.cycle_form import required_pairs
-from cpknight.tours.problem import TourProblem
 from cpknight.tours.reasons.claims import claim, named, plain_nodes
 
 

@@ -9,7 +9,7 @@ from cpknight.core.certificates import impossible, to_plain
 from cpknight.core.result import Result
 from cpknight.core.words import MOST_NAMED, in_words
 from cpknight.graphs.adjacency import Ints
-from cpknight.tours.problem import TourProblem
+from cpknight.tours.base import TourProblem
 
 
 def claim(problem: TourProblem, reason: str, kind: str, nodes: Ints | Sequence[int], **more: Any) -> Result:

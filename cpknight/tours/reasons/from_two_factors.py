@@ -1,4 +1,4 @@
-"""Reasons for there being no tour that a search for a cycle cover brings to light.
+"""Reasons for there being no tour that a search for a 2-factor brings to light.
 
 The search yields a price for each node of the cycle form (the dual of the matching problem). These become
 guesses at a certificate for the problem itself, and only one that the problem accepts is ever used.
@@ -18,15 +18,15 @@ from cpknight.graphs.adjacency import Adjacency, Bools, Ints
 from cpknight.hamilton.patching.cycles import VACANT
 from cpknight.hamilton.patching.residual import Residual
 from cpknight.hamilton.patching.two_factor import augment, short_nodes
+from cpknight.tours.base import TourProblem
 from cpknight.tours.cycle_form import CycleForm, required_pairs
-from cpknight.tours.problem import TourProblem
 from cpknight.tours.reasons.claims import claim, named
 
 TRIES_PER_COLOUR = 2
 
 
-def refute_without_cover(form: CycleForm, mates: Ints, options: Options) -> Result | None:
-    """Given a cover that cannot be completed: the nodes that a short one reaches ask for too much."""
+def refute_without_a_two_factor(form: CycleForm, mates: Ints, options: Options) -> Result | None:
+    """Given a partial 2-factor that cannot be completed: a set of nodes that ask for too many edges."""
     graph, colours, size = form.graph, form.graph.colours, len(form.graph)
     if colours is None:
         # Odd cycles can stall the search. A graph of two copies, with each edge crossing over, has none.
@@ -61,7 +61,7 @@ def _rules(problem: TourProblem) -> str:
 
 
 def without_unusable_edges(form: CycleForm, mates: Ints) -> tuple[CycleForm, Result | None]:
-    """Given a whole cover: the form less the edges that are in no cover, and a proof if it falls apart."""
+    """Given a 2-factor: the form less the edges that are in no 2-factor, and a proof if it falls apart."""
     graph, (adding, dropping) = form.graph, Residual(form.graph, mates).levels()
     prices = adding - dropping
     usable = graph.keeping(prices.repeat(graph.degrees) + prices[graph.heads] >= 0)

@@ -18,8 +18,8 @@ from cpknight.refutation.search import (
     solve_within_limit,
     unknown_if_too_large,
 )
-from cpknight.tours.formula import TourFormula
-from cpknight.tours.problem import TourProblem
+from cpknight.tours.base import TourProblem
+from cpknight.tours.certificates.formula import TourFormula
 from cpknight.tours.reasons.claims import plain_nodes
 
 MOST_FIRST_CUTS = 200

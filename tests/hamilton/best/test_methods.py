@@ -10,14 +10,15 @@ from scipy.optimize import linprog
 import cpknight as ck
 from cpknight.core.errors import TimeLimitExceeded
 from cpknight.core.options import Options
-from cpknight.graphs.distances import Matrix, Points
+from cpknight.graphs.matrix import Matrix
+from cpknight.graphs.points import Points
 from cpknight.hamilton.best import windows
 from cpknight.hamilton.best.edge_model import EdgeModel
 from cpknight.hamilton.best.greedy import greedy_cycle
 from cpknight.hamilton.best.record import Record
 from cpknight.hamilton.best.relaxation import Relaxation
 from cpknight.hamilton.best.round_trip import RoundTrip
-from cpknight.tours import best
+from cpknight.tours.best import cheapest
 
 
 def with_every_cut(costs):
@@ -76,7 +77,7 @@ def test_each_better_tour_is_reported_with_a_true_bound():
 
 
 def test_with_too_many_edges_and_no_time_limit_it_stops_and_says_so(monkeypatch):
-    monkeypatch.setattr(best, "MOST_EDGES", 0)
+    monkeypatch.setattr(cheapest, "MOST_EDGES", 0)
     result = ck.solve(
         ck.HamiltonianCycle.from_matrix(1 + nx.to_numpy_array(nx.complement(nx.petersen_graph())))
     )

@@ -22,7 +22,7 @@ from cpknight.formats.graphs.tables.table import Row, Table, is_numbering
 from cpknight.formats.graphs.tables.triangles import completed
 from cpknight.formats.graphs.values import Label, Number, as_count, number, warn_of_thousands
 from cpknight.formats.source import Source
-from cpknight.graphs import distances
+from cpknight.graphs.matrix import Matrix as DistanceMatrix
 
 _NONE = -math.inf  # The entry for a blank, "-" or "inf".
 
@@ -49,14 +49,14 @@ class Matrix:
             graph.add_weighted_edges_from((self.nodes[i], self.nodes[j], row[j]) for j in columns if row[j])
         return graph
 
-    def as_distances(self) -> distances.Matrix:
+    def as_distances(self) -> DistanceMatrix:
         entries = [[math.inf if entry == _NONE else entry for entry in row] for row in self.entries]
         if place := self._first(-1):
             self.source.warn(
                 '"-1" is read as a distance below 0; for no road, write "-"', self.lines[place[0]]
             )
         with self.source.blame():
-            matrix = distances.Matrix(entries, self.nodes)
+            matrix = DistanceMatrix(entries, self.nodes)
         matrix.graph["cheapest"] = True
         return matrix
 

@@ -18,7 +18,7 @@ from cpknight.formats.graphs.tables.table import (
 )
 from cpknight.formats.graphs.values import Label, as_count, is_number, labels, number, warn_of_thousands
 from cpknight.formats.source import Source, has_words
-from cpknight.graphs.distances import Points
+from cpknight.graphs.points import Points
 
 _SAMPLE_ROWS = 200
 _NUMBER_NAMES = ("", "id", "no", "nr", "number", "index", "node", "nodeid", "point", "city", "name", "label")

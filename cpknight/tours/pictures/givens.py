@@ -7,7 +7,7 @@ import numpy as np
 from cpknight.drawing import svg
 from cpknight.drawing.arguments import listed
 from cpknight.drawing.figure import Figure
-from cpknight.tours.problem import TourProblem
+from cpknight.tours.base import TourProblem
 
 GOLD, VIOLET = "#f5d565", "#7b3fa0"
 

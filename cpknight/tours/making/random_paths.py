@@ -9,7 +9,7 @@ import numpy as np
 from cpknight.core.draws import Draws
 from cpknight.hamilton.backbite import Shuffler
 from cpknight.tours import auto
-from cpknight.tours.problem import TourProblem
+from cpknight.tours.base import TourProblem
 from cpknight.tours.solution import Tour
 
 SAMPLES_PER_START = 10

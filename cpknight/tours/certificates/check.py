@@ -9,11 +9,11 @@ import numpy as np
 from cpknight.core.certificates import Certificate, check_by_kind, entry, numbered_nodes
 from cpknight.core.errors import InvalidSolution
 from cpknight.graphs.adjacency import Adjacency, Bools, Ints
-from cpknight.tours.formula import check_proof
-from cpknight.tours.rule_certificates import check_clues, check_symmetry
+from cpknight.tours.certificates.formula import check_proof
+from cpknight.tours.certificates.rules import check_clues, check_symmetry
 
 if TYPE_CHECKING:
-    from cpknight.tours.problem import TourProblem
+    from cpknight.tours.base import TourProblem
 
 # Small enough that no sum of prices overflows.
 MAX_PRICE = 2**32

@@ -17,7 +17,7 @@ from cpknight.drawing.grid import grid_text
 from cpknight.drawing.replay.pages import chooser_page
 from cpknight.drawing.wording import names, printable
 from cpknight.drawing.writer import Writer
-from cpknight.tours.problem import TourProblem
+from cpknight.tours.base import TourProblem
 from cpknight.tours.solution import Tour
 from cpknight.tours.view import TourView
 

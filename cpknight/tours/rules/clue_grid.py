@@ -17,7 +17,7 @@ from cpknight.drawing.wording import printable
 from cpknight.formats.source import FilePath, Source, has_words
 
 if TYPE_CHECKING:
-    from cpknight.tours.problem import TourProblem
+    from cpknight.tours.base import TourProblem
 
 MAX_POSITIONS = 250_000
 TILES_IN_A_ROW = 12

@@ -12,7 +12,7 @@ from cpknight.core.words import plural
 
 if TYPE_CHECKING:
     from cpknight.graphs.adjacency import Bools
-    from cpknight.tours.problem import TourProblem
+    from cpknight.tours.base import TourProblem
 
 Clue = tuple[int, int]  # A node's number, and its step from 1.
 

@@ -14,12 +14,12 @@ from cpknight.core.ranks import locate, random_ranks_below
 from cpknight.graphs.adjacency import Adjacency, Ints
 from cpknight.hamilton import backbite
 from cpknight.hamilton.elimination.unranking import RankedCycles
+from cpknight.tours.base import TourProblem
 from cpknight.tours.counting import has_step_rules
 from cpknight.tours.cycle_form import CycleForm
-from cpknight.tours.numbered import numbered_clues
-from cpknight.tours.problem import TourProblem
+from cpknight.tours.rules.numbered import numbered_clues
+from cpknight.tours.rules.symmetric import symmetric_form
 from cpknight.tours.solution import Tour
-from cpknight.tours.symmetric import symmetric_form
 
 TRIES_TO_LIFT = 12
 

@@ -18,7 +18,7 @@ from cpknight.refutation.check import check_refutation
 from cpknight.refutation.formula import FALSE, MAX_FORMULA_LITERALS, TRUE, Formula
 
 if TYPE_CHECKING:
-    from cpknight.tours.problem import TourProblem
+    from cpknight.tours.base import TourProblem
 
 FEW_EXITS = 16
 

@@ -14,11 +14,12 @@ from cpknight.core.result import Result, Status
 from cpknight.cpsat import strategies as models
 from cpknight.graphs.adjacency import Ints
 from cpknight.hamilton.best.deep_search import long_cycle, long_path
+from cpknight.tours.base import TourProblem
+from cpknight.tours.best.trip_form import TripForm
 from cpknight.tours.cycle_form import commoner_colour
 from cpknight.tours.methods import NONE_FOUND, quick_attempt
-from cpknight.tours.problem import HamiltonianCycle, HamiltonianPath, KnightTour, TourProblem
+from cpknight.tours.problem import HamiltonianCycle, HamiltonianPath, KnightTour
 from cpknight.tours.solution import Tour
-from cpknight.tours.trip_form import TripForm
 
 # Subtour cuts that have not settled a graph in this many rounds seldom do, and the circuit model takes over.
 MOST_ROUNDS = 50

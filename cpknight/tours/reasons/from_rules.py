@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 from cpknight.core.certificates import impossible
 from cpknight.core.clock import check_time
 from cpknight.core.result import Result
+from cpknight.tours.certificates.rules import clue_clash, pinned_steps, symmetry_clash
 from cpknight.tours.reasons.claims import plain_nodes
-from cpknight.tours.rule_certificates import clue_clash, pinned_steps, symmetry_clash
 
 if TYPE_CHECKING:
-    from cpknight.tours.problem import TourProblem
+    from cpknight.tours.base import TourProblem
 
 MOST_SEARCHED = 5_000_000  # Nodes in all, as each pair of clues takes a breadth-first search.
 

@@ -12,17 +12,17 @@ from cpknight.core.options import Options
 from cpknight.core.race import GaveUp, Steps, finished, interleaved, within
 from cpknight.core.result import Result, Status
 from cpknight.hamilton.numbering import Numberings, possible_steps
+from cpknight.tours.base import TourProblem
 from cpknight.tours.counting import has_step_rules
 from cpknight.tours.cycle_form import CycleForm
 from cpknight.tours.methods import quick_attempt
-from cpknight.tours.numbered import numbered_clues, numbering_rules
-from cpknight.tours.ordered import by_routing
-from cpknight.tours.problem import TourProblem
 from cpknight.tours.reasons.at_a_glance import refute_at_a_glance
-from cpknight.tours.rule_reasons import refute_by_the_rules
+from cpknight.tours.reasons.from_rules import refute_by_the_rules
+from cpknight.tours.rules.numbered import numbered_clues, numbering_rules
+from cpknight.tours.rules.ordered import by_routing
+from cpknight.tours.rules.stepped import by_annealing, step_rules
+from cpknight.tours.rules.symmetric import by_quotients
 from cpknight.tours.solution import Tour
-from cpknight.tours.stepped import by_annealing, step_rules
-from cpknight.tours.symmetric import by_quotients
 
 WORK_PER_PLACE = 2e-5  # To state that a node may be at a step.
 SMALL_BOARD = 64  # Nodes, for which numbering is quick even without clues.
@@ -102,9 +102,7 @@ def without_the_model(problem: TourProblem, options: Options) -> Result | None:
     if not problem.symmetry and not problem.directed and rules:
         searches["annealing"] = by_annealing(without_global_rules(problem), rules, options)
     try:
-        name, result = finished(
-            within(MODEL_WORK_PER_NODE * problem.size, interleaved(searches))
-        )
+        name, result = finished(within(MODEL_WORK_PER_NODE * problem.size, interleaved(searches)))
     except GaveUp:
         return None
     return replace(result, strategy=name)

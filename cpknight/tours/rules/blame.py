@@ -14,7 +14,7 @@ from cpknight.core.errors import TimeLimitExceeded
 from cpknight.core.options import Options
 from cpknight.core.result import Result, Status
 from cpknight.core.words import in_words
-from cpknight.tours.problem import TourProblem
+from cpknight.tours.base import TourProblem
 
 # Naming the culprits is a courtesy, so it gets a second and a few times what the search took.
 SECONDS, TIMES_THE_SEARCH = 1.0, 3

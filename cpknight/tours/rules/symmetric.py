@@ -14,11 +14,11 @@ from cpknight.core.result import Result, Status
 from cpknight.graphs.adjacency import Ints
 from cpknight.hamilton.permutations import Orbits, extend_automorphism
 from cpknight.hamilton.quotient import Quotient, quotients
-from cpknight.tours.bare import BareCycle
+from cpknight.tours.base import TourProblem
 from cpknight.tours.cycle_form import CycleForm
 from cpknight.tours.methods import quick_attempt
-from cpknight.tours.problem import TourProblem
-from cpknight.tours.rules import Move
+from cpknight.tours.rules.bare import BareCycle
+from cpknight.tours.rules.keywords import Move
 
 # Where only some cycles lift to one tour, about half do. So this many failures suggest that none does.
 ATTEMPTS = 12

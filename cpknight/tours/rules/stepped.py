@@ -15,10 +15,10 @@ from cpknight.core.race import GaveUp, Steps, within
 from cpknight.core.result import Result, Status
 from cpknight.graphs.adjacency import Adjacency
 from cpknight.hamilton.annealing import StepRules, annealing_steps
+from cpknight.tours.base import TourProblem
 from cpknight.tours.cycle_form import CycleForm
 from cpknight.tours.methods import quick_attempt
-from cpknight.tours.problem import TourProblem
-from cpknight.tours.rules import Move, own_moves
+from cpknight.tours.rules.keywords import Move, own_moves
 from cpknight.tours.solution import Tour
 
 # A sum of steps that a rule bounds: the factor of each node's step from 0, the least and the most.

@@ -9,7 +9,7 @@ import numpy as np
 
 from cpknight.graphs.adjacency import Adjacency, Ints
 from cpknight.graphs.network import Network
-from cpknight.tours.problem import TourProblem
+from cpknight.tours.base import TourProblem
 
 
 class _Numbers(Network):

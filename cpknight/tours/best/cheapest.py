@@ -14,9 +14,9 @@ from cpknight.hamilton.best.prices import EdgesLeft, Prices
 from cpknight.hamilton.best.record import Record
 from cpknight.hamilton.best.relaxation import Relaxation
 from cpknight.hamilton.best.windows import LocalSearch
+from cpknight.tours.base import TourProblem
+from cpknight.tours.best.trip_form import TripForm
 from cpknight.tours.methods import by_the_quickest
-from cpknight.tours.problem import TourProblem
-from cpknight.tours.trip_form import TripForm
 
 # Up to this size the library tries every subset of the nodes, which is slower than the model.
 FEW_NODES = 20

@@ -12,7 +12,7 @@ from cpknight.drawing import svg
 from cpknight.drawing.arguments import listed
 from cpknight.drawing.figure import Figure
 from cpknight.graphs.adjacency import Bools, Ints
-from cpknight.tours.problem import TourProblem
+from cpknight.tours.base import TourProblem
 
 # More moves than this would be a smear, and a large file.
 MAX_MOVES = 20_000

@@ -9,9 +9,9 @@ from cpknight.core.draws import Draws
 from cpknight.core.errors import NotApplicable
 from cpknight.core.limits import check_limit
 from cpknight.hamilton.numbering import MAX_NODES, needed_steps
-from cpknight.tours.numbered import numbered_clues, numbering_rules
-from cpknight.tours.problem import TourProblem
-from cpknight.tours.sampling import sample
+from cpknight.tours.base import TourProblem
+from cpknight.tours.making.sampling import sample
+from cpknight.tours.rules.numbered import numbered_clues, numbering_rules
 from cpknight.tours.solution import Tour
 
 

@@ -9,8 +9,8 @@ from cpknight.core.words import in_words, plural
 from cpknight.drawing import svg
 from cpknight.drawing.arguments import Steps
 from cpknight.drawing.figure import Figure
-from cpknight.tours.marks import mark_colours, named, nodes_of
-from cpknight.tours.problem import TourProblem
+from cpknight.tours.base import TourProblem
+from cpknight.tours.pictures.marks import mark_colours, named, nodes_of
 
 
 def clues(figure: Figure, problem: TourProblem, certificate: Certificate) -> Steps:

@@ -1,7 +1,7 @@
 """A tour problem in the terms of `hamilton.numbering`."""
 
 from cpknight.hamilton.numbering import NumberingRules
-from cpknight.tours.problem import TourProblem
+from cpknight.tours.base import TourProblem
 
 
 def numbered_clues(problem: TourProblem) -> list[tuple[int, int]]:

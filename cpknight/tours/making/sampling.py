@@ -13,9 +13,9 @@ from cpknight.core.limits import check_limit
 from cpknight.graphs.adjacency import Ints
 from cpknight.hamilton.elimination.tables import TooWide
 from cpknight.tours import auto
-from cpknight.tours.problem import TourProblem
-from cpknight.tours.random_cycles import RandomCycles, SymmetricCycles
-from cpknight.tours.random_paths import chains_of_any_length
+from cpknight.tours.base import TourProblem
+from cpknight.tours.making.random_cycles import RandomCycles, SymmetricCycles
+from cpknight.tours.making.random_paths import chains_of_any_length
 from cpknight.tours.solution import Tour
 
 # In pairs of rows, of which the tables join a few million in a second.

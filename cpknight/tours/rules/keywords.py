@@ -14,7 +14,7 @@ from cpknight.core.validation import collection, whole_number
 from cpknight.graphs.adjacency import Ints
 
 if TYPE_CHECKING:
-    from cpknight.tours.problem import TourProblem
+    from cpknight.tours.base import TourProblem
 
 Move: TypeAlias = tuple[Any, Any]
 

@@ -11,9 +11,9 @@ from cpknight.core.options import Options
 from cpknight.core.race import GaveUp, Steps
 from cpknight.core.result import Result
 from cpknight.graphs.adjacency import Adjacency, Bools
+from cpknight.tours.base import TourProblem
 from cpknight.tours.methods import quick_attempt
-from cpknight.tours.problem import TourProblem
-from cpknight.tours.rules import own_moves
+from cpknight.tours.rules.keywords import own_moves
 
 ATTEMPTS = 20
 FEW_NEIGHBOURS = 3  # A route keeps away from a node with no more, which it could leave stranded.

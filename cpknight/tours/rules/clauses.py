@@ -17,7 +17,7 @@ from cpknight.core.clock import paced
 from cpknight.cpsat.constraints import Constraint, Linear, contains, variables_of
 from cpknight.cpsat.reading import Reading
 from cpknight.hamilton.ruled_cuts import RuledGraph
-from cpknight.hamilton.ruled_exchange import Cover
+from cpknight.hamilton.ruled_exchange import CycleCover
 from cpknight.hamilton.rules import Rule
 from cpknight.hamilton.sat import Literal
 from cpknight.tours.cycle_form import possible_ends
@@ -46,7 +46,7 @@ class Translation:
             self.graph.rules += rules or []
             self.left_out += rules is None
 
-    def order(self, cover: Cover) -> list[int]:
+    def order(self, cover: CycleCover) -> list[int]:
         """The tour's nodes, without depots."""
         cycle, depot = cover.cycle(), self._problem.size
         if self._problem.closed:
@@ -54,7 +54,7 @@ class Translation:
         cycle = cycle[cycle.index(depot) :] + cycle[: cycle.index(depot)]
         return [node for node in (cycle[::-1] if cycle[1] > depot else cycle) if node < depot]
 
-    def values(self, cover: Cover) -> dict[int, int]:
+    def values(self, cover: CycleCover) -> dict[int, int]:
         """Of the model's variables that have literals here."""
         domains, truth = self._reading.domains, cover.truth
         return {
@@ -177,7 +177,7 @@ class Translation:
         domains = self._reading.domains
         for values in product(*(range(domains[index][0], domains[index][-1] + 1) for index in variables)):
             assignment = dict(zip(variables, values, strict=True))
-            if not constraint.holds(assignment):  # type: ignore[arg-type]
+            if not constraint.holds(assignment):
                 yield Rule.clause(
                     [bit for index, value in assignment.items() for bit in self._is_not(index, value)]
                 )

@@ -14,7 +14,7 @@ from cpknight.graphs.distances import Distances
 from cpknight.graphs.sparse import SparseDistances
 from cpknight.hamilton.best.record import Record
 from cpknight.hamilton.best.round_trip import RoundTrip
-from cpknight.tours.problem import TourProblem
+from cpknight.tours.base import TourProblem
 from cpknight.tours.solution import Tour
 
 

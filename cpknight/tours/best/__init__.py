@@ -1,0 +1,1 @@
+"""Cheapest and longest tours."""

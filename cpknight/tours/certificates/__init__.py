@@ -1,0 +1,1 @@
+"""Checking, without a solver, that there is no tour."""

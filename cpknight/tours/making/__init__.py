@@ -1,0 +1,1 @@
+"""Random tours, and puzzles made from them."""

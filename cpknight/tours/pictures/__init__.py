@@ -1,0 +1,1 @@
+"""The parts of a tour's pictures that `view.py` and `arguments.py` put together."""
