@@ -66,7 +66,7 @@ class Numberings:
             self._nodes_at[step][node] = self._steps_of[node][step] = variable
         self._successors = rules.graph.lists()
         self._predecessors = Adjacency.from_arcs(self._size, rules.graph.heads, rules.graph.tails).lists()
-        self._solver = SatSolver(len(self._places), seed)
+        self._solver = SatSolver(len(self._places), seed, inprocessing=len(self._places) <= MOST_SIMPLIFIED)
 
     def __enter__(self) -> Self:
         for choices in (*self._nodes_at, *self._steps_of):
@@ -171,3 +171,7 @@ def _scattered(steps: list[int], candidates: set[int], chance: random.Random) ->
         if steps[place] in candidates and place - 1 not in chosen and place + 1 not in chosen:
             chosen[place] = steps[place]
     return list(chosen.values())
+
+
+# With more places, one simplification of the formula can take seconds, and cannot be interrupted.
+MOST_SIMPLIFIED = 5_000

@@ -39,7 +39,8 @@ def _by_the_best_method(problem: TourProblem, options: Options) -> Result:
 
         return (longest if problem.is_longest else cheapest)(problem, options)
     if not problem.visits_all:
-        return models.solve_with_rules(problem, options)
+        route = _any_route(problem)
+        return models.solve_with_rules(problem, options) if route is None else route
     if not problem.has_global_rules:
         return methods.by_the_quickest(problem, options)
     # On a large board, building the model would take longer than most searches.
@@ -49,6 +50,16 @@ def _by_the_best_method(problem: TourProblem, options: Options) -> Result:
     return models.solve_with_rules(
         problem, options if result is None else replace(options, hint=result.solution)
     )
+
+
+def _any_route(problem: TourProblem) -> Result | None:
+    """A shortest path, if nothing is asked of a path but its two ends."""
+    start, end = problem.numbered_ends
+    if start is None or end is None or problem.through or problem.has_objective:
+        return None
+    if not (tree := problem.network.adjacency.search(start)).reached()[end]:
+        return None
+    return Result(status=Status.FEASIBLE, solution=problem.tour_through(tree.path_to(end)), strategy="bfs")
 
 
 def solutions(problem: TourProblem, options: Options) -> Iterator[Tour]:

@@ -74,6 +74,7 @@ class HamiltonianCycle(TourProblem, Sources):
     The rules are those of `KnightTour`, but a graph has no `symmetry`.
 
     >>> import networkx as nx
+    >>> from cpknight import Tour
     >>> HamiltonianCycle(nx.cycle_graph(3)).verify(Tour([0, 2, 1], closed=True))
     """
 
@@ -115,6 +116,7 @@ class HamiltonianPath(TourProblem, Sources):
     The rules are those of `KnightTour`, but a graph has no `symmetry`.
 
     >>> import networkx as nx
+    >>> from cpknight import Tour
     >>> HamiltonianPath(nx.path_graph(3), start=2).verify(Tour([2, 1, 0]))
     """
 

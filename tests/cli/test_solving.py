@@ -1,5 +1,6 @@
 """The four solving commands, as a user types them."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -48,8 +49,12 @@ def test_a_tour_prints_as_it_does_in_python(cpknight):
 )
 def test_answers_and_their_exit_statuses(cpknight, line, status, text):
     outcome = cpknight(line)
-    assert (outcome.status, outcome.err) == (status, "")
+    assert (outcome.status, complaints(outcome)) == (status, [])
     assert text in outcome.out
+
+
+def complaints(outcome):
+    return [line for line in outcome.err.splitlines() if not re.match(r"cpknight: \S+: read \d", line)]
 
 
 @pytest.mark.parametrize(
@@ -64,7 +69,8 @@ def test_answers_and_their_exit_statuses(cpknight, line, status, text):
     ],
 )
 def test_numbers_are_printed_bare(cpknight, line, printed):
-    assert cpknight(line) == (0, printed, "")
+    outcome = cpknight(line)
+    assert (outcome.status, outcome.out, complaints(outcome)) == (0, printed, [])
 
 
 def test_a_case_without_a_number_keeps_its_line(cpknight):

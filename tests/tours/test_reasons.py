@@ -84,4 +84,4 @@ def test_the_queens_named_cannot_stand_together_and_none_is_named_in_vain(size, 
 
 def test_a_reason_that_rests_on_a_forbidden_move_says_so():
     problem = ck.KnightTour(6, closed=True, forbidden=[("a1", "b3")])
-    assert "without the forbidden move, a1 has only one neighbour" in ck.solve(problem).reason
+    assert "with the forbidden move taken away, a1 has only one neighbour" in ck.solve(problem).reason

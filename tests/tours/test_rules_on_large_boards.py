@@ -114,3 +114,15 @@ def test_a_few_hundred_queens_are_not_a_small_model():
     result = ck.solve(model, workers=1)
     columns = dict(result.solution.cells)
     assert (result.strategy, columns[0] + columns[1]) == ("patch", columns[2])
+
+
+def test_a_symmetric_tour_keeps_a_short_order():
+    order = [(5, 5), (15, 3), (9, 9), (2, 17)]
+    result = ck.solve(ck.KnightTour(20, closed=True, start=(0, 0), order=order, symmetry="half-turn"))
+    assert result.strategy == "quotient"
+    assert [square for square in result.solution.nodes if square in order] == order
+
+
+def test_any_path_between_two_squares_needs_no_model():
+    result = ck.solve(ck.SimplePath(8, start="a1", end="h8"))
+    assert (result.strategy, len(result.solution.moves())) == ("bfs", 6)

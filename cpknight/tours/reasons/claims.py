@@ -15,7 +15,7 @@ from cpknight.tours.base import TourProblem
 def claim(problem: TourProblem, reason: str, kind: str, nodes: Ints | Sequence[int], **more: Any) -> Result:
     """The reasons speak of the moves that are allowed, so they must say if some are not."""
     if problem.forbidden:
-        reason = f"without the forbidden move{'s' * (len(problem.forbidden) > 1)}, {reason}"
+        reason = f"with the forbidden move{'s' * (len(problem.forbidden) > 1)} taken away, {reason}"
     return impossible(reason, kind, nodes=plain_nodes(problem, nodes), **more)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Generator
 from contextlib import closing
 from dataclasses import replace
+from itertools import count
 
 from immutabledict import immutabledict
 
@@ -25,6 +26,7 @@ from cpknight.tours.rules.symmetric import by_quotients
 from cpknight.tours.solution import Tour
 
 WORK_PER_PLACE = 2e-5  # To state that a node may be at a step.
+WORK_TO_CHECK = 2e-5  # For each node of a tour.
 SMALL_BOARD = 64  # Nodes, for which numbering is quick even without clues.
 MOST_NUMBERED = 1_000  # Nodes. The places grow with their square.
 MODEL_WORK_PER_NODE = 1e-2  # Before the model joins in. The larger the board, the less it can do.
@@ -77,6 +79,20 @@ def symmetric_tour(problem: TourProblem, options: Options) -> Steps[Result]:
     return (yield from by_quotients(problem, options)) if proof is None else proof
 
 
+def _symmetric_in_order(problem: TourProblem, options: Options) -> Steps[Result]:
+    """One symmetric tour after another, as a short order is soon kept by chance."""
+    unordered = without_global_rules(problem).with_rules(symmetry=problem.symmetry)
+    for seed in count(options.seed):
+        result = yield from symmetric_tour(unordered, replace(options, seed=seed))
+        if result.solution is None:
+            return result
+        tour = problem.tour_through(problem.network.indices(result.solution.nodes))
+        if problem.accepts(tour):
+            break
+        yield WORK_TO_CHECK * problem.size
+    return replace(result, solution=tour)
+
+
 def _in_order(problem: TourProblem, options: Options) -> Steps[Result]:
     stops = problem.network.indices(problem.order).tolist()
     result = yield from by_routing(without_global_rules(problem), stops, options)
@@ -93,11 +109,14 @@ def without_the_model(problem: TourProblem, options: Options) -> Result | None:
     if (proof := refute_at_a_glance(problem)) is not None:
         return replace(proof, strategy="inspection")
     searches, rules = {}, step_rules(problem)
+    has_only_an_order = len(problem.order) > 1 and set(problem.clues.values()) <= {1}
     if problem.clues or (problem.order and problem.size <= SMALL_BOARD):
         searches["numbering"] = _by_numbering(problem, options)
     if problem.symmetry and not has_step_rules(problem):
         searches["quotient"] = symmetric_tour(problem, options)
-    if len(problem.order) > 1 and not problem.symmetry and set(problem.clues.values()) <= {1}:
+    elif problem.symmetry and has_only_an_order:
+        searches["quotient"] = _symmetric_in_order(problem, options)
+    elif has_only_an_order:
         searches["routing"] = _in_order(problem, options)
     if not problem.symmetry and not problem.directed and rules:
         searches["annealing"] = by_annealing(without_global_rules(problem), rules, options)
