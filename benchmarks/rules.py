@@ -3,7 +3,7 @@
 python benchmarks/rules.py [DATA] [--only WORD]
 
 DATA holds `puzzles/slitherlink.jsonl`, `masyu.jsonl` and `hidoku.jsonl`, each line with a `puzzle` as text.
-Every time includes building the problem and its model.
+T is the least of three runs. Every time includes building the problem and its model.
 """
 
 import argparse
@@ -165,7 +165,7 @@ def main() -> None:
     parser.add_argument("--only", default="", help="a word in the rows to measure")
     arguments = parser.parse_args()
     seconds(lambda: closed(8, symmetry="half-turn"), strategy="cpsat")  # Loads the solvers.
-    unit = seconds(lambda: closed(50), strategy="cpsat")[0]
+    unit = min(seconds(lambda: closed(50), strategy="cpsat")[0] for _ in range(3))
     print(
         f"| Work | Seconds | Ratio | Answered by |\n|---|---|---|---|\n| T | {unit:.2f} | | cpsat |",
         flush=True,

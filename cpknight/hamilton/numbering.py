@@ -23,6 +23,8 @@ from cpknight.hamilton.sat import Clause, Literal, SatSolver
 
 MAX_NODES = 10_000
 MAX_VARIABLES = 1_000_000
+# With more places, one simplification of the formula can take seconds, and cannot be interrupted.
+MOST_SIMPLIFIED = 5_000
 
 
 @dataclass(frozen=True)
@@ -171,7 +173,3 @@ def _scattered(steps: list[int], candidates: set[int], chance: random.Random) ->
         if steps[place] in candidates and place - 1 not in chosen and place + 1 not in chosen:
             chosen[place] = steps[place]
     return list(chosen.values())
-
-
-# With more places, one simplification of the formula can take seconds, and cannot be interrupted.
-MOST_SIMPLIFIED = 5_000
