@@ -18,6 +18,7 @@ from cpknight.comparison.worker import preload
 from cpknight.core.clock import Clock
 from cpknight.core.problem import PuzzleProblem
 from cpknight.cpsat.engine import Search
+from tests.hamilton.graphs import generalised_petersen
 from tests.random_problems import WAZIR
 
 MOST_CALLS = 60_000
@@ -138,7 +139,7 @@ IN_PYTHON = {
     "symmetric tour": lambda: ck.KnightTour(100, closed=True, symmetry="half-turn"),
     "Hamiltonian cycle": lambda: ck.HamiltonianCycle(grid(80)),
     "Hamiltonian path": lambda: ck.HamiltonianPath(nx.gnm_random_graph(2000, 16_000, seed=1, directed=True)),
-    "hard cycle": lambda: ck.HamiltonianCycle(nx.generalized_petersen_graph(1505, 2)),
+    "hard cycle": lambda: ck.HamiltonianCycle(generalised_petersen(1505, 2)),
     "cheapest cycle": lambda: ck.HamiltonianCycle(grid(60), weight="km"),
     "longest cycle": lambda: ck.LongestCycle(grid(81)),
     "longest path": lambda: ck.LongestPath(ck.Board.rectangle(2, 6000)),
