@@ -1,5 +1,6 @@
 """The same tests for every method that decides whether a graph has a Hamiltonian cycle."""
 
+import gc
 import os
 import signal
 import threading
@@ -115,9 +116,17 @@ def test_stops_at_the_time_limit(method):
     assert threading.active_count() <= threads
 
 
+@pytest.fixture
+def without_collector_callbacks():
+    """Hypothesis installs one, and Python drops a KeyboardInterrupt that is raised inside it."""
+    callbacks, gc.callbacks[:] = gc.callbacks[:], []
+    yield
+    gc.callbacks[:] = callbacks
+
+
 @pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")
 @pytest.mark.parametrize("method", METHODS)
-def test_ctrl_c_is_a_keyboard_interrupt(method):
+def test_ctrl_c_is_a_keyboard_interrupt(method, without_collector_callbacks):
     graph, started = endless(method), time.perf_counter()
     timer = threading.Timer(0.4, os.kill, [os.getpid(), signal.SIGINT])
     timer.start()
