@@ -26,7 +26,7 @@ from cpknight.cpsat.builder import Builder
 from cpknight.cpsat.constraints import Unreadable
 from cpknight.cpsat.engine import Outcome
 from cpknight.cpsat.model import Model
-from cpknight.cpsat.parameters import LEAN, has_own_limit, new_solver
+from cpknight.cpsat.parameters import BRIEF, has_own_limit, new_solver
 from cpknight.cpsat.reading import Reading
 from cpknight.cpsat.snapshot import Snapshot
 from cpknight.cpsat.structure import Structure
@@ -36,7 +36,6 @@ from cpknight.cpsat.windows import Windows
 SMALL_MODEL = 2_000
 # It may make a Boolean for each value of an integer, so that 500 queens are not a small model.
 VALUES_PER_VARIABLE = 4
-FIRST_TRY = {**LEAN, "max_number_of_conflicts": 1_000}
 # The work that the other methods may do first. It is about what CP-SAT would spend on preparing its search.
 HEAD_START, HEAD_START_PER_VARIABLE = 0.3, 3e-5
 # With one worker the whole model takes turns, and starts afresh each time. So they grow quickly.
@@ -52,11 +51,7 @@ def search(model: Model, options: Options) -> Result:
     is_small = _is_small(snapshot.cp)
     if not isinstance(snapshot.model, Builder) or (is_small and snapshot.objective is not None):
         return snapshot.best()
-    if (
-        is_small
-        and not options.params
-        and (outcome := snapshot.search(FIRST_TRY)).status is not Status.UNKNOWN
-    ):
+    if is_small and not options.params and (outcome := snapshot.search(BRIEF)).status is not Status.UNKNOWN:
         return snapshot.result_of(outcome)
     try:
         with collector_paused():

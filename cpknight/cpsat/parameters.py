@@ -20,6 +20,8 @@ LEAN: Parameters = {
     "symmetry_level": 0,
     "linearization_level": 0,
 }
+# A first try, which settles most small models.
+BRIEF = {**LEAN, "max_number_of_conflicts": 1_000}
 
 _ALWAYS: Parameters = {"catch_sigint_signal": False, "instantiate_all_variables": True}
 

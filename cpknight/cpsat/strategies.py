@@ -13,8 +13,6 @@ from cpknight.core.problem import PuzzleProblem
 from cpknight.core.puzzle import Method
 from cpknight.core.result import Result, Status
 
-QUICK_CONFLICTS = 1_000
-
 
 def solve(problem: PuzzleProblem, options: Options) -> Result:
     return solve_whole(problem.builder(), options)
@@ -31,9 +29,9 @@ def solutions(problem: PuzzleProblem, options: Options) -> Iterator[Any]:
 
 
 def solve_briefly(model: Any, options: Options) -> Result:
-    from cpknight.cpsat.parameters import LEAN
+    from cpknight.cpsat.parameters import BRIEF
 
-    return solve_whole(model, replace(options, params={**LEAN, "max_number_of_conflicts": QUICK_CONFLICTS}))
+    return solve_whole(model, replace(options, params=BRIEF))
 
 
 def solve_quickly_or_fully(problem: PuzzleProblem, options: Options) -> Result:

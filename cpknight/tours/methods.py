@@ -31,6 +31,7 @@ NONE_FOUND = "a complete search found no tour"
 NODES_PER_WINDOW_NODE = 50
 QUICK_TO_ELIMINATE = 60
 STEPS_BETWEEN_TOURS = 50_000
+WORK_PER_ATTEMPT, WORK_PER_NODE = 0.01, 3e-6  # What a race counts for one `quick_attempt`.
 
 
 def by_the_quickest(problem: TourProblem, options: Options) -> Result:

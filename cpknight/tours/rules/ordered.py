@@ -12,13 +12,12 @@ from cpknight.core.race import GaveUp, Steps
 from cpknight.core.result import Result
 from cpknight.graphs.adjacency import Adjacency, Bools
 from cpknight.tours.base import TourProblem
-from cpknight.tours.methods import quick_attempt
+from cpknight.tours.methods import WORK_PER_ATTEMPT, WORK_PER_NODE, quick_attempt
 from cpknight.tours.rules.keywords import own_moves
 
 ATTEMPTS = 20
 FEW_NEIGHBOURS = 3  # A route keeps away from a node with no more, which it could leave stranded.
 SHARE_AVOIDED = 0.15  # Of the nodes, at random, so that each further attempt takes another route.
-WORK_PER_ATTEMPT, WORK_PER_NODE = 0.01, 3e-6
 
 
 def by_routing(plain: TourProblem, stops: list[int], options: Options) -> Steps[Result]:

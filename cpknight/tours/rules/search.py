@@ -49,9 +49,9 @@ def quick_tour(plain: TourProblem, options: Options) -> Result:
 
 def numbered_tours(problem: TourProblem, options: Options) -> Generator[float | list[int], None, None]:
     """Each numbering that keeps the problem's rules, and between them the work done. May raise `GaveUp`."""
-    rules, clues = numbering_rules(problem), numbered_clues(problem)
     if problem.size > MOST_NUMBERED:
         raise GaveUp
+    rules, clues = numbering_rules(problem), numbered_clues(problem)
     if len({node for node, _ in clues}) < len(set(clues)) or len({step for _, step in clues}) < len(
         set(clues)
     ):
@@ -86,8 +86,7 @@ def _symmetric_in_order(problem: TourProblem, options: Options) -> Steps[Result]
         result = yield from symmetric_tour(unordered, replace(options, seed=seed))
         if result.solution is None:
             return result
-        tour = problem.tour_through(problem.network.indices(result.solution.nodes))
-        if problem.accepts(tour):
+        if (tour := _turned_to_fit(problem, result.solution)) is not None:
             break
         yield WORK_TO_CHECK * problem.size
     return replace(result, solution=tour)
@@ -96,18 +95,22 @@ def _symmetric_in_order(problem: TourProblem, options: Options) -> Steps[Result]
 def _in_order(problem: TourProblem, options: Options) -> Steps[Result]:
     stops = problem.network.indices(problem.order).tolist()
     result = yield from by_routing(without_global_rules(problem), stops, options)
-    tour = problem.tour_through(problem.network.indices(result.solution.nodes))
-    if not problem.accepts(tour):
+    if (tour := _turned_to_fit(problem, result.solution)) is None:
         raise GaveUp
     return replace(result, solution=tour)
 
 
+def _turned_to_fit(problem: TourProblem, tour: Tour) -> Tour | None:
+    """The tour from the problem's start and in its direction, if it then keeps every rule."""
+    turned = problem.tour_through(problem.network.indices(tour.nodes))
+    return turned if problem.accepts(turned) else None
+
+
 def without_the_model(problem: TourProblem, options: Options) -> Result | None:
     """An answer from the methods that suit its rules, unless they give up or take too long."""
-    if (proof := refute_by_the_rules(problem)) is not None:
-        return replace(proof, strategy="inspection")
-    if (proof := refute_at_a_glance(problem)) is not None:
-        return replace(proof, strategy="inspection")
+    for refute in (refute_by_the_rules, refute_at_a_glance):
+        if (proof := refute(problem)) is not None:
+            return replace(proof, strategy="inspection")
     searches, rules = {}, step_rules(problem)
     has_only_an_order = len(problem.order) > 1 and set(problem.clues.values()) <= {1}
     if problem.clues or (problem.order and problem.size <= SMALL_BOARD):

@@ -17,7 +17,7 @@ from cpknight.graphs.adjacency import Adjacency
 from cpknight.hamilton.annealing import StepRules, annealing_steps
 from cpknight.tours.base import TourProblem
 from cpknight.tours.cycle_form import CycleForm
-from cpknight.tours.methods import quick_attempt
+from cpknight.tours.methods import WORK_PER_ATTEMPT, WORK_PER_NODE, quick_attempt
 from cpknight.tours.rules.keywords import Move, own_moves
 from cpknight.tours.solution import Tour
 
@@ -27,7 +27,6 @@ StepRule = tuple[Mapping[int, int], float, float]
 SHORT_GAP = 8
 ROUTES_TO_TRY = 50
 FIRST_PATIENCE, PATIENCE_GROWTH = 0.6, 1.2  # In work.
-WORK_PER_ATTEMPT, WORK_PER_NODE = 0.01, 3e-6
 
 
 def step_rules(problem: TourProblem) -> list[StepRule]:
