@@ -1,25 +1,23 @@
-"""A board: cells, and where a step from each one leads."""
+"""A board, and the ways to make one."""
 
 from __future__ import annotations
 
-import copy
-import operator
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import is_dataclass
-from typing import TYPE_CHECKING, Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from cpknight.boards import given, notation, surfaces
-from cpknight.boards.lattices import HEXAGONS, Lattice
-from cpknight.boards.moves import grid_of, move_network, no_offsets
+from cpknight.boards.geometry import Geometry, Square, position
+from cpknight.boards.lattices import HEXAGONS
+from cpknight.boards.moves import move_network
 from cpknight.boards.pieces import KNIGHT, Piece, as_piece
 from cpknight.boards.polygons import cube_tiling, tiling_of, triangle_tiling
-from cpknight.boards.region import Cell, Offset, Region
+from cpknight.boards.region import Region
 from cpknight.boards.surfaces import Surface
 from cpknight.boards.tiling import Tiling
-from cpknight.boards.walls import NO_WALLS, Walls
 from cpknight.core.errors import InputError, quote
 from cpknight.core.limits import MAX_CELLS, check_limit
 from cpknight.core.validation import collection, whole_number
@@ -28,20 +26,14 @@ from cpknight.core.words import plural
 if TYPE_CHECKING:
     import networkx as nx
 
-Square: TypeAlias = Sequence[int] | str
 
-
-class Board:
+class Board(Geometry):
     """An immutable set of cells on a surface. A new surface is a subclass that overrides `step`.
 
     >>> board = Board.rectangle(3, 4).without(["a1"])
     >>> len(board), board.cell("d3"), (2, 0) in board
     (11, (0, 3), False)
     """
-
-    _region: Region
-    _surface: Surface = surfaces.FLAT
-    _walls: Walls = NO_WALLS
 
     def __init__(self, cells: Iterable[Sequence[int]]) -> None:
         self._region = given.region_of_cells(cells)
@@ -152,7 +144,7 @@ class Board:
 
     def without(self, cells: Iterable[Square]) -> Self:
         """The same frame and surface, with holes at `cells`."""
-        holes = [given.position(self, square) for square in collection(cells, "the cells to remove")]
+        holes = [position(self, square) for square in collection(cells, "the cells to remove")]
         places = np.array(list(map(self._region.place, holes)), dtype=np.int64)
         return self._changed(self._region.without(places), self._walls.away_from(places))
 
@@ -167,123 +159,9 @@ class Board:
         """
         return self._changed(self._region, self._walls.adding(given.wall_places(self, pairs)))
 
-    def unwalled(self) -> Self:
-        return self._changed(self._region, NO_WALLS) if self._walls else self
-
-    def _changed(self, region: Region, walls: Walls) -> Self:
-        board = copy.copy(self)
-        vars(board).update(_region=region, _walls=walls)
-        if not walls:  # Boards are compared by their attributes, and one made without walls has none.
-            del vars(board)["_walls"]
-        return board
-
-    def step(self, cell: Cell, offset: Offset) -> Cell | None:
-        """Where `offset` leads from `cell`, or None if there is no such cell, or a wall is in the way."""
-        if not self._surface.lattice.is_grid:
-            raise no_offsets(self)
-        if type(cell) is not tuple or len(cell) != len(self._region.shape):
-            cell = given.position(self, cell)
-        if len(offset) != len(cell):
-            raise InputError(f"the offset {quote(offset)} must have {len(cell)} numbers, as the cells do")
-        target = tuple(map(operator.add, cell, offset))
-        if self._surface.glue is not None:
-            target = tuple(self._surface.glue(target, self.shape))
-        if self._walls is not NO_WALLS and grid_of(self).is_one_step(offset):
-            ends = self._region.places(np.array([cell, target]).T)
-            if self._walls.between(ends[:1], ends[1:])[0]:
-                return None
-        return target if self._region.holds(target) else None
-
     def graph(self, piece: Piece = KNIGHT) -> nx.Graph:
         """A node for every cell, and an edge for every move of `piece`. Directed, if some move is one-way."""
         return move_network(self, as_piece(piece)).to_networkx()
-
-    def cell(self, name: Square) -> Cell:
-        """The cell that a name such as "e4", or its coordinates, stand for."""
-        cell = given.position(self, name)
-        if not self._region.holds(cell):
-            is_off = self.lattice.is_outside(cell, self.shape)
-            raise InputError(
-                f"{quote(name)} is {'not on' if is_off else 'a hole in'} this {self.description}"
-            )
-        return cell
-
-    def name(self, cell: Square) -> str:
-        """A square's name, such as "e4". Boxes, hexagons and tiles have none, and use coordinates."""
-        located = given.position(self, cell)
-        if self.has_square_names:
-            return notation.square_name(located, self._region)
-        return ",".join(map(str, located))
-
-    @property
-    def shape(self) -> tuple[int, ...]:
-        """The sides of the frame."""
-        return self._region.shape
-
-    @property
-    def hole_count(self) -> int:
-        return self._region.hole_count - self.lattice.outside_count(self.shape)
-
-    @property
-    def region(self) -> Region:
-        return self._region
-
-    @property
-    def surface(self) -> Surface:
-        return self._surface
-
-    @property
-    def lattice(self) -> Lattice:
-        return self._surface.lattice
-
-    @property
-    def walls(self) -> Walls:
-        return self._walls
-
-    @property
-    def has_frame(self) -> bool:
-        """Whether coordinates say where a cell is. A tile's one coordinate is only its number."""
-        return self._surface.lattice.is_grid
-
-    @property
-    def has_square_names(self) -> bool:
-        return len(self.shape) == 2 and self.lattice.is_chequered
-
-    @property
-    def is_unbroken(self) -> bool:
-        """Whether the frame is full, with no hole or wall to end a line."""
-        return not self._region.hole_count and not self._walls
-
-    @property
-    def has_own_step(self) -> bool:
-        return type(self).step is not Board.step
-
-    @property
-    def is_flat(self) -> bool:
-        """Whether a step is plain addition."""
-        return self._surface.glue is None and self.has_frame and not self.has_own_step and not self._walls
-
-    @property
-    def description(self) -> str:
-        """Such as "8x8 board" or "6x6 torus"."""
-        if description := self.lattice.describe(self.shape):
-            return description
-        noun = type(self).__name__ if self.has_own_step else self._surface.noun(len(self.shape))
-        return f"{'x'.join(map(str, self.shape))} {noun}"
-
-    def __len__(self) -> int:
-        return len(self._region)
-
-    def __iter__(self) -> Iterator[Cell]:
-        return iter(self._region)
-
-    def __contains__(self, square: Any) -> bool:
-        if type(square) is tuple and all(type(coordinate) is int for coordinate in square):
-            return self._region.holds(square)
-        try:
-            return self._region.holds(given.position(self, square))
-        except InputError:
-            return False
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Board) or type(self) is not type(other):

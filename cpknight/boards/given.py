@@ -2,23 +2,18 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cpknight.boards import notation
+from cpknight.boards.geometry import Geometry, Square, as_cell
 from cpknight.boards.moves import are_neighbours
 from cpknight.boards.network import cell_indices
-from cpknight.boards.region import Cell, Region
+from cpknight.boards.region import Region
 from cpknight.core.errors import InputError, quote
 from cpknight.core.validation import collection, whole_number
 from cpknight.graphs.adjacency import Ints
-
-if TYPE_CHECKING:
-    from cpknight.boards.board import Board, Square
 
 
 def frame(sides: Sequence[int]) -> Region:
@@ -27,7 +22,7 @@ def frame(sides: Sequence[int]) -> Region:
 
 def region_of_cells(cells: Iterable[Sequence[int]]) -> Region:
     """These cells, in the smallest frame that holds them."""
-    listed = [_as_cell(cell) for cell in collection(cells, "a board's cells")]
+    listed = [as_cell(cell) for cell in collection(cells, "a board's cells")]
     if not listed:
         raise InputError("a board needs at least one cell, and this one has none")
     for cell in listed:
@@ -48,7 +43,7 @@ def region_of_mask(array: ArrayLike) -> Region:
     return frame(mask.shape).without(np.flatnonzero(mask == 0))
 
 
-def wall_places(board: Board, pairs: Iterable[Sequence[Square]]) -> Ints:
+def wall_places(board: Geometry, pairs: Iterable[Sequence[Square]]) -> Ints:
     """A row for each wall, with the places of the two cells that it parts."""
     listed = collection(pairs, "the walls")
     for pair in listed:
@@ -59,38 +54,3 @@ def wall_places(board: Board, pairs: Iterable[Sequence[Square]]) -> Ints:
         first, second = map(quote, listed[apart[0]])
         raise InputError(f"{first} and {second} are not neighbours, so no wall can stand between them")
     return board.region.places_at(ends)
-
-
-def position(board: Board, square: Square) -> Cell:
-    """The position in the frame that `square` stands for, which may be a hole."""
-    if not isinstance(square, str):
-        cell: Cell | None = _as_cell(square)
-    else:
-        cell = notation.parse_coordinates(square)
-        if cell is None and board.has_square_names:
-            cell = notation.parse_square_name(square, board.region)
-    if cell is None or board.region.place(cell) is None:
-        extent = _extent(board, by_name=isinstance(square, str) and "," not in square)
-        raise InputError(f"{quote(square)} is not on this {board.description}, whose {extent}")
-    return cell
-
-
-def _extent(board: Board, *, by_name: bool) -> str:
-    first = board.region.corner
-    last = tuple(start + side - 1 for start, side in zip(first, board.shape, strict=True))
-    if by_name and board.has_square_names:
-        return f"squares run from a1 to {board.name((first[0], last[1]))}"
-    if by_name and not board.has_frame:
-        return f"tiles are numbered from 0 to {last[0]}"
-    return f"coordinates run from {first} to {last}"
-
-
-def _as_cell(cell: Any) -> Cell:
-    try:
-        if isinstance(cell, tuple | list | np.ndarray) and len(cell):
-            return tuple(map(operator.index, cell))
-    except TypeError:
-        pass
-    raise InputError(
-        f"{quote(cell)} is not a cell, which is a tuple of whole numbers such as (0, 3), or (5,) on tiles"
-    )

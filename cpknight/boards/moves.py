@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
 from cpknight.boards import tile_moves
-from cpknight.boards.lattices import Grid, Leap, leaps_on, rides_on
+from cpknight.boards.geometry import Geometry, grid_of
+from cpknight.boards.lattices import Leap, leaps_on, rides_on
 from cpknight.boards.network import BoardNetwork
 from cpknight.boards.pieces import KING, Piece, Stride
 from cpknight.boards.region import MAX_PLACES, Offset, as_cells
@@ -17,36 +17,23 @@ from cpknight.core.errors import InputError, quote
 from cpknight.core.limits import MAX_CELLS, MAX_MOVES, check_limit
 from cpknight.graphs.adjacency import Adjacency, Bools, Ints
 
-if TYPE_CHECKING:
-    from cpknight.boards.board import Board
-
 NOWHERE = -1
 _MOVES_AT_A_TIME = 1_000_000
 
 
-def grid_of(board: Board) -> Grid:
-    if not board.has_frame:
-        raise no_offsets(board)
-    return cast(Grid, board.lattice)
-
-
-def no_offsets(board: Board) -> InputError:
-    return InputError(f"the {board.description} has no offsets; board.graph(piece) gives its moves")
-
-
-def leaps(board: Board, piece: Piece) -> tuple[Leap, ...]:
+def leaps(board: Geometry, piece: Piece) -> tuple[Leap, ...]:
     return leaps_on(grid_of(board), piece, len(board.shape))
 
 
-def leap_offsets(board: Board, piece: Piece) -> tuple[Offset, ...]:
+def leap_offsets(board: Geometry, piece: Piece) -> tuple[Offset, ...]:
     return tuple(way.offset for way in leaps(board, piece))
 
 
-def ride_offsets(board: Board, piece: Piece) -> tuple[Offset, ...]:
+def ride_offsets(board: Geometry, piece: Piece) -> tuple[Offset, ...]:
     return rides_on(grid_of(board), piece, len(board.shape))
 
 
-def leap(board: Board, origins: Ints, offset: Offset, leg: Offset | None = None) -> Ints:
+def leap(board: Geometry, origins: Ints, offset: Offset, leg: Offset | None = None) -> Ints:
     """The index of the cell that `offset` leads to from each of the coordinates, or NOWHERE."""
     targets = _landings(board, origins, offset)
     if board.walls:
@@ -56,7 +43,7 @@ def leap(board: Board, origins: Ints, offset: Offset, leg: Offset | None = None)
     return targets
 
 
-def _landings(board: Board, origins: Ints, offset: Offset) -> Ints:
+def _landings(board: Geometry, origins: Ints, offset: Offset) -> Ints:
     """Where the surface takes each of the coordinates, whatever walls there are."""
     check_time()
     if board.has_own_step:
@@ -67,14 +54,14 @@ def _landings(board: Board, origins: Ints, offset: Offset) -> Ints:
     return board.region.indices(targets)
 
 
-def _stop_at_walls(board: Board, cells: Ints, targets: Ints, offset: Offset) -> None:
+def _stop_at_walls(board: Geometry, cells: Ints, targets: Ints, offset: Offset) -> None:
     if grid_of(board).is_one_step(offset):
         moving = np.flatnonzero((cells != NOWHERE) & (targets != NOWHERE))
         places = board.region.places_at
         targets[moving[board.walls.between(places(cells[moving]), places(targets[moving]))]] = NOWHERE
 
 
-def _leap_one_by_one(board: Board, origins: Ints, offset: Offset) -> Ints:
+def _leap_one_by_one(board: Geometry, origins: Ints, offset: Offset) -> Ints:
     targets = np.empty_like(origins)
     outside = tuple(first - 1 for first in board.region.corner)
     for number, cell in paced(enumerate(as_cells(origins))):
@@ -98,7 +85,7 @@ def _is_cell(target: object, dimensions: int) -> bool:
     )
 
 
-def ride(board: Board, origins: Ints, offset: Offset) -> Iterator[Ints]:
+def ride(board: Geometry, origins: Ints, offset: Offset) -> Iterator[Ints]:
     """The first, second, ... cell of the line from each of the coordinates; NOWHERE once it has ended."""
     homes = board.region.indices(origins)
     riding = np.arange(len(homes))
@@ -119,18 +106,18 @@ def ride(board: Board, origins: Ints, offset: Offset) -> Iterator[Ints]:
         previous = targets
 
 
-def _leap_targets(board: Board, piece: Piece, origins: Ints) -> Iterator[Ints]:
+def _leap_targets(board: Geometry, piece: Piece, origins: Ints) -> Iterator[Ints]:
     return (leap(board, origins, *way) for way in leaps(board, piece))
 
 
-def _targets(board: Board, piece: Piece, origins: Ints) -> Iterator[Ints]:
+def _targets(board: Geometry, piece: Piece, origins: Ints) -> Iterator[Ints]:
     """For each way in which the piece moves on a grid, where that leads from each of the coordinates."""
     yield from _leap_targets(board, piece, origins)
     for offset in ride_offsets(board, piece):
         yield from ride(board, origins, offset)
 
 
-def moves_from(board: Board, piece: Piece, cells: Ints) -> Iterator[tuple[Ints, Ints]]:
+def moves_from(board: Geometry, piece: Piece, cells: Ints) -> Iterator[tuple[Ints, Ints]]:
     """Batches of moves from the cells at these indices, as origins and targets. A move may come twice.
 
     On a grid no other cell is looked at, so the board may be huge.
@@ -147,7 +134,9 @@ def moves_from(board: Board, piece: Piece, cells: Ints) -> Iterator[tuple[Ints, 
         yield cells[is_move], targets[is_move]
 
 
-def _straight_rides(board: Board, cells: Ints, origins: Ints, offset: Offset) -> Iterator[tuple[Ints, Ints]]:
+def _straight_rides(
+    board: Geometry, cells: Ints, origins: Ints, offset: Offset
+) -> Iterator[tuple[Ints, Ints]]:
     """Many distances at once, as a few riders may each have a million cells ahead of them."""
     covered = 0
     while len(cells):
@@ -163,7 +152,7 @@ def _straight_rides(board: Board, cells: Ints, origins: Ints, offset: Offset) ->
         cells, origins, covered = cells[is_reached[:, -1]], origins[:, is_reached[:, -1]], covered + span
 
 
-def are_neighbours(board: Board, first: Ints, second: Ints) -> Bools:
+def are_neighbours(board: Geometry, first: Ints, second: Ints) -> Bools:
     """Whether a king can step from each cell of `first` to the one of `second`."""
     if not board.has_frame:
         return tile_moves.all_moves(board, KING).has_arcs(first, second)
@@ -173,12 +162,12 @@ def are_neighbours(board: Board, first: Ints, second: Ints) -> Bools:
     return np.asarray(found & (first != second))
 
 
-def check_piece(board: Board, piece: Piece) -> None:
+def check_piece(board: Geometry, piece: Piece) -> None:
     """Refuse a piece whose moves mean nothing on this board."""
     board.lattice.check_piece(piece, len(board.shape))
 
 
-def check_size(board: Board, piece: Piece) -> None:
+def check_size(board: Geometry, piece: Piece) -> None:
     """Refuse a piece that does not suit the board, or whose moves would not fit in memory."""
     check_piece(board, piece)
     check_limit(len(board), MAX_CELLS, "cells", f"the {board.description}")
@@ -186,7 +175,7 @@ def check_size(board: Board, piece: Piece) -> None:
     check_limit(moves, MAX_MOVES, "moves to consider", f"the {piece} on the {board.description}")
 
 
-def most_moves(board: Board, piece: Piece) -> int:
+def most_moves(board: Geometry, piece: Piece) -> int:
     """About how many moves there are to consider from one cell."""
     if not board.has_frame:
         return -(-tile_moves.most_moves(board, piece) // len(board))
@@ -194,19 +183,19 @@ def most_moves(board: Board, piece: Piece) -> int:
     return len(leaps(board, piece)) + len(ride_offsets(board, piece)) * longest_line
 
 
-def may_be_one_way(board: Board, piece: Piece) -> bool:
+def may_be_one_way(board: Geometry, piece: Piece) -> bool:
     """False if every move is sure to have its reverse, which takes no time to tell."""
     if all(isinstance(stride, Stride) for stride in piece.strides):
         return False
     return bool(piece.exact_offsets or board.hole_count or board.walls or board.has_own_step)
 
 
-def is_directed(board: Board, piece: Piece) -> bool:
+def is_directed(board: Geometry, piece: Piece) -> bool:
     """Whether some move lacks its reverse. The moves are listed only if that is possible."""
     return may_be_one_way(board, piece) and move_network(board, piece).directed
 
 
-def move_network(board: Board, piece: Piece) -> BoardNetwork:
+def move_network(board: Geometry, piece: Piece) -> BoardNetwork:
     check_size(board, piece)
     moves = _grid_moves(board, piece) if board.has_frame else tile_moves.all_moves(board, piece)
     if board.has_own_step:
@@ -214,7 +203,7 @@ def move_network(board: Board, piece: Piece) -> BoardNetwork:
     return BoardNetwork(board, moves, directed=may_be_one_way(board, piece) and len(_one_way(moves)) > 0)
 
 
-def _grid_moves(board: Board, piece: Piece) -> Adjacency:
+def _grid_moves(board: Geometry, piece: Piece) -> Adjacency:
     columns = [targets.astype(np.int32) for targets in _targets(board, piece, board.region.coordinates())]
     has_repeats = not board.is_flat or ride_offsets(board, piece)
     # A block of rows at a time, so that the clock is heeded however many moves there are.
@@ -246,7 +235,7 @@ def _one_way(moves: Adjacency) -> Ints:
     return np.flatnonzero(~moves.has_arcs(moves.heads, moves.tails))
 
 
-def two_way_kin(board: Board, piece: Piece) -> Piece:
+def two_way_kin(board: Geometry, piece: Piece) -> Piece:
     """The piece, cured of lameness and leaping in all directions. On a sound surface it can always return."""
     lengths = [[leap.short, leap.long] for leap in piece.lame_leaps]
     lengths += [grid_of(board).lengths(offset) for offset in piece.exact_offsets]
@@ -255,7 +244,7 @@ def two_way_kin(board: Board, piece: Piece) -> Piece:
     return Piece(strides) if strides else KING
 
 
-def _check_reversible(board: Board, piece: Piece, moves: Adjacency) -> None:
+def _check_reversible(board: Geometry, piece: Piece, moves: Adjacency) -> None:
     """A user's `step` must not be what makes a move one-way, as that is nearly always a slip."""
     if (kin := two_way_kin(board, piece)) != piece:
         moves = _grid_moves(board, kin)

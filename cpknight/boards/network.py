@@ -6,21 +6,19 @@ from array import array
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
+from cpknight.boards.geometry import Geometry
 from cpknight.graphs.adjacency import Adjacency, Ints
 from cpknight.graphs.network import Network
-
-if TYPE_CHECKING:
-    from cpknight.boards.board import Board
 
 
 class BoardNetwork(Network):
     """The cells of a board in reading order, each with its moves in the piece's order."""
 
-    def __init__(self, board: Board, adjacency: Adjacency, *, directed: bool = False) -> None:
+    def __init__(self, board: Geometry, adjacency: Adjacency, *, directed: bool = False) -> None:
         self.board, self.adjacency, self.directed = board, adjacency, directed
 
     def indices(self, nodes: Sequence[Any]) -> Ints:
@@ -30,7 +28,7 @@ class BoardNetwork(Network):
         return self.board.region.cells(np.asarray(indices, dtype=np.int64))
 
 
-def cell_indices(board: Board, squares: Sequence[Any]) -> Ints:
+def cell_indices(board: Geometry, squares: Sequence[Any]) -> Ints:
     """The indices of cells or square names. One that is not on the board raises `InputError`."""
     dimensions = len(board.shape)
     # Plain tuples of ints, as a million-cell tour has them, go through in bulk.

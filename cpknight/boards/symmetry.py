@@ -7,7 +7,8 @@ from typing import TypeAlias
 import numpy as np
 
 from cpknight.boards.board import Board
-from cpknight.boards.moves import grid_of, move_network
+from cpknight.boards.geometry import grid_of
+from cpknight.boards.moves import move_network
 from cpknight.boards.network import cell_indices
 from cpknight.boards.pieces import Piece
 from cpknight.boards.region import Cell

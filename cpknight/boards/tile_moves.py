@@ -7,18 +7,16 @@ END. Tracks take no notice of holes and walls, as leaps pass over both.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
+from cpknight.boards.geometry import Geometry
 from cpknight.boards.pieces import Piece, Stride
 from cpknight.boards.region import distinct
 from cpknight.boards.tiling import NO_SIDE, Tiling
 from cpknight.core.clock import check_time, paced
 from cpknight.graphs.adjacency import Adjacency, Ints
-
-if TYPE_CHECKING:
-    from cpknight.boards.board import Board
 
 END = -1
 _MOVES_AT_A_TIME = 1_000_000
@@ -109,16 +107,16 @@ def _leaps(tiling: Tiling, short: int, long: int) -> Iterator[Pairs]:
                 yield origins[allowed][ends != END], track.tiles[ends[ends != END]]
 
 
-def _tiling(board: Board) -> Tiling:
+def _tiling(board: Geometry) -> Tiling:
     return cast(Tiling, board.lattice)
 
 
-def _cell_of_tile(board: Board) -> Ints:
+def _cell_of_tile(board: Geometry) -> Ints:
     """Each tile's index among the board's cells, or a negative number for a hole."""
     return board.region.indices([np.arange(len(_tiling(board)))])
 
 
-def _groups(board: Board, labels: Ints, tiles: Ints) -> Adjacency:
+def _groups(board: Geometry, labels: Ints, tiles: Ints) -> Adjacency:
     """For each label, the indices of the cells among the tiles that have it, in order."""
     cells = _cell_of_tile(board)[tiles]
     keys = distinct((labels.astype(np.int64) * len(board) + cells)[cells >= 0])
@@ -126,7 +124,7 @@ def _groups(board: Board, labels: Ints, tiles: Ints) -> Adjacency:
     return Adjacency.from_arcs(int(labels.max()) + 1, *np.divmod(keys, len(board)))
 
 
-def _lines(board: Board, stride: Stride) -> set[tuple[int, ...]]:
+def _lines(board: Geometry, stride: Stride) -> set[tuple[int, ...]]:
     """A rider's lines, each from hole or wall to hole or wall."""
     tiles, following = (_corner_track if stride.short else _side_track)(_tiling(board))
     is_cell = _cell_of_tile(board)[tiles] >= 0
@@ -142,7 +140,7 @@ def _lines(board: Board, stride: Stride) -> set[tuple[int, ...]]:
     return {tuple(lines.neighbours(line)) for line in paced(np.flatnonzero(lines.degrees > 1).tolist())}
 
 
-def _ride_lines(board: Board, piece: Piece) -> set[tuple[int, ...]]:
+def _ride_lines(board: Geometry, piece: Piece) -> set[tuple[int, ...]]:
     return {line for stride in piece.spread_strides if stride.rides for line in _lines(board, stride)}
 
 
@@ -162,7 +160,7 @@ def _within(groups: Adjacency, size: int) -> Iterator[Pairs]:
         yield cells + first, others
 
 
-def _jumps(board: Board, piece: Piece) -> Iterator[Pairs]:
+def _jumps(board: Geometry, piece: Piece) -> Iterator[Pairs]:
     """Batches of the moves that are not rides, between cells. Their reverses are moves too."""
     tiling, cell_of_tile, places = _tiling(board), _cell_of_tile(board), board.region.places_at()
     for stride in piece.spread_strides:
@@ -189,13 +187,13 @@ def _edges(size: int, batches: Iterator[Pairs]) -> Ints:
     return np.column_stack(np.divmod(distinct(np.concatenate(keys)), size))
 
 
-def _all_pairs(board: Board, piece: Piece) -> Iterator[Pairs]:
+def _all_pairs(board: Geometry, piece: Piece) -> Iterator[Pairs]:
     yield from _jumps(board, piece)
     if lines := _ride_lines(board, piece):
         yield from _within(Adjacency.from_lists(list(lines)), len(board))
 
 
-def all_moves(board: Board, piece: Piece) -> Adjacency:
+def all_moves(board: Geometry, piece: Piece) -> Adjacency:
     """A leap's reverse can only be found by looking everywhere, so the moves are listed whole, and kept."""
     tiling, key = _tiling(board), (board.region.key, board.walls)
     tiling.check_piece(piece, 1)
@@ -208,7 +206,7 @@ def all_moves(board: Board, piece: Piece) -> Adjacency:
     return Adjacency(moves.starts, moves.heads)
 
 
-def most_moves(board: Board, piece: Piece) -> int:
+def most_moves(board: Geometry, piece: Piece) -> int:
     """A bound on the moves that `all_moves` goes through."""
     tiling = _tiling(board)
     moves = sum(len(line) ** 2 for line in _ride_lines(board, piece))
@@ -220,6 +218,6 @@ def most_moves(board: Board, piece: Piece) -> int:
     return moves
 
 
-def lines_of_attack(board: Board, piece: Piece) -> list[tuple[int, ...]]:
+def lines_of_attack(board: Geometry, piece: Piece) -> list[tuple[int, ...]]:
     pairs = _edges(len(board), _jumps(board, piece)).tolist()
     return sorted({*_ride_lines(board, piece), *map(tuple, paced(pairs))})
