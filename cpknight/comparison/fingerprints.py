@@ -22,7 +22,7 @@ from cpknight.core.errors import InputError
 from cpknight.core.problem import Problem
 from cpknight.core.strategies import Strategy
 from cpknight.formats.plain import Encoder
-from cpknight.formats.problems import is_users_own, problem_to_plain
+from cpknight.formats.problems import RULES, is_users_own, problem_to_plain
 
 _ATOMS = (type(None), bool, int, float, complex, str)
 # What Python keeps on a class for its own use, some of it only once the class has been pickled.
@@ -39,7 +39,10 @@ def problem_fingerprint(problem: Any) -> str:
         with suppress(InputError):  # A subclass with arguments of its own has no saved form.
             plain = problem_to_plain(problem)
             plain.get("graph", {}).pop("pos", None)  # Where its nodes are drawn is no part of a problem.
-            return plain_fingerprint(plain)
+            # Nor is a rule that it does not use, so that a new kind of rule changes no fingerprint.
+            return plain_fingerprint(
+                {key: value for key, value in plain.items() if value or key not in RULES}
+            )
     return _fingerprint(problem)
 
 

@@ -41,9 +41,7 @@ class Puzzle:
     """Each folder `cpknight/NAME/` that has a `puzzle.py` declares one of these there, as `PUZZLE`."""
 
     methods: Mapping[str, Method]
-    # The kinds of problem, with the arguments that are always saved. Others are saved only when used, so
-    # that a new keyword changes no older file or fingerprint.
-    saved_problems: Mapping[type[PuzzleProblem], tuple[str, ...]]
+    saved_problems: tuple[type[PuzzleProblem], ...]
     # The solution's class, and the JSON type of each of its fields; None allows any.
     saved_solution: tuple[type, Mapping[str, type | None]]
     # The problem as a coloured graph, for counting up to all its automorphisms.

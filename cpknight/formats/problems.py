@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 
 # The kind under which a problem of the user's own is saved, as a description.
 DESCRIBED = "Problem"
+RULES = {"required", "forbidden", "clues", "order", "symmetry"}
+# A file may leave out these arguments, which are then not in use.
+_MAY_BE_ABSENT = {"end", "weight", *RULES}
 
 
 def problem_to_plain(problem: Any, encoder: Encoder | None = None) -> dict[str, Any]:
@@ -43,14 +46,14 @@ def problem_to_plain(problem: Any, encoder: Encoder | None = None) -> dict[str, 
     piece: Any = arguments.get("piece")
     if isinstance(place, Board):
         plain["board"] = board_to_plain(place, piece if isinstance(piece, tuple) else [piece])
-    elif isinstance(place, Points) and not place.is_saved_as_graph:
+    elif isinstance(place, Points):
         plain["points"] = _points_to_plain(place, encoder)
     else:
         plain["graph"] = _graph_to_plain(place, arguments.get("weight"), encoder)
     for name, value in arguments.items():
         if name == "piece":
             plain[name] = _pieces_to_plain(value)
-        elif name in problem.puzzle.saved_problems[kind] or _is_used(value):
+        else:
             plain[name] = encoder.plain(list(value.items()) if isinstance(value, Mapping) else value)
     return plain
 
@@ -67,14 +70,13 @@ def problem_from_plain(data: Any) -> Problem:
     if data.get("kind") == DESCRIBED:
         fields.allow_only("kind", "description")
         return Described(fields.get("description", str))
-    always = {kind: keys for puzzle in all_puzzles() for kind, keys in puzzle.saved_problems.items()}
-    kinds: dict[str, Any] = {kind.__name__: kind for kind in always}
+    kinds: dict[str, Any] = {kind.__name__: kind for each in all_puzzles() for kind in each.saved_problems}
     kind = kinds[fields.choice("kind", kinds)]
     place_name, *names = _argument_names(kind)
     has_graph = place_name == "graph" or (place_name != "board" and "graph" in fields)
     has_points = place_name == "graph" and "points" in fields
     fields.allow_only("kind", "points" if has_points else "graph" if has_graph else "board", *names)
-    names = [name for name in names if name in fields or name in always[kind]]
+    names = [name for name in names if name in fields or name not in _MAY_BE_ABSENT]
     with limited_depth():
         arguments = {
             name: (_pieces_from_plain if name == "piece" else label_from_plain)(fields.get(name))
@@ -108,11 +110,6 @@ def _kind(problem: PuzzleProblem) -> type[PuzzleProblem]:
             return kind
     names = ", ".join(kind.__name__ for kind in kinds)
     raise InputError(f"{quote(problem)} cannot be saved, as it is none of {names}")
-
-
-def _is_used(argument: Any) -> bool:
-    """A node may be 0 or the empty string, but a rule that is not used is None or an empty collection."""
-    return argument is not None and not (isinstance(argument, tuple | Mapping) and not argument)
 
 
 def _pieces_to_plain(piece: Piece | tuple[Piece, ...]) -> Any:

@@ -38,7 +38,6 @@ class Distances(Network):
     """
 
     is_whole: bool
-    is_saved_as_graph = True  # As its edges, that is, and not as its points and metric.
     _removed: Ints | None = None
 
     def __init__(self, size: int, labels: Iterable[Node] | None) -> None:

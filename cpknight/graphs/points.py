@@ -32,7 +32,6 @@ class Points(Distances):
         if not isinstance(metric, str) or metric not in METRICS:
             raise InputError(f"{quote(metric)} is not a metric; choose from {', '.join(EVERYDAY_METRICS)}")
         self.metric, self.is_whole = metric, METRICS[metric].is_whole
-        self.is_saved_as_graph = False
         self.coordinates = np.array(coordinates, dtype=np.float64)
         self.coordinates.flags.writeable = False
         super().__init__(len(self.coordinates), labels)

@@ -37,7 +37,7 @@ PUZZLE = Puzzle(
         "bfs": Method(bfs.find_meeting, bfs.list_meetings, limit=_no_weights),
         "joint-bfs": Method(joint_bfs.find_meeting, joint_bfs.list_meetings, limit=_few_joint_positions),
     },
-    saved_problems={Meeting: ("starts", "piece", "objective", "weight")},
+    saved_problems=(Meeting,),
     saved_solution=(Rendezvous, {"point": None, "routes": list}),
     pattern=pattern,
     view=MeetingView,

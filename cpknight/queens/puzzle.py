@@ -23,7 +23,7 @@ PUZZLE = Puzzle(
         "min-conflicts": Method(min_conflicts, limit=no_objective),
         "patch": Method(auto.by_patching, limit=no_objective),
     },
-    saved_problems={Queens: ("number", "placed", "blocked", "piece")},
+    saved_problems=(Queens,),
     saved_solution=(Placement, {"cells": list}),
     pattern=pattern,
     view=QueensView,

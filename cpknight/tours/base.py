@@ -282,8 +282,6 @@ class TourProblem(PuzzleProblem):
             (self.clues, "clue"),
         ]
         extras = [plural(len(items), noun) for items, noun in counts if items]
-        if self.board is None and not (self.forbidden or self.has_global_rules):
-            extras = []  # Runs files know a problem by its description, which never told of required edges.
         extras += [f"{plural(len(self.order), self.node_word)} in order"] * bool(self.order)
         extras += [f"{self.symmetry} symmetry"] * bool(self.symmetry)
         best = "" if self.weight is None or self.is_longest else "cheapest "

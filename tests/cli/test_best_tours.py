@@ -29,9 +29,10 @@ def test_longest(line, objective, cpknight):
     assert (result["status"], result["objective"]) == ("optimal", objective)
 
 
-def test_the_json_of_a_tsp_file_keeps_its_graph(cpknight):
+def test_the_json_of_a_tsp_file_has_its_points_and_not_every_pair(cpknight):
     (result,) = cpknight("hamilton - --json", stdin=SQUARE).objects
-    assert result["problem"]["graph"]["edges"][:2] == [[1, 2, 5], [1, 3, 3]]
+    assert result["problem"]["points"]["nodes"] == [1, 2, 3, 4]
+    assert "graph" not in result["problem"]
 
 
 def test_ctrl_c_prints_the_best_tour_so_far(cpknight, monkeypatch):

@@ -31,7 +31,7 @@ def reloaded(result):
     ("name", "description"),
     [
         ("knight-tour", "closed knight's tour of the 3x3 board with 1 hole from a3"),
-        ("labels", "cheapest Hamiltonian cycle of a directed graph of 8 nodes from 1"),
+        ("labels", "cheapest Hamiltonian cycle of a directed graph of 8 nodes from 1, with 1 required move"),
         ("certificate", "Hamiltonian path of a graph of 4 nodes"),
         ("own-surface", "1 rook on the 2x4 Helix"),
         ("meeting", "meeting of 2 pieces on the hexagon of side 2 with 1 hole"),
@@ -43,7 +43,9 @@ def test_a_format_1_file_loads_verifies_and_loses_nothing(name, description):
     result = load_result(path)
     assert result.problem.description == description
     result.problem.verify(result.solution or result.certificate or result.partial)
-    assert result_to_plain(result) == json.loads(path.read_text())
+    saved, again = json.loads(path.read_text()), result_to_plain(result)
+    added = {key: again["problem"].pop(key) for key in again["problem"].keys() - saved["problem"].keys()}
+    assert (again, any(added.values())) == (saved, False)
 
 
 def test_the_json_has_the_format_and_every_field():

@@ -11,10 +11,8 @@ from cpknight.cli.notation import parse_node
 from cpknight.cli.terminal import remark
 from cpknight.core.clock import NO_LIMIT, Clock
 from cpknight.core.errors import InputError, TimeLimitExceeded
-from cpknight.core.limits import MAX_EDGES
 from cpknight.formats.graphs import GRAPH_FORMATS, readings
 from cpknight.graphs.distances import Distances
-from cpknight.graphs.points import Points
 from cpknight.tours.base import TourProblem
 from cpknight.tours.problem import HamiltonianCycle, HamiltonianPath
 from cpknight.tours.simple import LongestCycle, LongestPath
@@ -53,9 +51,6 @@ def _cases(arguments: Namespace) -> Iterator[Case]:
             remark(line)
         for number, reading in enumerate(found, 1):
             label = f"{name}, graph {number}" if len(found) > 1 else name
-            if reading.format == "tsplib" and isinstance(reading.graph, Points):
-                # Programs that read this command's JSON find a "graph" there, as do runs files.
-                reading.graph.is_saved_as_graph = reading.graph.edge_count <= MAX_EDGES
             try:
                 problem = _problem(reading.graph, arguments)
             except InputError as error:
