@@ -21,25 +21,25 @@ def pytest_collection_finish():
 
 
 @pytest.fixture(scope="session")
-def lasting_crew():
-    from cpknight.comparison.crew import Crew
+def lasting_pool():
+    from cpknight.comparison.pool import WorkerPool
 
-    crew = Crew()
-    yield crew
-    crew.dismiss()
+    pool = WorkerPool()
+    yield pool
+    pool.dismiss()
 
 
 @pytest.fixture
-def warm_workers(lasting_crew, monkeypatch):
+def warm_workers(lasting_pool, monkeypatch):
     """Real workers that outlive each comparison, as starting one takes a second."""
 
-    class BorrowedCrew:
-        carry_out = staticmethod(lasting_crew.carry_out)
+    class BorrowedWorkerPool:
+        carry_out = staticmethod(lasting_pool.carry_out)
 
         def dismiss(self):
             pass
 
-    monkeypatch.setattr("cpknight.comparison.running.Crew", BorrowedCrew)
+    monkeypatch.setattr("cpknight.comparison.running.WorkerPool", BorrowedWorkerPool)
 
 
 @pytest.fixture(autouse=True)

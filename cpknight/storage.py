@@ -8,9 +8,10 @@ from cpknight.comparison.runs_file import RunsFile, is_runs_file, read_runs, ref
 from cpknight.comparison.storage import in_table_order, told_apart
 from cpknight.core.problem import Problem
 from cpknight.core.result import Result
-from cpknight.formats import saving
-from cpknight.formats.results import load_result
+from cpknight.formats.saving import check_output_path
 from cpknight.formats.source import FilePath
+from cpknight.saved import writing
+from cpknight.saved.results import load_result
 
 
 def save(item: Any, path: FilePath) -> None:
@@ -28,13 +29,13 @@ def save(item: Any, path: FilePath) -> None:
     """
     if not isinstance(item, Comparison):
         refuse_to_replace_runs(path)
-        saving.save(item, path)
+        writing.save(item, path)
         return
     if not is_runs_file(path):
-        saving.check_output_path(path, (".jsonl",))
+        check_output_path(path, (".jsonl",))
     with RunsFile(path) as file:
         saved = {run.key: run for run in file.runs}
-        for run in item._runs:
+        for run in item.runs:
             if run.key not in saved or replace(saved[run.key], order=run.order) != run:
                 file.append(run)
 

@@ -56,7 +56,7 @@ def tour(random):
     return graph_tour(random, graph(random, 8))
 
 
-def tour_past_a_glance(random):
+def tour_past_the_quick_checks(random):
     """A sparse graph in which every node has enough neighbours, so that only a search can tell."""
     size, directed = random.randint(7, 11), random.random() < 0.3
     moves = nx.empty_graph(size, nx.DiGraph if directed else nx.Graph)

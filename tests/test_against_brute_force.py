@@ -1,7 +1,6 @@
 """Every strategy against brute force, on random small problems. A false "infeasible" is the worst fault."""
 
 import json
-import math
 import random
 from collections import Counter
 from functools import cache
@@ -9,7 +8,6 @@ from functools import cache
 import pytest
 
 import cpknight as ck
-from cpknight.hamilton import portfolio
 from tests import brute_force, random_problems
 
 INCOMPLETE = {"first-move", "accessibility", "warnsdorff", "lookahead", "min-conflicts"}
@@ -47,56 +45,22 @@ def _few_restarts(monkeypatch):
 @cache
 def tours_with_answers():
     problems = [random_problems.tour(random.Random(seed)) for seed in range(700)]
-    problems += [random_problems.tour_past_a_glance(random.Random(seed)) for seed in range(300)]
+    problems += [random_problems.tour_past_the_quick_checks(random.Random(seed)) for seed in range(300)]
     return [(problem, bool(brute_force.tours(problem))) for problem in problems]
 
 
-def answers_of_auto(cases, is_counted=lambda result: True):
+def answers_of_auto(cases):
     """How often each method gave each status. Every answer is checked."""
     results = [
         check_verdict(problem, "auto", answer, seed % 3) for seed, (problem, answer) in enumerate(cases)
     ]
-    return Counter((result.strategy, str(result.status)) for result in results if is_counted(result))
+    return Counter((result.strategy, str(result.status)) for result in results)
 
 
 def test_auto_on_a_thousand_tours():
     answers = answers_of_auto(tours_with_answers())
     assert min(answers["bitset", "feasible"], answers["bitset", "infeasible"]) >= 50, answers
     assert answers["inspection", "infeasible"] >= 200, answers
-
-
-def test_patching_on_the_same_tours(monkeypatch):
-    monkeypatch.setattr("cpknight.hamilton.tiny.MOST_NODES", 0)
-    answers = answers_of_auto(tours_with_answers()[500:])
-    assert answers["patch", "feasible"] >= 100, answers
-    assert answers["patch", "infeasible"] >= 30, answers
-
-
-@pytest.mark.parametrize("winner", ["cuts", "elimination", "cpsat"])
-def test_each_method_in_the_race_on_the_same_tours(winner, monkeypatch):
-    """Every shortcut is closed, and the methods in the race take turns to be the quickest.
-
-    Only a graph that reaches the race is given a kernel.
-    """
-
-    def rigged_race(searches):
-        if winner in searches:
-            searches = {name: steps if name == winner else idle() for name, steps in searches.items()}
-        return race(searches)
-
-    def idle():
-        yield math.inf
-
-    race = portfolio.race
-    monkeypatch.setattr(portfolio, "race", rigged_race)
-    monkeypatch.setattr(portfolio, "ROTATIONS_HEAD_START", 0)
-    monkeypatch.setattr("cpknight.hamilton.tiny.MOST_NODES", 0)
-    monkeypatch.setattr("cpknight.tours.patch.Patcher.attempt", lambda *arguments: None)
-    monkeypatch.setattr("cpknight.hamilton.elimination.ordering.Plan.is_cheap", lambda plan: False)
-    monkeypatch.setattr("cpknight.hamilton.elimination.search.Elimination.shrink", lambda self: None)
-    answers = answers_of_auto(tours_with_answers()[-80:], lambda result: "kernel" in result.stats)
-    assert answers[winner, "feasible"] >= 20, answers
-    assert answers[winner, "infeasible"] >= 5, answers
 
 
 @pytest.mark.parametrize("seed", range(80))

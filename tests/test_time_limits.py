@@ -16,8 +16,8 @@ import pytest
 import cpknight as ck
 from cpknight.comparison.worker import preload
 from cpknight.core.clock import Clock
-from cpknight.core.problem import PuzzleProblem
-from cpknight.cpsat.engine import Search
+from cpknight.cpsat.solver import BackgroundSolve
+from cpknight.solving.built_in import PuzzleProblem
 from tests.hamilton.graphs import generalised_petersen
 from tests.random_problems import WAZIR
 
@@ -31,7 +31,7 @@ class Meter:
     def __init__(self, monkeypatch):
         self.longest, self.where, self.looks, self.stopped = 0, None, 0, False
         self._last_look = "the start"
-        remaining, enter, verify = Clock.remaining, Search.__enter__, PuzzleProblem.verify
+        remaining, enter, verify = Clock.remaining, BackgroundSolve.__enter__, PuzzleProblem.verify
 
         def look(clock):
             if clock.limit is None:
@@ -50,7 +50,7 @@ class Meter:
             self.work_since_last()
 
         monkeypatch.setattr(Clock, "remaining", look)
-        monkeypatch.setattr(Search, "__enter__", start_the_solver)
+        monkeypatch.setattr(BackgroundSolve, "__enter__", start_the_solver)
         monkeypatch.setattr(PuzzleProblem, "verify", verify_unmetered)
 
     def note(self, frame):

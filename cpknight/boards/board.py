@@ -18,6 +18,7 @@ from cpknight.boards.polygons import cube_tiling, tiling_of, triangle_tiling
 from cpknight.boards.region import Region
 from cpknight.boards.surfaces import Surface
 from cpknight.boards.tiling import Tiling
+from cpknight.core.display import shown
 from cpknight.core.errors import InputError, quote
 from cpknight.core.limits import MAX_CELLS, check_limit
 from cpknight.core.validation import collection, whole_number
@@ -182,9 +183,7 @@ class Board(Geometry):
         return hash((self._surface, self._region.key))
 
     def _repr_svg_(self) -> str | None:
-        from cpknight.drawing import notebook_svg
-
-        return notebook_svg(self)
+        return shown(self, "notebook_svg")
 
     def __repr__(self) -> str:
         return f"<{self.description}, {plural(len(self), 'cell')}>"

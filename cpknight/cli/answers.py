@@ -8,19 +8,19 @@ from decimal import Decimal
 from functools import partial
 from typing import Any
 
+from cpknight.api import count, solutions, solve
 from cpknight.cli.commands.common import Case
 from cpknight.cli.terminal import ExitStatus
 from cpknight.cli.watching import INTERRUPTED, watched
 from cpknight.comparison.progress import Progress
 from cpknight.core.errors import TimeLimitExceeded
-from cpknight.core.making import NoSolution, sample
-from cpknight.core.problem import PuzzleProblem
 from cpknight.core.result import Result, Status
-from cpknight.core.solving import count, solutions, solve
 from cpknight.core.words import plural
 from cpknight.drawing.text import result_text, solution_text
 from cpknight.drawing.wording import number_text, printable
-from cpknight.formats.results import FORMAT, result_to_json
+from cpknight.saved.results import FORMAT, result_to_json
+from cpknight.solving.built_in import PuzzleProblem
+from cpknight.solving.making import NoSolution, sample
 from cpknight.tours.pictures.starts import all_starts_text
 
 _EXIT_STATUSES = {Status.INFEASIBLE: ExitStatus.IMPOSSIBLE, Status.UNKNOWN: ExitStatus.UNDECIDED}

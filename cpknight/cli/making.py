@@ -7,16 +7,17 @@ from cpknight.cli.destinations import check_destination
 from cpknight.cli.terminal import ExitStatus, complain, say
 from cpknight.comparison.progress import Progress
 from cpknight.core.errors import InputError, TimeLimitExceeded
-from cpknight.core.making import NoSolution, make_puzzle
-from cpknight.core.problem import PuzzleProblem
 from cpknight.drawing import check_drawable
 from cpknight.drawing.text import solution_text
 from cpknight.drawing.wording import printable
-from cpknight.formats.saving import save, write_atomically
+from cpknight.formats.saving import write_atomically
 from cpknight.queens.problem import Queens
 from cpknight.queens.solution import Placement
+from cpknight.saved.writing import save
+from cpknight.solving.built_in import PuzzleProblem
+from cpknight.solving.making import NoSolution, make_puzzle
 from cpknight.tours.base import TourProblem
-from cpknight.tours.rules.clue_grid import puzzle_text
+from cpknight.tours.clue_grid import puzzle_text
 
 SUFFIXES = (".txt", ".svg", ".json")
 

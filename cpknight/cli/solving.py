@@ -13,12 +13,13 @@ from cpknight.comparison.progress import Progress
 from cpknight.core.errors import InputError
 from cpknight.core.options import Options
 from cpknight.core.result import Result
-from cpknight.core.strategies import strategy
 from cpknight.core.validation import whole_number
 from cpknight.drawing import check_drawable
 from cpknight.drawing.wording import printable
-from cpknight.formats.saving import PROOF_SUFFIXES, RESULT_SUFFIXES, save, write_atomically
-from cpknight.refutation.files import why_no_refutation
+from cpknight.formats.saving import write_atomically
+from cpknight.saved.refutations import why_no_refutation
+from cpknight.saved.writing import PROOF_SUFFIXES, RESULT_SUFFIXES, save
+from cpknight.strategies import strategy
 from cpknight.tours.pictures.starts import all_starts_page, all_starts_svg, check_all_starts_page
 
 _TEXTS, _PICTURES = (".json", ".txt"), (".svg", ".html")

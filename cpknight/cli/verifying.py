@@ -6,11 +6,12 @@ from argparse import Namespace
 from cpknight.cli.terminal import ExitStatus, say
 from cpknight.comparison.runs_file import is_runs_file
 from cpknight.core.errors import InvalidSolution, quote
-from cpknight.core.problem import PuzzleProblem, description_of
+from cpknight.core.problem import description_of
 from cpknight.core.result import Result, Status
 from cpknight.drawing.wording import printable
-from cpknight.formats.results import saved_items
 from cpknight.formats.source import Source, display_name, read_text
+from cpknight.saved.results import saved_items
+from cpknight.solving.built_in import PuzzleProblem
 
 # A bound comes from weights that were scaled to whole numbers, so it is less exact than an objective.
 _BOUND_TOLERANCE = 1e-6

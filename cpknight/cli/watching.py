@@ -7,8 +7,8 @@ from typing import Any
 from cpknight.comparison.progress import Progress
 from cpknight.core.options import Options
 from cpknight.core.result import Result
-from cpknight.core.strategies import Strategy
 from cpknight.drawing.wording import number_text
+from cpknight.strategies import Strategy
 
 INTERRUPTED = "the search was interrupted"
 

@@ -40,23 +40,23 @@ class Comparison:
     """
 
     def __init__(self, runs: Iterable[Run]) -> None:
-        self._runs = tuple(runs)
+        self.runs = tuple(runs)
 
     @property
     def contradictions(self) -> list[str]:
         """A sentence for each problem on which two answers cannot both be right."""
-        problems = summary.grouped(self._runs, lambda run: run.problem)
+        problems = summary.grouped(self.runs, lambda run: run.problem)
         return [f"{label}: {text}" for label, runs in problems.items() if (text := find_contradiction(runs))]
 
     @property
     def errors(self) -> list[str]:
         """A sentence for each different way in which a strategy raised, died or gave a wrong answer."""
-        return summary.errors(self._runs)
+        return summary.errors(self.runs)
 
     @property
     def environments(self) -> list[dict[str, Any]]:
         """The versions and the machine, once for each that made runs."""
-        different = {str(run.environment): run.environment for run in self._runs if run.environment}
+        different = {str(run.environment): run.environment for run in self.runs if run.environment}
         return [copy.deepcopy(dict(environment)) for environment in different.values()]
 
     def to_frame(self) -> pd.DataFrame:
@@ -72,27 +72,27 @@ class Comparison:
 
     def to_markdown(self, path: FilePath | None = None) -> str:
         """The printed table as Markdown, which is also written to `path` if that is given."""
-        text = tables.as_markdown(summary.blocks(self._runs), self._notes())
+        text = tables.as_markdown(summary.blocks(self.runs), self._notes())
         return _written(text, path, (".md", ".markdown", ".txt"))
 
     def plot(self, kind: str = "solved", *, ax: Axes | None = None) -> Axes:
         """Draw problems solved against time ("solved"), or time against size ("size")."""
-        return plot(self._runs, kind, ax)
+        return plot(self.runs, kind, ax)
 
     def _records(self) -> list[dict[str, Any]]:
-        return [{name: copy.deepcopy(getattr(run, name)) for name in _COLUMNS} for run in self._runs]
+        return [{name: copy.deepcopy(getattr(run, name)) for name in _COLUMNS} for run in self.runs]
 
     def _notes(self) -> list[str]:
-        notes = summary.conditions(self._runs)
+        notes = summary.conditions(self.runs)
         notes += [f"ERROR: {error}" for error in self.errors]
         notes += [f"CONTRADICTION on {contradiction}" for contradiction in self.contradictions]
         return notes
 
     def __repr__(self) -> str:
-        return tables.as_text(summary.blocks(self._runs), self._notes())
+        return tables.as_text(summary.blocks(self.runs), self._notes())
 
     def _repr_html_(self) -> str:
-        return tables.as_html(summary.blocks(self._runs), self._notes())
+        return tables.as_html(summary.blocks(self.runs), self._notes())
 
 
 def _written(text: str, path: FilePath | None, suffixes: tuple[str, ...]) -> str:

@@ -20,9 +20,9 @@ import cloudpickle
 
 from cpknight.core.errors import InputError
 from cpknight.core.problem import Problem
-from cpknight.core.strategies import Strategy
 from cpknight.formats.plain import Encoder
-from cpknight.formats.problems import RULES, is_users_own, problem_to_plain
+from cpknight.saved.problems import RULES, is_users_own, problem_to_plain
+from cpknight.strategies import Strategy
 
 _ATOMS = (type(None), bool, int, float, complex, str)
 # What Python keeps on a class for its own use, some of it only once the class has been pickled.
@@ -34,7 +34,7 @@ _BOOKKEEPING |= {"__annotate_func__", "__annotations_cache__"}
 def problem_fingerprint(problem: Any) -> str:
     if not isinstance(problem, Problem):  # A model, which has a problem if it is a builder.
         own = getattr(problem, "problem", None)
-        return plain_fingerprint([own and problem_fingerprint(own), problem._content()])
+        return plain_fingerprint([own and problem_fingerprint(own), problem.freeze().content()])
     if not is_users_own(problem):
         with suppress(InputError):  # A subclass with arguments of its own has no saved form.
             plain = problem_to_plain(problem)

@@ -13,15 +13,15 @@ from cpknight.comparison.run import Run
 from cpknight.core.errors import InputError, quote
 from cpknight.core.limits import check_limit
 from cpknight.core.options import Options
-from cpknight.core.question import Question, question_of
-from cpknight.core.strategies import Strategy, all_strategy_names, methods_that_apply, strategy
 from cpknight.core.validation import collection
+from cpknight.solving.task import Task
+from cpknight.strategies import STRATEGY_NAMES, Strategy, strategy
 
 MAX_RUNS = 1_000_000
 
 
 @dataclass(frozen=True)
-class Task:
+class Job:
     """A run that is still to be made. Each unpickles its own problem, so none gains from another's work."""
 
     run: Run
@@ -36,22 +36,20 @@ class _Entry(NamedTuple):
     fingerprint: str
 
 
-def plan(problems: Any, strategies: Any, seeds: Any, options: Options) -> list[Task]:
-    """The tasks, in the order of the table."""
-    problems = _labelled(problems, "problems", question_of, lambda question: question.description)
+def plan(problems: Any, strategies: Any, seeds: Any, options: Options) -> list[Job]:
+    """The jobs, in the order of the table."""
+    problems = _labelled(problems, "problems", Task, lambda task: task.description)
     if strategies is None:
-        apply = {name for question in problems.values() for name in methods_that_apply(question)}
-        strategies = [name for name in all_strategy_names() if name in apply]
+        apply = {name for task in problems.values() for name in task.strategy_names()}
+        strategies = [name for name in STRATEGY_NAMES if name in apply]
     strategies = _labelled(strategies, "strategies", _as_strategy, _strategy_label)
     seeds = _seeds(seeds)
     check_limit(len(problems) * len(strategies) * len(seeds), MAX_RUNS, "runs", "the comparison")
     grid = product(_entries(problems, problem_fingerprint), _entries(strategies, strategy_fingerprint), seeds)
-    return [
-        _task(order, problem, method, seed, options) for order, (problem, method, seed) in enumerate(grid)
-    ]
+    return [_job(order, problem, method, seed, options) for order, (problem, method, seed) in enumerate(grid)]
 
 
-def _task(order: int, problem: _Entry, method: _Entry, seed: int, options: Options) -> Task:
+def _job(order: int, problem: _Entry, method: _Entry, seed: int, options: Options) -> Job:
     own_workers = method.value.workers if isinstance(method.value, Strategy) else None
     run = Run(
         problem=problem.label,
@@ -65,7 +63,7 @@ def _task(order: int, problem: _Entry, method: _Entry, seed: int, options: Optio
         goal=problem.value.goal,
         order=order,
     )
-    return Task(run, problem.pickled, method.pickled)
+    return Job(run, problem.pickled, method.pickled)
 
 
 def distinct(labels: Iterable[str]) -> list[str]:
@@ -121,7 +119,7 @@ def _entries(items: dict[str, Any], fingerprint: Callable[[Any], str]) -> list[_
     entries = []
     for label, value in items.items():
         try:
-            given = value.subject if isinstance(value, Question) else value
+            given = value.subject if isinstance(value, Task) else value
             pickled = cloudpickle.dumps(given)
         except Exception as error:
             raise InputError(f"{quote(label)} cannot be sent to a worker process: {error}") from None

@@ -32,6 +32,7 @@ class Run:
     customised: bool = False
     answered_by: str | None = None
     stats: Mapping[str, Any] = field(default_factory=dict)
+    stopped_by_the_limit: bool = False
     environment: Mapping[str, Any] | None = None
 
     @property
@@ -62,9 +63,7 @@ class Run:
         if self.time_limit is None or self.seconds is None or self.status in ("error", "skipped"):
             return False
         # A solver may stop early for the limit's sake, when its next step would not fit.
-        return self.seconds >= self.time_limit or (
-            self.status == "unknown" and "time limit" in (self.reason or "")
-        )
+        return self.seconds >= self.time_limit or (self.status == "unknown" and self.stopped_by_the_limit)
 
     @property
     def solved(self) -> bool:

@@ -9,8 +9,8 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from cpknight.comparison.comparison import Comparison
-from cpknight.comparison.crew import Crew
-from cpknight.comparison.plan import Task, plan
+from cpknight.comparison.plan import Job, plan
+from cpknight.comparison.pool import WorkerPool
 from cpknight.comparison.progress import Progress
 from cpknight.comparison.run import Run
 from cpknight.comparison.runs_file import RunsFile
@@ -46,14 +46,14 @@ def compare(
     ['infeasible', 'feasible']
     """
     _check_placing(jobs, executor)
-    tasks = plan(problems, strategies, seeds, Options(time_limit=time_limit, workers=workers))
+    queued = plan(problems, strategies, seeds, Options(time_limit=time_limit, workers=workers))
     with ExitStack() as stack:
         file = None if runs is None else stack.enter_context(RunsFile(runs))
         done: dict[Hashable, Run] = {run.key: run for run in (file.runs if file else ()) if run.took_place}
-        missing = [task for task in tasks if task.run.key not in done]
+        missing = [job for job in queued if job.run.key not in done]
         # Seed by seed, so that a machine whose speed drifts treats all strategies alike.
-        missing.sort(key=lambda task: task.run.seed)
-        progress = stack.enter_context(Progress("comparing", len(tasks), len(tasks) - len(missing)))
+        missing.sort(key=lambda job: job.run.seed)
+        progress = stack.enter_context(Progress("comparing", len(queued), len(queued) - len(missing)))
 
         def keep(run: Run) -> None:
             done[run.key] = run
@@ -62,7 +62,7 @@ def compare(
             progress.done += 1
 
         _carry_out(missing, executor or stack.enter_context(ThreadPoolExecutor(jobs)), keep)
-    comparison = Comparison(replace(done[task.run.key], order=task.run.order) for task in tasks)
+    comparison = Comparison(replace(done[job.run.key], order=job.run.order) for job in queued)
     for contradiction in comparison.contradictions:
         warnings.warn(f"strategies contradict each other on {contradiction}", RuntimeWarning, stacklevel=2)
     return comparison
@@ -78,9 +78,9 @@ def _check_placing(jobs: int, executor: Any) -> None:
         raise InputError(f"an executor decides how many runs are made at a time, so leave out jobs={jobs}")
 
 
-def _carry_out(tasks: list[Task], executor: Executor, keep: Callable[[Run], None]) -> None:
-    crew = Crew()
-    pending: dict[Future[Run], Task] = {}
+def _carry_out(queued: list[Job], executor: Executor, keep: Callable[[Run], None]) -> None:
+    pool = WorkerPool()
+    pending: dict[Future[Run], Job] = {}
     ended: SimpleQueue[Future[Run]] = SimpleQueue()
 
     def keep_the_ended() -> None:
@@ -93,9 +93,9 @@ def _carry_out(tasks: list[Task], executor: Executor, keep: Callable[[Run], None
             keep(_run_of(future, pending.pop(future)))
 
     try:
-        for task in tasks:
-            future = executor.submit(crew.carry_out, task)
-            pending[future] = task
+        for job in queued:
+            future = executor.submit(pool.carry_out, job)
+            pending[future] = job
             future.add_done_callback(ended.put)
             keep_the_ended()
         while pending:
@@ -106,11 +106,11 @@ def _carry_out(tasks: list[Task], executor: Executor, keep: Callable[[Run], None
     finally:
         for future in reversed(pending):
             future.cancel()
-        crew.dismiss()
+        pool.dismiss()
 
 
-def _run_of(future: Future[Run], task: Task) -> Run:
+def _run_of(future: Future[Run], job: Job) -> Run:
     try:
         return future.result()
     except Exception as error:
-        return replace(task.run, status="error", reason=f"the run could not be made: {describe(error)}")
+        return replace(job.run, status="error", reason=f"the run could not be made: {describe(error)}")

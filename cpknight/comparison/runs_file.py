@@ -27,7 +27,7 @@ _TYPES: dict[str, tuple[type, ...]] = {
     **dict.fromkeys(["seed", "size", "order"], (int,)),
     **dict.fromkeys(["time_limit", "workers", "seconds", "peak_mb", "objective", "bound"], _NUMBER),
     **dict.fromkeys(["goal", "reason", "certificate", "answered_by", "environment"], (str, NoneType)),
-    "customised": (bool,),
+    **dict.fromkeys(["customised", "stopped_by_the_limit"], (bool,)),
     "stats": (dict,),
 }
 _REQUIRED = {"status"} | {
@@ -156,6 +156,8 @@ class _Contents:
         elif kind == "run":
             known = _checked({key: value for key, value in record.items() if key in _TYPES}, place)
             known["environment"] = self.environments.get(known.get("environment", ""))
+            # Older files have this only in the words of the reason.
+            known.setdefault("stopped_by_the_limit", "time limit" in (known.get("reason") or ""))
             run = Run(**known)
             if run.took_place or run.key not in self._latest:
                 self._latest[run.key] = run

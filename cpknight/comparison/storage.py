@@ -1,4 +1,4 @@
-"""`load` and `save`, for results and comparisons alike."""
+"""The labels and the order of the runs that a file holds."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable

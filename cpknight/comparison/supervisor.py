@@ -18,7 +18,7 @@ from queue import Empty, SimpleQueue
 from typing import IO, Any, cast
 
 from cpknight.comparison.memory import MemoryGauge
-from cpknight.comparison.plan import Task
+from cpknight.comparison.plan import Job
 from cpknight.comparison.run import Run
 from cpknight.comparison.worker import PREFIX, Outcome, kill_descendants, patience
 
@@ -49,20 +49,20 @@ class WorkerProcess:
         self._stopping = threading.Lock()
         threading.Thread(target=self._listen, daemon=True).start()
 
-    def carry_out(self, task: Task) -> Run:
+    def carry_out(self, job: Job) -> Run:
         try:
-            outcome = self._hand_over(task) or self._watch(task.run)
+            outcome = self._hand_over(job) or self._watch(job.run)
         except (EOFError, OSError):
             self.stop()
             outcome = {"status": "error", "reason": f"the worker process {self._fate()} before the run began"}
-        return replace(task.run, **outcome, environment=self._environment)
+        return replace(job.run, **outcome, environment=self._environment)
 
-    def _hand_over(self, task: Task) -> Outcome:
+    def _hand_over(self, job: Job) -> Outcome:
         """Nothing once the run has begun, or else why it could not."""
         if self._environment is None:
             greeting = self._receive(_START_SECONDS)
             self._environment, self._memory = greeting["environment"], MemoryGauge(greeting["pid"])
-        pickle.dump(task, self._requests)
+        pickle.dump(job, self._requests)
         self._memory.reset()
         self._fresh_mb = self._fresh_mb or self._memory.sample()
         self._requests.flush()

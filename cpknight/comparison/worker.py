@@ -1,4 +1,4 @@
-"""The program of a worker process: pickled tasks come in, and a line of JSON goes out for each step."""
+"""The program of a worker process: pickled jobs come in, and a line of JSON goes out for each step."""
 
 import faulthandler
 import gc
@@ -25,12 +25,12 @@ import numpy as np
 import psutil
 
 import cpknight
-from cpknight.comparison.plan import Task
+from cpknight.api import solve
+from cpknight.comparison.plan import Job
 from cpknight.comparison.run import Run
 from cpknight.core.errors import InvalidSolution, NotApplicable, quote
 from cpknight.core.problem import Problem
 from cpknight.core.result import Result
-from cpknight.core.solving import solve
 
 # Marks our lines off from anything that was printed while Python started.
 PREFIX = b"cpknight-worker "
@@ -67,23 +67,23 @@ def serve() -> None:
         replies.write(PREFIX + json.dumps(message).encode() + b"\n")
         replies.flush()
 
-    tasks: SimpleQueue[Task] = SimpleQueue()
-    threading.Thread(target=_listen, args=(requests, tasks), daemon=True).start()
+    jobs: SimpleQueue[Job] = SimpleQueue()
+    threading.Thread(target=_listen, args=(requests, jobs), daemon=True).start()
     preload()
     gc.freeze()  # No run should pay for sweeping the libraries' objects.
     # On Windows, the process that the parent started is only a virtual environment's launcher for this one.
     reply({"pid": os.getpid(), "environment": _environment()})
     while True:
-        outcome = _carry_out(tasks.get(), reply, nowhere)
+        outcome = _carry_out(jobs.get(), reply, nowhere)
         gc.collect()
         reply(outcome)
 
 
-def _listen(requests: IO[bytes], tasks: SimpleQueue[Task]) -> None:
-    """Pass tasks on until the parent is gone, then end this process and any that a strategy started."""
+def _listen(requests: IO[bytes], jobs: SimpleQueue[Job]) -> None:
+    """Pass jobs on until the parent is gone, then end this process and any that a strategy started."""
     try:
         while True:
-            tasks.put(pickle.load(requests))
+            jobs.put(pickle.load(requests))
     finally:
         kill_descendants(os.getpid())
         os._exit(1)
@@ -100,10 +100,10 @@ def kill_descendants(pid: int) -> None:
             os.killpg(pid, signal.SIGKILL)
 
 
-def _carry_out(task: Task, reply: Callable[[Outcome], None], nowhere: int) -> Outcome:
-    run = task.run
+def _carry_out(job: Job, reply: Callable[[Outcome], None], nowhere: int) -> Outcome:
+    run = job.run
     try:
-        problem, strategy = pickle.loads(task.problem), pickle.loads(task.strategy)
+        problem, strategy = pickle.loads(job.problem), pickle.loads(job.strategy)
     except BaseException as error:
         return {"status": "error", "reason": f"the worker could not load the run: {describe(error)}"}
     reply({})  # The clock starts.
@@ -132,6 +132,7 @@ def _answer(result: Result) -> Outcome:
         "certificate": None if result.certificate is None else str(result.certificate["kind"]),
         "customised": bool(result.customised),
         "answered_by": None if result.strategy is None else str(result.strategy),
+        "stopped_by_the_limit": bool(result.timed_out),
         "stats": _plain(dict(result.stats)),
     }
 

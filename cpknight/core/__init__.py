@@ -1,1 +1,1 @@
-"""What every puzzle shares: problems, results, options, the clock, and the ways to solve, list and count."""
+"""What every layer shares: errors, results, options, outcomes and the clock."""

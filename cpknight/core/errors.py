@@ -26,6 +26,13 @@ class TimeLimitExceeded(TimeoutError):
     """Time ran out before a count or a listing was complete."""
 
 
+class Undecided(TimeLimitExceeded):
+    """CP-SAT stopped at a limit among its own parameters, which acts as a time limit does."""
+
+    def __init__(self, message: str = "the search stopped at a limit set by its CP-SAT parameters") -> None:
+        super().__init__(message)
+
+
 def quote(value: object) -> str:
     """A user's value as an error message shows it: short, and on one line."""
     if isinstance(value, str):

@@ -8,14 +8,12 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from numbers import Real
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cpknight.core.clock import Clock
 from cpknight.core.errors import InputError, quote
+from cpknight.core.result import Result
 from cpknight.core.validation import flag, whole_number
-
-if TYPE_CHECKING:
-    from cpknight.core.result import Result
 
 MAX_WORKERS = 1024
 
@@ -81,10 +79,10 @@ class Options:
         """The clock of the call that was given these options, or else one that starts now."""
         return Clock(self.time_limit) if self._started is None else Clock(self.time_limit, self._started)
 
-    def report(self, result: Result) -> None:
-        """Pass on a solution found along the way. `on_solution` gets it, checked, if it is better."""
-        if self.on_solution is not None:
-            self.on_solution(result)
+    def within(self, seconds: float) -> Options:
+        """For a part of the work that may take so long from now, or until the time limit."""
+        limit = min(seconds, self.remaining())
+        return replace(self.for_a_part(), time_limit=limit, _started=time.perf_counter())
 
     def for_a_part(self) -> Options:
         """For a search of some other problem, in the service of this one."""

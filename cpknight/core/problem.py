@@ -1,24 +1,23 @@
-"""What all problems have in common."""
+"""The base of every problem, the user's own included."""
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, fields
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar
+from dataclasses import dataclass
+from typing import Any, Protocol, runtime_checkable
 
-from cpknight.core.clock import NO_LIMIT
 from cpknight.core.errors import InputError, InvalidSolution, quote
 from cpknight.core.words import one_line
 
-if TYPE_CHECKING:
-    from cpknight.boards import Board
-    from cpknight.boards.symmetry import Symmetry
-    from cpknight.core.puzzle import Puzzle
-    from cpknight.core.question import Question
-    from cpknight.cpsat.builder import Builder
-    from cpknight.cpsat.model import Model
+
+@runtime_checkable
+class AnyModel(Protocol):
+    """A `Model` or a builder. They are built on problems, so this is all that a problem knows of them."""
+
+    def freeze(self) -> Any:
+        """A `FrozenModel` of the model as it stands."""
+
+    def checked(self, solution: Any) -> Any:
+        """The solution as the model would give it, or else `InvalidSolution`."""
 
 
 class Problem:
@@ -43,18 +42,13 @@ class Problem:
     5
     """
 
-    def model(self) -> Model:
+    def model(self) -> AnyModel:
         """A fresh model of this problem: a `Model` with tracked variables, or a builder."""
         raise InputError(f"{type(self).__name__} needs a method model(), which returns a Model or a builder")
 
     def verify(self, solution: Any) -> None:
         """Raise `InvalidSolution` unless this is a solution."""
-        self._question().verify(solution)
-
-    def _question(self) -> Question:
-        from cpknight.cpsat.question import ModelQuestion
-
-        return ModelQuestion(self)
+        ask_own_check(self, model_of(self).checked(solution))
 
 
 @dataclass(frozen=True)
@@ -63,191 +57,8 @@ class Described(Problem):
 
     description: str
 
-    def model(self) -> Model:
+    def model(self) -> AnyModel:
         raise InputError(f"a saved file has no model of {quote(self.description)}")
-
-
-@dataclass(frozen=True, init=False, eq=False, repr=False)
-class PuzzleProblem(Problem, ABC):
-    """A built-in problem: plain data that can check an answer. Its fields are its checked arguments."""
-
-    solution_type: ClassVar[type]
-
-    if TYPE_CHECKING:
-
-        @property
-        def board(self) -> Board | None:
-            """The board, or None on a plain graph."""
-
-    @property
-    @abstractmethod
-    def puzzle(self) -> Puzzle: ...
-
-    @abstractmethod
-    def builder(self) -> Builder[Any]:
-        """The model of the built-in problem."""
-
-    def model(self) -> Any:
-        """A fresh builder for this problem, open to rules of your own."""
-        return self._built_in().builder()
-
-    @property
-    def has_own_model(self) -> bool:
-        """Whether a user's subclass states the problem anew, or adds a check to it."""
-        return type(self).model is not PuzzleProblem.model or hasattr(type(self), "check")
-
-    def _built_in(self) -> PuzzleProblem:
-        """The problem without what a user's subclass adds."""
-        if not self.has_own_model:
-            return self
-        plain = object.__new__(next(kind for kind in self.puzzle.saved_problems if isinstance(self, kind)))
-        plain._set(**vars(self))
-        return plain
-
-    def _question(self) -> Question:
-        from cpknight.core.question import ProblemQuestion
-
-        return super()._question() if self.has_own_model else ProblemQuestion(self)
-
-    def verify(self, solution: Any) -> None:
-        """Raise `InvalidSolution` unless this is a solution, or a certificate that there is none."""
-        try:
-            with NO_LIMIT.in_force():  # An answer that comes at the last moment is still checked.
-                if isinstance(solution, Mapping):
-                    self._verify_certificate(solution)
-                elif isinstance(solution, self.solution_type):
-                    self._verify_solution(solution)
-                    if self.has_own_model:
-                        super().verify(solution)
-                else:
-                    expected = self.solution_type.__name__
-                    raise InvalidSolution(f"{quote(solution)} is neither a {expected} nor a certificate")
-        except InputError as error:
-            raise InvalidSolution(str(error)) from None
-
-    def as_hint(self, hint: Any) -> Any:
-        """A solution to start from, which may be unfinished, with its squares as cells."""
-        solution = (hint.solution or hint.partial) if hasattr(hint, "partial") else hint
-        if not isinstance(solution, self.solution_type):
-            raise InputError(f"the hint must be a {self.solution_type.__name__}, not {quote(hint)}")
-        try:
-            return self.with_own_nodes(solution)
-        except InputError as error:
-            raise InputError(f"in the hint, {error}") from None
-
-    def accepts(self, solution: Any) -> bool:
-        try:
-            self.verify(solution)
-        except InvalidSolution:
-            return False
-        return True
-
-    @abstractmethod
-    def with_own_nodes(self, solution: Any) -> Any:
-        """The solution with a cell in place of each square name."""
-
-    @abstractmethod
-    def _verify_solution(self, solution: Any) -> None: ...
-
-    @abstractmethod
-    def _verify_certificate(self, certificate: Mapping[str, Any]) -> None: ...
-
-    @property
-    @abstractmethod
-    def description(self) -> str:
-        """Such as "closed knight's tour of the 8x8 board"."""
-
-    @property
-    @abstractmethod
-    def size(self) -> int:
-        """The number of cells or nodes."""
-
-    @property
-    @abstractmethod
-    def has_objective(self) -> bool: ...
-
-    @property
-    def maximises(self) -> bool:
-        return False
-
-    @abstractmethod
-    def objective_of(self, solution: Any) -> float | None:
-        """The objective of a valid solution, computed from the solution itself."""
-
-    @abstractmethod
-    def identity(self, solution: Any, symmetry: Symmetry | None = None) -> Hashable:
-        """Equal for solutions that count as the same, after moving their cells by `symmetry`."""
-
-    def symmetries(self) -> list[Symmetry]:
-        """The rotations and reflections of the frame that keep the whole problem."""
-        if self.board is None:
-            raise InputError(
-                'a plain graph has no frame to rotate or reflect; count with up_to_symmetry="all"'
-            )
-        return self._symmetries(self.board)
-
-    @abstractmethod
-    def _symmetries(self, board: Board) -> list[Symmetry]: ...
-
-    def name(self, node: Any) -> str:
-        """A node as messages show it."""
-        if self.board is not None:
-            return self.board.name(node)
-        return str(node) if str(node).strip() else repr(node)
-
-    @property
-    def node_word(self) -> str:
-        """What messages call a node."""
-        if self.board is None:
-            return "node"
-        return "square" if self.board.has_square_names else "cell"
-
-    def arguments(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
-
-    def _set(self, **arguments: Any) -> None:
-        vars(self).update(arguments)
-
-    def _try_a_users_surface(self, list_moves: Callable[[], object]) -> None:
-        """A faulty `step` is refused now rather than in mid-search."""
-        if self.board is not None and self.board.has_own_step:
-            list_moves()
-
-    def _key(self) -> Hashable:
-        return tuple(self.arguments().values())
-
-    def __getstate__(self) -> dict[str, Any]:
-        # Cached graphs stay behind: they are large, and a timed run should pay for its own.
-        return self.arguments() | self._own_attributes()
-
-    def _own_attributes(self) -> dict[str, Any]:
-        """Those that a user's subclass has added."""
-        kind, arguments = type(self), self.arguments()
-        if kind.__module__.startswith("cpknight."):
-            return {}
-        return {
-            name: value
-            for name, value in vars(self).items()
-            if name not in arguments and not isinstance(getattr(kind, name, None), cached_property)
-        }
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, PuzzleProblem) or type(self) is not type(other):
-            return NotImplemented
-        return self is other or (
-            self._key() == other._key() and self._own_attributes() == other._own_attributes()
-        )
-
-    def __hash__(self) -> int:
-        return hash(self._key())
-
-    def _repr_svg_(self) -> str | None:
-        from cpknight.drawing import notebook_svg
-
-        return notebook_svg(self)
-
-    def __repr__(self) -> str:
-        return f"<{type(self).__name__}: {self.description}>"
 
 
 def description_of(problem: Any) -> str:
@@ -257,11 +68,27 @@ def description_of(problem: Any) -> str:
     return type(problem).__name__ if " object at 0x" in repr(problem) else one_line(repr(problem))[:200]
 
 
-def built_in_behind(problem: Any) -> PuzzleProblem | None:
-    """The problem itself if it is built in, or else that of the builder which its `model()` returns."""
-    if problem is None or isinstance(problem, Described):
-        return None
-    behind: PuzzleProblem | None = (
-        problem if isinstance(problem, PuzzleProblem) else getattr(problem.model(), "problem", None)
-    )
-    return behind
+def model_of(problem: Problem) -> AnyModel:
+    model = problem.model()
+    if not isinstance(model, AnyModel):
+        raise InputError(
+            f"{type(problem).__name__}.model() must return a Model or a builder, not {quote(model)}"
+        )
+    return model
+
+
+def has_own_check(problem: object) -> bool:
+    return isinstance(problem, Problem) and callable(getattr(problem, "check", None))
+
+
+def ask_own_check(problem: Any, solution: Any) -> None:
+    """Raise `InvalidSolution` if a user's problem has a `check` that refuses the solution."""
+    if not has_own_check(problem):
+        return
+    name = f"{type(problem).__name__}.check"
+    try:
+        verdict = problem.check(solution)
+    except (AssertionError, ValueError) as error:
+        raise InvalidSolution(f"{name} refuses the solution: {error}".removesuffix(": ")) from error
+    if verdict is not None and not verdict:
+        raise InvalidSolution(f"{name} refuses the solution")

@@ -5,16 +5,13 @@ from contextlib import ExitStack, closing
 from typing import TypeAlias, TypeVar
 
 from cpknight.core.clock import check_time
+from cpknight.core.outcomes import GaveUp
 
 T = TypeVar("T")
 
 # A search yields the work of each step, and returns its answer. Work is counted, not timed, so that a race
 # repeats. Its unit is about a second.
 Steps: TypeAlias = Generator[float, None, T]
-
-
-class GaveUp(Exception):
-    """A search leaves the race, with nothing found and nothing proved."""
 
 
 def interleaved(searches: Mapping[str, Steps[T]]) -> Steps[tuple[str, T]]:
@@ -77,9 +74,3 @@ def favoured(work: float, share: float, steps: Steps[T]) -> Steps[T]:
                 answer: T = stop.value
                 return answer
             yield step / share if work > 0 else step
-
-
-def at_once(answer: T) -> Steps[T]:
-    """An answer that is known already, as a search."""
-    yield 0
-    return answer

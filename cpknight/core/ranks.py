@@ -16,8 +16,8 @@ from cpknight.core.clock import paced
 Counts: TypeAlias = NDArray[Any]
 
 
-def random_ranks_below(total: int, number: int, chance: random.Random) -> Counts:
-    ranks = [chance.randrange(total) for _ in paced(range(number))]
+def random_ranks_below(total: int, number: int, rng: random.Random) -> Counts:
+    ranks = [rng.randrange(total) for _ in paced(range(number))]
     return np.array(ranks, dtype=np.int64 if total < 2**63 else object)
 
 

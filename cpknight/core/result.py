@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NoReturn
 
+from cpknight.core.display import shown
 from cpknight.core.errors import InputError, quote
 
 
@@ -45,6 +46,7 @@ class Result:
     strategy: str | None = None
     seconds: float = 0.0
     stats: Mapping[str, Any] = field(default_factory=dict)
+    timed_out: bool = False
 
     def __post_init__(self) -> None:
         if self.status not in list(Status):
@@ -60,20 +62,14 @@ class Result:
         )
 
     def _repr_svg_(self) -> str | None:
-        from cpknight.drawing import notebook_svg
-
-        return notebook_svg(self)
+        return shown(self, "notebook_svg")
 
     def _repr_html_(self) -> str | None:
-        from cpknight.drawing.replay import notebook_html
-
-        return notebook_html(self)
+        return shown(self, "notebook_html")
 
     def __repr__(self) -> str:
         objective = "" if self.objective is None else f", objective {self.objective}"
         return f"<Result: {self.status}{objective}>"
 
     def __str__(self) -> str:
-        from cpknight.drawing.text import result_text
-
-        return result_text(self)
+        return str(shown(self, "result_text"))

@@ -3,13 +3,9 @@
 import random
 from collections.abc import Iterator
 
-from cpknight.core.options import Options
+from cpknight.core.outcomes import GaveUp
 
 STEPS = 1_000
-
-
-class NotTiny(Exception):
-    """The problem is too large, or the steps ran out."""
 
 
 def members(bits: int) -> Iterator[int]:
@@ -20,9 +16,9 @@ def members(bits: int) -> Iterator[int]:
 
 def spend(steps: Iterator[int]) -> None:
     if next(steps, None) is None:
-        raise NotTiny
+        raise GaveUp
 
 
-def random_ranks(count: int, options: Options) -> list[float]:
-    chance = random.Random(options.seed)
-    return [chance.random() for _ in range(count)]
+def random_ranks(count: int, seed: int) -> list[float]:
+    rng = random.Random(seed)
+    return [rng.random() for _ in range(count)]

@@ -159,7 +159,7 @@ class AllDifferent(Relation):
 
 
 @dataclass(slots=True, eq=False)
-class Circuit(Constraint):
+class CircuitConstraint(Constraint):
     arcs: list[tuple[int, int, int]]  # A tail, a head and a literal.
 
     @property
@@ -252,7 +252,9 @@ def read_constraint(proto: ConstraintProto) -> Constraint | None:
     if kind in _COUNTS:
         return Linear(conditions, Sum.of_literals(body.literals[:]), _COUNTS[kind](len(body.literals)))
     if kind == "circuit":
-        return Circuit(conditions, list(zip(body.tails[:], body.heads[:], body.literals[:], strict=True)))
+        return CircuitConstraint(
+            conditions, list(zip(body.tails[:], body.heads[:], body.literals[:], strict=True))
+        )
     if kind not in (*_FUNCTIONS, "all_diff", "table") or not body.exprs:
         raise Unreadable(kind)
     return _read_relation(kind, body, conditions)

@@ -1,15 +1,17 @@
 """Linear expressions whose values are read from raw assignments, many at a time."""
 
 import operator
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from ortools.sat.python import cp_model, cp_model_helper
 
 from cpknight.core.errors import InputError, quote
 from cpknight.graphs.adjacency import Ints
+
+Assignment: TypeAlias = Sequence[int] | Ints  # The value of every variable, by its index.
 
 
 class Expressions:
@@ -29,9 +31,9 @@ class Expressions:
             np.array(numbers, dtype=np.int64) for numbers in (indices, factors, offsets, ends)
         )
 
-    def values(self, assignment: Ints) -> Ints:
+    def values(self, assignment: Assignment) -> Ints:
         running_sum = np.zeros(len(self._indices) + 1, dtype=np.int64)
-        np.cumsum(assignment[self._indices] * self._factors, out=running_sum[1:])
+        np.cumsum(np.asarray(assignment, dtype=np.int64)[self._indices] * self._factors, out=running_sum[1:])
         sums = running_sum[self._ends]
         return np.asarray(sums[1:] - sums[:-1] + self._offsets)
 

@@ -7,7 +7,7 @@ import numpy as np
 from ortools.sat.python import cp_model
 
 from cpknight.core.options import Options
-from cpknight.cpsat import engine
+from cpknight.cpsat import solver
 from cpknight.cpsat.expressions import Expressions
 from cpknight.cpsat.parameters import Parameters
 from cpknight.graphs.adjacency import Ints
@@ -29,7 +29,7 @@ def distinct_solutions(
         fresh = repeats = 0
         previous_key, previous = None, np.empty(0, dtype=np.int64)
         with closing(
-            engine.run_to_list(_narrowed(cp, identity, seen, pinned), options, tuning)
+            solver.run_to_list(_narrowed(cp, identity, seen, pinned), options, tuning)
         ) as assignments:
             for values in assignments:
                 key = identity.values(values).tobytes()

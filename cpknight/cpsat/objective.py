@@ -17,7 +17,7 @@ from ortools.sat.python import cp_model
 from cpknight.core.clock import paced
 from cpknight.core.errors import InputError, quote
 from cpknight.core.numbers import as_ratio
-from cpknight.cpsat.expressions import largest
+from cpknight.cpsat.expressions import Assignment, largest
 from cpknight.graphs.adjacency import Ints
 
 # CP-SAT reports its bound as a float, which holds whole numbers up to here.
@@ -136,21 +136,21 @@ class Objective:
         cp.proto.objective.scaling_factor = float(unit)
         cp.proto.objective.offset = float(_exact(self.offset) / unit)
 
-    def cost_of(self, values: Ints) -> int:
-        return int(values[self._indices] @ np.array(self.costs, dtype=np.int64))
+    def cost_of(self, values: Assignment) -> int:
+        return int(np.asarray(values)[self._indices] @ np.array(self.costs, dtype=np.int64))
 
-    def value_of(self, values: Ints) -> float:
-        amounts = values[self._indices].tolist()
+    def value_of(self, values: Assignment) -> float:
+        amounts = np.asarray(values)[self._indices].tolist()
         terms = (
             _exact(weight) * amount for weight, amount in zip(self.weights, amounts, strict=True) if amount
         )
         return self._plain(sum(terms, _exact(self.offset)))
 
-    def reaches(self, values: Ints, least_cost: float) -> bool:
+    def reaches(self, values: Assignment, least_cost: float) -> bool:
         """Whether the search went on until its bound met the cost of `values`."""
         return self.cost_of(values) <= _whole_numbers_near(least_cost)[1]
 
-    def is_best(self, values: Ints, least_cost: float) -> bool:
+    def is_best(self, values: Assignment, least_cost: float) -> bool:
         """Whether the bound on the cost proves `values` best, in spite of any rounding."""
         _, unit, rounding = self._scaled
         low, high = _whole_numbers_near(least_cost)

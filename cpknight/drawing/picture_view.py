@@ -8,16 +8,17 @@ from contextlib import suppress
 from importlib.resources.abc import Traversable
 from typing import Any, ClassVar, TypeVar, cast
 
-from cpknight.core.certificates import Certificate
 from cpknight.core.errors import InputError, TimeLimitExceeded
 from cpknight.core.options import Options
-from cpknight.core.problem import PuzzleProblem
+from cpknight.core.outcomes import GaveUp
 from cpknight.core.result import Result, Status
-from cpknight.drawing.arguments import Argument, Steps, refutation_steps
+from cpknight.drawing.explanations import Explanation, Sentences, refutation_steps
 from cpknight.drawing.figure import Figure, NoFigure
 from cpknight.drawing.layout import Layout
 from cpknight.drawing.layouts import layout_of
 from cpknight.drawing.view import View
+from cpknight.refutation.certificates import Certificate
+from cpknight.solving.built_in import PuzzleProblem
 
 Data = dict[str, Any]
 ProblemT = TypeVar("ProblemT", bound=PuzzleProblem)
@@ -28,8 +29,8 @@ SECONDS_TO_EXPLAIN = 2
 
 
 class PictureView(View[ProblemT], ABC):
-    # For each kind of certificate, the argument that it makes.
-    arguments: ClassVar[Mapping[str, Argument]]
+    # For each kind of certificate, its argument, step by step.
+    explanations: ClassVar[Mapping[str, Explanation]]
     # JavaScript that defines scene(run, count): the marks after `count` steps, and a sentence about them.
     scene_script: ClassVar[Traversable]
 
@@ -60,10 +61,6 @@ class PictureView(View[ProblemT], ABC):
         self.mark_givens(figure)
         self.mark_unsolved(figure)
 
-    def steps(self, figure: Figure, certificate: Certificate) -> Steps:
-        """The argument of a certificate that holds."""
-        return self.arguments[certificate["kind"]](figure, self.problem, certificate)
-
     @abstractmethod
     def replay_of(self, layout: Layout, result: Result, search: list[int]) -> Data:
         """What the script needs to play the search, or the solution if none was recorded.
@@ -86,27 +83,26 @@ class PictureView(View[ProblemT], ABC):
             for sentence in self._argue(figure, result):
                 figure.say(sentence)
 
-    def argument_text(self, result: Result) -> list[str]:
+    def explanation_text(self, result: Result) -> list[str]:
         if self.problem.size > MAX_NODES_ARGUED_IN_TEXT:
             return []
         return list(self._argue(cast(Figure, NoFigure()), result))
 
-    def _argue(self, figure: Figure, result: Result) -> Steps:
+    def _argue(self, figure: Figure, result: Result) -> Sentences:
         certificate = result.certificate or self._short_certificate(result) or {}
         kind = str(certificate.get("kind"))
         if kind == "refutation":
             yield from refutation_steps(certificate)
         # A certificate that does not hold is not told, as that would lend it credit.
-        elif kind in self.arguments and self.problem.accepts(certificate):
-            yield from self.steps(figure, certificate)
+        elif kind in self.explanations and self.problem.accepts(certificate):
+            yield from self.explanations[kind](figure, self.problem, certificate)
 
     def _short_certificate(self, result: Result) -> Certificate | None:
         """A search says only that it found nothing. The reason is sought here, outside its time and work."""
-        if result.status is not Status.INFEASIBLE or result.conflict:
+        if result.status is not Status.INFEASIBLE or (result.customised and result.conflict):
             return None
         options = Options(time_limit=SECONDS_TO_EXPLAIN, workers=1).running()
         # Only a courtesy, so a problem that is too large or too slow for it goes without.
-        with suppress(TimeLimitExceeded, InputError), options.clock.in_force():
-            explained = self.problem.puzzle.explain(self.problem, options)
-            return None if explained is None else explained.certificate
+        with suppress(GaveUp, TimeLimitExceeded, InputError), options.clock.in_force():
+            return self.problem.puzzle.explain(self.problem, options).certificate
         return None

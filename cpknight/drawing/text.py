@@ -24,7 +24,7 @@ def result_text(result: Result, *, full: bool = False) -> str:
     """
     view, writer = view_of(result.problem, result.solution), Writer(full)
     lines = [view.headline(result), *view.findings(result)]
-    if steps := view.argument_text(result):
+    if steps := view.explanation_text(result):
         lines += [
             f"{view.conclusion(result)}:",
             *(f"  {number}. {step}" for number, step in enumerate(steps, 1)),

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, ClassVar, Generic, TypeVar
 
-from cpknight.core.problem import PuzzleProblem, built_in_behind, description_of
+from cpknight.core.problem import description_of
 from cpknight.core.result import Result, Status
 from cpknight.drawing.wording import number_text, printable
 from cpknight.drawing.writer import Writer
+from cpknight.solving.built_in import PuzzleProblem, built_in_behind
 
 ProblemT = TypeVar("ProblemT")
 
@@ -38,7 +39,7 @@ class View(Generic[ProblemT]):
         """What `infeasible` means here."""
         return "There is no solution"
 
-    def argument_text(self, result: Result) -> list[str]:
+    def explanation_text(self, result: Result) -> list[str]:
         """Why there is no solution, in a few plain steps, if that can be said."""
         return []
 

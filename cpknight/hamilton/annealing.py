@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cpknight.core.race import GaveUp, Steps
+from cpknight.core.outcomes import GaveUp
+from cpknight.core.race import Steps
 from cpknight.graphs.adjacency import Adjacency, Ints
 
 TEMPERATURE = 0.5  # In the square roots of the steps by which rules are missed.

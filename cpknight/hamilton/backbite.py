@@ -49,13 +49,13 @@ class Shuffler:
     def __init__(
         self,
         graph: Adjacency,
-        chance: random.Random,
+        rng: random.Random,
         *,
         directed: bool = False,
         optional: Iterable[int] = (),
         keeps_rules: Callable[[Ints], bool] | None = None,
     ) -> None:
-        self._chance, self._keeps_rules = chance, keeps_rules
+        self._rng, self._keeps_rules = rng, keeps_rules
         self._near = {chr(node): _text(graph.neighbours(node)) for node in paced(range(len(graph)))}
         self._optional = set(map(chr, optional))
         # A node of degree two that must be visited needs both its edges.
@@ -91,7 +91,7 @@ class Shuffler:
         while steps < phase.longest:
             check_time()
             # An edge of a short cycle must be no likelier to open than one of a long cycle.
-            cut = int(self._chance.random() * len(self._near))
+            cut = int(self._rng.random() * len(self._near))
             if cut < len(current) and self._tied.isdisjoint(current[cut] + current[cut - 1]):
                 closed, taken = self._wander(
                     current[cut:] + current[:cut], phase.splitting, phase.longest - steps
@@ -110,7 +110,7 @@ class Shuffler:
 
     def _wander(self, path: str, splitting: bool, most_steps: int) -> tuple[str | None, int]:
         """Move the ends until they join."""
-        near, tied, draw, subtour = self._near, self._tied, self._chance.random, ""
+        near, tied, draw, subtour = self._near, self._tied, self._rng.random, ""
         for step in paced(range(most_steps)):
             options, other_options = near[path[-1]], near[path[0]]
             pick = int(draw() * (len(options) + len(other_options)))

@@ -9,11 +9,14 @@ from itertools import count
 from ortools.sat.python import cp_model
 
 from cpknight.core.clock import check_time, paced
+from cpknight.core.errors import Undecided
 from cpknight.core.options import Options
+from cpknight.core.outcomes import Refuted
 from cpknight.core.race import Steps
-from cpknight.cpsat import engine
+from cpknight.cpsat import solver
 from cpknight.cpsat.parameters import LEAN, Parameters, has_own_limit, new_solver
-from cpknight.hamilton.circuit import add_circuit
+from cpknight.graphs.adjacency import Ints
+from cpknight.hamilton.circuit_constraint import add_circuit
 from cpknight.hamilton.kernel import Kernel
 from cpknight.hamilton.patching.cycles import walk_cycle
 
@@ -22,7 +25,7 @@ POLL_SECONDS = 0.001
 WORK_PER_POLL = 0.1
 
 
-def circuit_steps(kernel: Kernel, options: Options, threads: int) -> Steps[list[int] | None]:
+def circuit_steps(kernel: Kernel, options: Options, threads: int) -> Steps[Ints | Refuted]:
     """Take turns, of doubling length, at a lean search of the kernel and a full one of the whole graph.
 
     The first finds cycles sooner; the second has the linear relaxation that many proofs need. With no
@@ -35,27 +38,27 @@ def circuit_steps(kernel: Kernel, options: Options, threads: int) -> Steps[list[
         its_kernel, tuning = (whole(), {}) if turn % 2 else (kernel, LEAN)
         tuning = {**tuning, "num_workers": max(1, threads), "max_deterministic_time": work}
         if threads:
-            outcome = yield from _in_background(model_of(its_kernel), options, tuning)
+            response = yield from _in_background(model_of(its_kernel), options, tuning)
         else:
             yield 4 * work
-            outcome = engine.run(model_of(its_kernel), options, tuning)
-        if outcome.is_refuted:
+            response = solver.run(model_of(its_kernel), options, tuning)
+        if response.is_refuted:
             break
-        if outcome.values is not None:
-            return list(walk_cycle(its_kernel.cover(outcome.values > 0)).tolist())
+        if response.values is not None:
+            return walk_cycle(its_kernel.cover(response.values > 0))
         if has_own_limit(options, {}):  # The user's limit would end every later turn too.
             check_time()
-            raise engine.Undecided
-    return None
+            raise Undecided
+    return Refuted()
 
 
 def _in_background(
     cp: cp_model.CpModel, options: Options, tuning: Parameters
-) -> Generator[float, None, engine.Outcome]:
-    with engine.Search(cp, new_solver(options, tuning)) as search:
+) -> Generator[float, None, solver.Response]:
+    with solver.BackgroundSolve(cp, new_solver(options, tuning)) as search:
         while not search.done.wait(POLL_SECONDS):
             yield WORK_PER_POLL
-    return search.outcome()
+    return search.response()
 
 
 def _model(kernel: Kernel) -> cp_model.CpModel:

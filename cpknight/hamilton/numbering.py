@@ -16,6 +16,7 @@ import numpy as np
 
 from cpknight.core.clock import check_time, paced
 from cpknight.core.limits import check_limit
+from cpknight.core.outcomes import Refuted
 from cpknight.core.race import Steps
 from cpknight.graphs.adjacency import Adjacency, Bools, Ints
 from cpknight.hamilton.patching.cycles import Edge
@@ -35,7 +36,7 @@ class NumberingRules:
     closed: bool
     directed: bool
     required: Sequence[Edge] = ()
-    order: Sequence[int] = ()
+    before: Sequence[Edge] = ()  # Pairs of nodes, of which the first comes earlier.
     symmetry: Ints | None = None  # Each node's image, under which the set of moves must not change.
 
 
@@ -84,15 +85,19 @@ class Numberings:
         """That the node has this number, which must be possible."""
         return self._nodes_at[step][node]
 
-    def find(self, assumptions: Sequence[Literal] = ()) -> Ints | None:
-        """The nodes in order, or None if there is no such tour."""
+    def find(self, assumptions: Sequence[Literal] = ()) -> Ints | Refuted:
+        """The nodes in order."""
         values = self._solver.solve(assumptions)
-        return None if values is None else self._places[values[: len(self._places)], 1]
+        return (
+            values
+            if isinstance(values, Refuted)
+            else np.asarray(self._places[values[: len(self._places)], 1])
+        )
 
-    def another(self) -> Steps[Ints | None]:
+    def another(self) -> Steps[Ints | Refuted]:
         """A numbering not given yet, if there is one. Two may be one tour, in its two directions."""
-        if (values := (yield from self._solver.steps())) is None:
-            return None
+        if isinstance(values := (yield from self._solver.steps()), Refuted):
+            return values
         taken = np.flatnonzero(values[: len(self._places)])
         self._solver.add([(-1 - taken).tolist()])
         return np.asarray(self._places[taken, 1])
@@ -122,7 +127,7 @@ class Numberings:
             yield from ([-here, *moves] for here, moves in self._if_at(u, v))
 
     def _order(self) -> Iterator[Clause]:
-        for earlier, later in pairwise(self._rules.order):
+        for earlier, later in self._rules.before:
             for step, here in self._steps_of[later].items():
                 yield [-here, *[there for before, there in self._steps_of[earlier].items() if before < step]]
 
@@ -140,7 +145,7 @@ class Numberings:
 
 
 def needed_steps(
-    rules: NumberingRules, tour: Sequence[int], given: set[int], chance: random.Random
+    rules: NumberingRules, tour: Sequence[int], given: set[int], rng: random.Random
 ) -> list[int]:
     """Steps that, with the `given` ones, leave `tour` the only numbering. None of them can be spared.
 
@@ -151,7 +156,7 @@ def needed_steps(
     while untried:
         # The clues on trial in one round are never consecutive. The others keep its formula small, and the
         # gaps grow evenly, which spares the solver and the person alike a long stretch without a clue.
-        on_trial = _scattered(sorted(kept), untried, chance)
+        on_trial = _scattered(sorted(kept), untried, rng)
         untried -= set(on_trial)
         with Numberings(rules, {tour[step]: step for step in kept.difference(on_trial)}) as numberings:
             literals = {step: numberings.literal(tour[step], step) for step in on_trial}
@@ -159,17 +164,17 @@ def needed_steps(
                 check_time()
                 clue = literals.pop(step)
                 # The tour was unique with this clue, so any other numbering must break it.
-                if numberings.find([-clue, *literals.values()]) is None:
+                if isinstance(numberings.find([-clue, *literals.values()]), Refuted):
                     kept.remove(step)
                 else:
                     literals[step] = clue
     return sorted(kept - given)
 
 
-def _scattered(steps: list[int], candidates: set[int], chance: random.Random) -> list[int]:
+def _scattered(steps: list[int], candidates: set[int], rng: random.Random) -> list[int]:
     """Some of the candidates, in random order, of which no two are next to each other in `steps`."""
     chosen: dict[int, int] = {}
-    for place in chance.sample(range(len(steps)), len(steps)):
+    for place in rng.sample(range(len(steps)), len(steps)):
         if steps[place] in candidates and place - 1 not in chosen and place + 1 not in chosen:
             chosen[place] = steps[place]
     return list(chosen.values())

@@ -41,13 +41,13 @@ class Pieces:
             self._nodes = sorted((nodes for nodes in grouped(labels) if len(nodes) > 1), key=len)
             self.graphs = [_subgraph(apart, nodes) for nodes in paced(self._nodes)]
 
-    def joined(self, cycles: list[list[int]]) -> list[int]:
+    def joined(self, cycles: list[Ints]) -> Ints:
         """A cycle of the whole graph, from one of each piece."""
         if not self._nodes:
             return cycles[0]
         orders = (nodes[cycle] for nodes, cycle in zip(self._nodes, cycles, strict=True))
         edges = np.vstack([self._cut_edges, *(np.column_stack([o, np.roll(o, 1)]) for o in orders)])
-        return list(walk_cycle(mates_from(edges[edges.max(axis=1) < self._size])).tolist())
+        return walk_cycle(mates_from(edges[edges.max(axis=1) < self._size]))
 
 
 def _rings(graph: Adjacency) -> Iterator[list[Edge]]:

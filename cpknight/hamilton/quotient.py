@@ -79,10 +79,10 @@ class Quotient:
         """From a cycle's edges, as `RankedCycles` gives them, the whole cycle; None if it falls apart."""
         return self._lifted(self._copies(edges[:, 0], edges[:, 1])[0] + edges[:, 2])
 
-    def lift_at_random(self, cycle: Ints, chance: random.Random) -> Ints | None:
+    def lift_at_random(self, cycle: Ints, rng: random.Random) -> Ints | None:
         """The lift of a cycle of nodes, by any one copy of each edge."""
         firsts, lasts = self._copies(cycle, np.roll(cycle, -1))
-        return self._lifted(np.random.default_rng(chance.getrandbits(64)).integers(firsts, lasts))
+        return self._lifted(np.random.default_rng(rng.getrandbits(64)).integers(firsts, lasts))
 
     def lift_whole(self, cycle: Ints) -> Ints | None:
         """The lift of a cycle of nodes, with another copy of one edge if that keeps it from falling apart."""

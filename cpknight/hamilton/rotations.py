@@ -7,11 +7,13 @@ cycles that turn opposite ways cannot be joined by any local change. A path can 
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Generator
+from collections.abc import Callable
+from contextlib import suppress
 from itertools import count
 
 import numpy as np
 
+from cpknight.core.outcomes import GaveUp
 from cpknight.core.race import Steps
 from cpknight.graphs.adjacency import Adjacency, Ints
 
@@ -37,30 +39,28 @@ def forced_pairs(graph: Adjacency) -> Ints | None:
     return np.column_stack([np.flatnonzero(colours), partners[colours]]) if partners.min() >= 0 else None
 
 
-def rotation_steps(graph: Adjacency, pairs: Ints, seed: int) -> Steps[list[int] | None]:
+def rotation_steps(graph: Adjacency, pairs: Ints, seed: int) -> Steps[Ints]:
     """Search the directed graph whose nodes are the `forced_pairs`. Each restart has twice the patience."""
     numbers = {way_in: number for number, way_in in enumerate(pairs[:, 0].tolist())}
     successors = [
         [numbers[other] for other in graph.neighbours(way_out) if other != way_in]
         for way_in, way_out in pairs.tolist()
     ]
-    chance = random.Random(seed).random
+    uniform = random.Random(seed).random
     for restart in count():
-        order = yield from _rotate(successors, FIRST_MOVES_PER_NODE * len(pairs) << restart, chance)
-        if order is not None:
+        with suppress(GaveUp):
+            order = yield from _rotate(successors, FIRST_MOVES_PER_NODE * len(pairs) << restart, uniform)
             break
-    return list(pairs[order].ravel().tolist())
+    return pairs[order].ravel()
 
 
-def _rotate(
-    successors: list[list[int]], moves: int, chance: Callable[[], float]
-) -> Generator[float, None, list[int] | None]:
+def _rotate(successors: list[list[int]], moves: int, uniform: Callable[[], float]) -> Steps[list[int]]:
     """Keep one path, with every other node alone or on a loose cycle, and follow arcs from the path's end.
 
     An arc to a loose cycle adds all of it to the path. An arc back into the path splits a loose cycle off.
     """
     size = len(successors)
-    path = [int(chance() * size)]
+    path = [int(uniform() * size)]
     loose: list[list[int] | None] = [[node] for node in range(size)]  # Each node's cycle, if off the path.
     loose[path[0]], loose_cycles = None, 0
     for move in range(1, moves):
@@ -69,9 +69,9 @@ def _rotate(
         choices = successors[path[-1]]
         if len(path) == size and path[0] in choices:
             return path
-        if chance() < GREED:
+        if uniform() < GREED:
             choices = [node for node in choices if loose[node]] or choices
-        target = choices[int(chance() * len(choices))]
+        target = choices[int(uniform() * len(choices))]
         if cycle := loose[target]:
             entry = cycle.index(target)
             path += cycle[entry:] + cycle[:entry]
@@ -80,10 +80,10 @@ def _rotate(
                 loose[node] = None
         elif target == path[0]:
             path.append(path.pop(0))  # The path closes too soon, and is opened again one node on.
-        elif chance() < DAMPING ** (loose_cycles - 1):
+        elif uniform() < DAMPING ** (loose_cycles - 1):
             entry = path.index(target)
             path, cycle = path[:entry], path[entry:]
             loose_cycles += 1
             for node in cycle:
                 loose[node] = cycle
-    return None
+    raise GaveUp

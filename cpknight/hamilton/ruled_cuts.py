@@ -8,92 +8,66 @@ from __future__ import annotations
 
 import random
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import cached_property
+from contextlib import suppress
+from dataclasses import dataclass
 from itertools import chain, count
 
 import numpy as np
 
 from cpknight.core.clock import paced
+from cpknight.core.outcomes import GaveUp, Refuted
 from cpknight.core.race import Steps
 from cpknight.graphs.adjacency import Adjacency, Ints
 from cpknight.hamilton.ruled_exchange import CycleCover
-from cpknight.hamilton.rules import Rule
+from cpknight.hamilton.rules import RuledGraph
 from cpknight.hamilton.sat import Clause, Literal, SatSolver
+from cpknight.hamilton.subtour_cuts import cut_until_one_cycle, exits
 
 # Trying false first, the solver builds a cover in one greedy sweep. Each restart would undo the whole sweep.
 SWEEP = {"phase": 0, "restartint": 50}
 FIRST_PATIENCE = 1  # In rounds that gain nothing.
 WORK_PER_LINK, WORK_PER_RULE = 1e-5, 5e-6  # To state the formula.
-WORK_PER_ROUND_AND_LINK = 1e-6
 
 
-@dataclass
-class RuledGraph:
-    """Link number i, an edge or an arc, has the variable i + 1. Other variables come from `new_variable`."""
-
-    size: int
-    links: Ints  # A row of two nodes for each.
-    directed: bool
-    visits: dict[int, Literal] = field(default_factory=dict)  # For the nodes that may be left out.
-    rules: list[Rule] = field(default_factory=list)
-
-    def __post_init__(self) -> None:
-        self.variables = len(self.links)
-
-    def new_variable(self) -> Literal:
-        self.variables += 1
-        return self.variables
-
-    @cached_property
-    def link_to(self) -> list[dict[int, Literal]]:
-        """For each node, the variable of its link to each neighbour."""
-        links: list[dict[int, Literal]] = [{} for _ in range(self.size)]
-        for variable, (u, v) in paced(enumerate(self.links.tolist(), 1)):
-            links[u][v] = variable
-            if not self.directed:
-                links[v][u] = variable
-        return links
-
-    @cached_property
-    def rules_of(self) -> list[list[Rule]]:
-        """By variable."""
-        rules: list[list[Rule]] = [[] for _ in range(self.variables + 1)]
-        for rule in paced(self.rules):
-            for variable in {abs(literal) for literal in (*rule.literals, *rule.conditions)}:
-                rules[variable].append(rule)
-        return rules
-
-
-def ruled_cut_steps(graph: RuledGraph, seed: int) -> Steps[CycleCover | None]:
-    """A cover that is one cycle, or None if there is none.
+def ruled_cut_steps(graph: RuledGraph, seed: int) -> Steps[CycleCover | Refuted]:
+    """A cover that is one cycle.
 
     Each cover is much like the last. Where all such share a flaw, as symmetric ones do when they wind round
     the centre an even number of times, only a fresh start helps. Each is more patient, and keeps the cuts.
     """
-    cuts, chance = _Cuts(graph), random.Random(seed)
+    cuts, rng = _Cuts(graph), random.Random(seed)
     for attempt in count():
-        with SatSolver(graph.variables, seed + attempt, with_proof=False, **SWEEP) as solver:
-            _add_degrees(graph, solver, chance.randrange(graph.size) if attempt or seed else None)
+        with (
+            suppress(GaveUp),
+            SatSolver(graph.variables, seed + attempt, with_proof=False, **SWEEP) as solver,
+        ):
+            _add_degrees(graph, solver, rng.randrange(graph.size) if attempt or seed else None)
             solver.add(
                 chain((clause for rule in graph.rules for clause in rule.clauses(solver)), cuts.clauses)
             )
             yield WORK_PER_LINK * len(graph.links) + WORK_PER_RULE * len(graph.rules)
-            fewest, patience = graph.size, FIRST_PATIENCE * 1.5**attempt
-            while patience > 0:
-                if (values := (yield from solver.steps())) is None:
-                    return None
-                cover = CycleCover(graph, values[: graph.variables])
-                unmerged = cover.labels
-                yield WORK_PER_ROUND_AND_LINK * len(graph.links) + cover.merge()
-                if (cycles := int(cover.labels.max()) + 1) == 1:
-                    return cover
-                solver.add(
-                    cuts.against(unmerged) + (cuts.against(cover.labels) if cycles <= unmerged.max() else [])
+            patience = _Patience(FIRST_PATIENCE * 1.5**attempt, fewest=graph.size)
+            return (
+                yield from cut_until_one_cycle(
+                    solver,
+                    lambda values: CycleCover(graph, values[: graph.variables]),
+                    cuts.against,
+                    patience.is_spent,
                 )
-                patience -= cycles == fewest and cover.is_held_by_ties
-                fewest = min(fewest, cycles)
-    return None
+            )
+    raise GaveUp
+
+
+@dataclass
+class _Patience:
+    rounds: float  # That may yet gain nothing.
+    fewest: int  # Cycles in any cover so far.
+
+    def is_spent(self, cover: CycleCover) -> bool:
+        cycles = int(cover.labels.max()) + 1
+        self.rounds -= cycles == self.fewest and cover.is_held_by_ties
+        self.fewest = min(self.fewest, cycles)
+        return self.rounds <= 0
 
 
 def _add_degrees(graph: RuledGraph, solver: SatSolver, root: int | None) -> None:
@@ -134,7 +108,7 @@ class _Cuts:
                 demands.append({node for variable in variables for node in nodes_of[variable]})
         return demands
 
-    def against(self, labels: Ints) -> list[Clause]:
+    def against(self, cover: CycleCover, labels: Ints) -> list[Clause]:
         """`labels` gives each node's cycle, or -1 if it is left out."""
         clauses = list(self._clauses(labels))
         self.clauses += clauses
@@ -142,15 +116,9 @@ class _Cuts:
 
     def _clauses(self, labels: Ints) -> Iterator[Clause]:
         graph, cycles = self._graph, int(labels.max()) + 1
-        exits: list[list[Literal]] = [[] for _ in range(cycles + 1)]
-        sides = labels[graph.links]
-        crossing = np.flatnonzero(sides[:, 0] != sides[:, 1])
-        for link, (tail, head) in zip((crossing + 1).tolist(), sides[crossing].tolist(), strict=True):
-            exits[tail].append(link)
-            if not graph.directed:
-                exits[head].append(link)
+        leaving = exits(graph.links, np.arange(1, len(graph.links) + 1), labels, directed=graph.directed)
         if not graph.visits:
-            yield from exits[:cycles]
+            yield from leaving
             return
         members = [np.flatnonzero(labels == cycle).tolist() for cycle in range(cycles)]
         for cycle, nodes in enumerate(members):
@@ -160,8 +128,8 @@ class _Cuts:
             else:
                 outside = [-graph.visits[members[cycle - 1][0]]]
             if any(node not in graph.visits for node in nodes):
-                yield [*exits[cycle], *outside]
+                yield [*leaving[cycle], *outside]
             else:
                 yield from (
-                    [*exits[cycle], *outside, -graph.visits[node]] for node in nodes[:: 1 + len(nodes) // 8]
+                    [*leaving[cycle], *outside, -graph.visits[node]] for node in nodes[:: 1 + len(nodes) // 8]
                 )

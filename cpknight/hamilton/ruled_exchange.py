@@ -4,23 +4,19 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from cpknight.core.clock import check_time
 from cpknight.graphs.adjacency import Adjacency, Bools, Ints, grouped
 from cpknight.hamilton.patching.cycles import DisjointSets
-from cpknight.hamilton.rules import Rule
-
-if TYPE_CHECKING:
-    from cpknight.hamilton.ruled_cuts import RuledGraph
+from cpknight.hamilton.rules import Count, RuledGraph
 
 FLIPS_PER_REPAIR = 60
 SURVEYS_PER_CYCLE = 8  # Of all the cycles, to see what an exchange did that the rules repeated elsewhere.
 TRIES_PER_CYCLE = 2_000  # A long cycle that refuses so many exchanges is left to the solver.
 MOST_NEIGHBOURS = 100  # A depot is next to every node, and is reached from their side.
-WORK_PER_RULE = 3e-6
+WORK_PER_LINK, WORK_PER_RULE = 1e-6, 3e-6
 
 
 class CycleCover:
@@ -59,7 +55,7 @@ class CycleCover:
             self.labels = self._labelled()
             if self.labels.max() == before:
                 break
-        return self._tests * WORK_PER_RULE
+        return WORK_PER_LINK * len(self._links) + WORK_PER_RULE * self._tests
 
     def _labelled(self) -> Ints:
         tails, heads = self._graph.links[self._taken].T
@@ -147,7 +143,7 @@ class CycleCover:
             self._flip(variable)
         return None
 
-    def _repair(self, suspects: list[Rule], flipped: dict[int, None]) -> bool:
+    def _repair(self, suspects: list[Count], flipped: dict[int, None]) -> bool:
         while suspects and suspects[-1].holds(self.truth):
             self._tests += 1 + len(suspects.pop().literals) // 16
         if not suspects:
@@ -164,8 +160,8 @@ class CycleCover:
             self._flip(variable)
         return False
 
-    def _remedies(self, rule: Rule, flipped: dict[int, None]) -> list[int]:
-        """The variables whose flip may mend a broken rule: helpers, or a link that is tied to another."""
+    def _remedies(self, rule: Count, flipped: dict[int, None]) -> list[int]:
+        """The variables whose flip may repair a broken rule: helpers, or a link that is tied to another."""
         count = rule.count(self.truth)
         can_fall, can_rise = (
             any(high < count for _, high in rule.intervals),

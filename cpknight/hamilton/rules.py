@@ -1,18 +1,22 @@
-"""Rules on a cycle's Boolean variables, and their translation into clauses."""
+"""A graph with a Boolean for each link, rules that count true literals, and the clauses for them."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
+from cpknight.core.clock import paced
+from cpknight.graphs.adjacency import Ints
 from cpknight.hamilton.sat import Clause, Literal, SatSolver
 
 MOST_COMBINATIONS = 100  # Up to so many, a bound on a sum needs no new variables.
 
 
-class Rule(NamedTuple):
+class Count(NamedTuple):
     """If all the `conditions` are true, the number of true `literals` lies in one of the `intervals`.
 
     A literal that is listed twice counts twice.
@@ -23,7 +27,7 @@ class Rule(NamedTuple):
     conditions: Sequence[Literal] = ()
 
     @classmethod
-    def clause(cls, literals: Sequence[Literal]) -> Rule:
+    def clause(cls, literals: Sequence[Literal]) -> Count:
         return cls(literals, [(1, max(len(literals), 1))])
 
     def count(self, truth: list[bool]) -> int:
@@ -51,6 +55,43 @@ class Rule(NamedTuple):
         yield [*excuses, *choices]
         for choice, (low, high) in zip(choices, self.intervals, strict=True):
             yield from _between(self.literals, low, high, [-choice], solver)
+
+
+@dataclass
+class RuledGraph:
+    """Link number i, an edge or an arc, has the variable i + 1. Other variables come from `new_variable`."""
+
+    size: int
+    links: Ints  # A row of two nodes for each.
+    directed: bool
+    visits: dict[int, Literal] = field(default_factory=dict)  # For the nodes that may be left out.
+    rules: list[Count] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.variables = len(self.links)
+
+    def new_variable(self) -> Literal:
+        self.variables += 1
+        return self.variables
+
+    @cached_property
+    def link_to(self) -> list[dict[int, Literal]]:
+        """For each node, the variable of its link to each neighbour."""
+        links: list[dict[int, Literal]] = [{} for _ in range(self.size)]
+        for variable, (u, v) in paced(enumerate(self.links.tolist(), 1)):
+            links[u][v] = variable
+            if not self.directed:
+                links[v][u] = variable
+        return links
+
+    @cached_property
+    def rules_of(self) -> list[list[Count]]:
+        """By variable."""
+        rules: list[list[Count]] = [[] for _ in range(self.variables + 1)]
+        for rule in paced(self.rules):
+            for variable in {abs(literal) for literal in (*rule.literals, *rule.conditions)}:
+                rules[variable].append(rule)
+        return rules
 
 
 def _between(

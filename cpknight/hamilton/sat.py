@@ -11,6 +11,7 @@ from typing import NamedTuple, Self, TypeAlias
 import numpy as np
 
 from cpknight.core.clock import check_time, paced
+from cpknight.core.outcomes import Refuted
 from cpknight.core.race import Steps, finished
 from cpknight.graphs.adjacency import Bools, Ints
 
@@ -71,24 +72,24 @@ class SatSolver:
         """Exactly `total` of the literals hold, which is one or two. A literal given twice counts twice."""
         self.add(self._sum_clauses(literals, total))
 
-    def steps(self, assumptions: Sequence[Literal] = ()) -> Steps[Bools | None]:
+    def steps(self, assumptions: Sequence[Literal] = ()) -> Steps[Bools | Refuted]:
         """Search in slices, and yield the work of each, in units of about a second.
 
-        Returns the value of every variable, in order, or None if the formula is unsatisfiable.
+        Returns the value of every variable, in order, if the formula is satisfiable.
         """
         while True:
             check_time()
             self._cadical.conf_budget(min(MAX_SLICE, SLICE_TIMES_VARIABLES // self._size + 1))
             satisfiable = self._thread.submit(self._cadical.solve_limited, list(assumptions)).result()
             if satisfiable is False:
-                return None
+                return Refuted()
             before, self._propagations = self._propagations, self._cadical.accum_stats()["propagations"]
             yield (self._propagations - before) * WORK_PER_PROPAGATION + self._size * WORK_PER_VARIABLE
             if satisfiable:
                 values = np.array(self._cadical.get_model()) > 0
                 return np.pad(values, (0, max(0, self.variables - len(values))))  # Some may be in no clause.
 
-    def solve(self, assumptions: Sequence[Literal] = ()) -> Bools | None:
+    def solve(self, assumptions: Sequence[Literal] = ()) -> Bools | Refuted:
         return finished(self.steps(assumptions))
 
     @property

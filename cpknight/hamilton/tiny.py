@@ -2,24 +2,24 @@
 
 from collections.abc import Iterator
 
-from cpknight.core.options import Options
-from cpknight.core.tiny import STEPS, NotTiny, members, random_ranks, spend
+from cpknight.core.outcomes import GaveUp, Refuted
+from cpknight.core.tiny import STEPS, members, random_ranks, spend
 from cpknight.graphs.adjacency import Adjacency
 
 MOST_NODES = 50
 
 
-def find_cycle(graph: Adjacency, options: Options) -> list[int] | None:
-    """A Hamiltonian cycle of an undirected graph, or None if there is none."""
-    return next(list_cycles(graph, options, STEPS), None)
+def find_cycle(graph: Adjacency, seed: int) -> list[int] | Refuted:
+    """A Hamiltonian cycle of an undirected graph. Raises `GaveUp` unless the search is brief."""
+    return next(list_cycles(graph, seed, STEPS), Refuted())
 
 
-def list_cycles(graph: Adjacency, options: Options, patience: int) -> Iterator[list[int]]:
+def list_cycles(graph: Adjacency, seed: int, patience: int) -> Iterator[list[int]]:
     """Each cycle once, for as long as each takes no more than `patience` steps to find."""
     if len(graph) > MOST_NODES:
-        raise NotTiny
+        raise GaveUp
     near = [sum(1 << other for other in others) for others in graph.lists()]
-    tie_breaks = random_ranks(len(graph), options)
+    tie_breaks = random_ranks(len(graph), seed)
     home, steps = int(graph.degrees.argmin()), iter(range(patience))
 
     def onward(node: int, unvisited: int) -> Iterator[list[int]]:

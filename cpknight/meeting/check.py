@@ -12,17 +12,16 @@ from cpknight.boards import Board, Piece
 from cpknight.boards.moves import moves_from
 from cpknight.boards.network import cell_indices
 from cpknight.boards.places import own_node
-from cpknight.core.certificates import Certificate, check_by_kind, entry
 from cpknight.core.errors import InvalidSolution, quote
+from cpknight.meeting.base import MeetingProblem
 from cpknight.meeting.solution import Rendezvous
+from cpknight.refutation.certificates import Certificate, entry, kind_of
 
 if TYPE_CHECKING:
     import networkx as nx
 
-    from cpknight.meeting.problem import Meeting
 
-
-def check_rendezvous(problem: Meeting, rendezvous: Rendezvous) -> None:
+def check_rendezvous(problem: MeetingProblem, rendezvous: Rendezvous) -> None:
     if len(rendezvous.routes) != len(problem.starts):
         raise InvalidSolution(f"there are {len(rendezvous.routes)} routes for {len(problem.starts)} starts")
     place = problem.board_or_graph
@@ -55,11 +54,8 @@ def _moves(board: Board, piece: Piece, route: Sequence[Any]) -> list[bool]:
     return [step not in unseen for step in pairwise(cells.tolist())]
 
 
-def check_no_meeting(problem: Meeting, certificate: Certificate) -> None:
-    check_by_kind({"apart": _check_apart}, problem, certificate)
-
-
-def _check_apart(problem: Meeting, certificate: Certificate) -> None:
+def check_no_meeting(problem: MeetingProblem, certificate: Certificate) -> None:
+    kind_of(certificate, ["apart"])
     common = np.ones(problem.size, dtype=bool)
     for number in entry(certificate, "pieces"):
         if type(number) is not int or not 0 <= number < len(problem.starts):

@@ -13,19 +13,16 @@ from cpknight.boards import Board, Piece
 from cpknight.boards.moves import most_moves, moves_from
 from cpknight.boards.network import cell_indices
 from cpknight.core.clock import check_time
+from cpknight.core.outcomes import GaveUp
 from cpknight.graphs.adjacency import Ints
+from cpknight.meeting.base import MeetingProblem
 from cpknight.meeting.optima import Optima, with_distances
-from cpknight.meeting.problem import Meeting
 from cpknight.meeting.solution import Rendezvous
 
 _MOVES_AT_A_TIME = 200_000
 # Work is counted in moves listed. Adding a level, and keeping a cell, each take about as long as this many.
 _WORK_PER_LEVEL = 4_000
 _WORK_PER_CELL = 24
-
-
-class _TooFar(Exception):
-    pass
 
 
 @dataclass
@@ -37,7 +34,7 @@ class _Budget:
     def spend(self, work: int) -> None:
         self.left -= work
         if self.left < 0:
-            raise _TooFar
+            raise GaveUp
 
 
 class _Search:
@@ -82,23 +79,21 @@ class _Search:
         return route[::-1]
 
 
-def search_nearby(problem: Meeting, board: Board, most_work: int) -> Optima | None:
-    """The best points, or None if there are none or it would take more work than that to be sure."""
+def search_nearby(problem: MeetingProblem, board: Board, most_work: int) -> Optima:
+    """Raises `GaveUp` if there is no best point, or it would take more work than that to be sure."""
     pieces = list(zip(problem.pieces, cell_indices(board, problem.starts).tolist(), strict=True))
     searches = {piece: _Search(board, *piece) for piece in set(pieces)}
-    try:
-        points = _widen(problem, Counter(searches[piece] for piece in pieces), _Budget(most_work))
-    except _TooFar:
-        return None
+    if not (points := _widen(problem, Counter(searches[piece] for piece in pieces), _Budget(most_work))):
+        raise GaveUp
 
     def meeting_at(point: int) -> Rendezvous:
         routes = [board.region.cells(np.array(searches[piece].route_to(point))) for piece in pieces]
         return Rendezvous(routes[0][-1], routes)
 
-    return Optima("bfs", points, meeting_at) if points else None
+    return Optima(points, meeting_at)
 
 
-def _widen(problem: Meeting, copies: Mapping[_Search, int], budget: _Budget) -> list[int]:
+def _widen(problem: MeetingProblem, copies: Mapping[_Search, int], budget: _Budget) -> list[int]:
     """Add a level to every search until the best points are certain."""
     radius = reached_when_tested = 0
     while True:
@@ -115,7 +110,9 @@ def _widen(problem: Meeting, copies: Mapping[_Search, int], budget: _Budget) -> 
         radius += 1
 
 
-def _best_within(problem: Meeting, copies: Mapping[_Search, int], radius: int) -> tuple[list[int], bool]:
+def _best_within(
+    problem: MeetingProblem, copies: Mapping[_Search, int], radius: int
+) -> tuple[list[int], bool]:
     """The best of the cells that every search has reached, and whether all other cells must be worse."""
     cells = np.sort(np.concatenate([level for search in copies for level in search.levels]))
     cells = cells[np.diff(cells, prepend=-1) > 0]  # Many times quicker than np.unique.

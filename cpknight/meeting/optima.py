@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cpknight.core.clock import check_time
-from cpknight.meeting.problem import Meeting
+from cpknight.meeting.base import MeetingProblem
 from cpknight.meeting.solution import Rendezvous
 
 
@@ -17,7 +17,6 @@ from cpknight.meeting.solution import Rendezvous
 class Optima:
     """The numbers of all the best points, in order. Routes are traced only to those that are asked for."""
 
-    method: str
     points: Sequence[int]
     meeting_at: Callable[[int], Rendezvous]
 
@@ -26,7 +25,7 @@ class Optima:
 
 
 def with_distances(
-    problem: Meeting, costs: NDArray[Any], distances: NDArray[Any], pieces: int
+    problem: MeetingProblem, costs: NDArray[Any], distances: NDArray[Any], pieces: int
 ) -> NDArray[Any]:
     """Each point's cost once more `pieces` have to come these `distances`."""
     if problem.objective == "total":
@@ -34,7 +33,7 @@ def with_distances(
     return np.asarray(np.maximum(costs, distances))
 
 
-def search_everywhere(problem: Meeting) -> Optima:
+def search_everywhere(problem: MeetingProblem) -> Optima:
     """One breadth-first search in arrays from each start."""
     pieces = list(zip(problem.networks, problem.networks[0].indices(problem.starts).tolist(), strict=True))
     costs, common = np.zeros(problem.size, dtype=np.int64), np.ones(problem.size, dtype=bool)
@@ -45,6 +44,4 @@ def search_everywhere(problem: Meeting) -> Optima:
         common &= tree.reached()
         costs = with_distances(problem, costs, tree.depths().astype(np.int64), copies)
     points = np.flatnonzero(common & (costs == costs[common].min(initial=costs.max()))).tolist()
-    return Optima(
-        "bfs", points, lambda point: problem.rendezvous(trees[piece].path_to(point) for piece in pieces)
-    )
+    return Optima(points, lambda point: problem.rendezvous(trees[piece].path_to(point) for piece in pieces))

@@ -16,14 +16,14 @@ from cpknight.drawing.layouts import layout_of
 from cpknight.drawing.picture_view import Data, PictureView
 from cpknight.drawing.wording import names, number_text, printable
 from cpknight.drawing.writer import Writer
-from cpknight.meeting.arguments import ARGUMENTS
-from cpknight.meeting.problem import Meeting
+from cpknight.meeting.base import MeetingProblem
+from cpknight.meeting.explanations import EXPLANATIONS
 from cpknight.meeting.solution import Rendezvous
 
 
-class MeetingView(PictureView[Meeting]):
+class MeetingView(PictureView[MeetingProblem]):
     solution_type = Rendezvous
-    arguments = ARGUMENTS
+    explanations = EXPLANATIONS
     scene_script = files(__package__) / "scene.js"
 
     @property

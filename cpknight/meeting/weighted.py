@@ -18,9 +18,9 @@ from numpy.typing import NDArray
 from cpknight.boards import Node
 from cpknight.core.clock import check_time, paced
 from cpknight.graphs.adjacency import Adjacency, Bools, Ints
+from cpknight.meeting.base import MeetingProblem
 from cpknight.meeting.distances import Roads
 from cpknight.meeting.optima import Optima, with_distances
-from cpknight.meeting.problem import Meeting
 from cpknight.meeting.solution import Rendezvous
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ Floats: TypeAlias = NDArray[np.float64]
 _EXACT_DIGITS = 15
 
 
-def search_by_weight(problem: Meeting, graph: nx.Graph, weight: str) -> Optima:
+def search_by_weight(problem: MeetingProblem, graph: nx.Graph, weight: str) -> Optima:
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import dijkstra
 
@@ -59,14 +59,13 @@ def search_by_weight(problem: Meeting, graph: nx.Graph, weight: str) -> Optima:
         return Rendezvous(nodes[point], routes)
 
     if units is not None or not common.any():
-        return Optima("dijkstra", np.flatnonzero(common & (costs == least)).tolist(), meeting_at)
+        return Optima(np.flatnonzero(common & (costs == least)).tolist(), meeting_at)
     additions = len(nodes) + len(starts)
     candidates = np.flatnonzero(common & _may_be_at_most(costs, least, additions))
     kept = _on_routes_to(candidates, arcs, lengths, distances.values(), additions)
     part = _induced(graph, [nodes[node] for node in np.flatnonzero(kept)], weight)
     roads = Roads(part, weight)
     return Optima(
-        "dijkstra",
         [numbers[point] for point in _exactly_best(problem, part, roads)],
         lambda point: Rendezvous(
             nodes[point], [roads.route(start, nodes[point]) for start in problem.starts]
@@ -127,7 +126,7 @@ def _induced(graph: nx.Graph, nodes: list[Node], weight: str) -> nx.Graph:
     return part
 
 
-def _exactly_best(problem: Meeting, graph: nx.Graph, roads: Roads) -> list[Node]:
+def _exactly_best(problem: MeetingProblem, graph: nx.Graph, roads: Roads) -> list[Node]:
     from_start = {start: roads.units_from(start) for start in problem.starts}
     distances = [from_start[start] for start in problem.starts]
     common = (node for node in paced(graph) if all(node in to for to in distances))

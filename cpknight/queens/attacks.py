@@ -9,14 +9,14 @@ import numpy as np
 from cpknight.boards.lines import lines_of_attack
 from cpknight.core.clock import paced
 from cpknight.graphs.adjacency import Adjacency, Bools, Ints
-from cpknight.queens.problem import Queens
+from cpknight.queens.base import QueensProblem
 from cpknight.queens.solution import Placement
 
 
 class Attacks:
     """The attack graph, kept as its lines: cliques that between them hold every edge."""
 
-    def __init__(self, problem: Queens) -> None:
+    def __init__(self, problem: QueensProblem) -> None:
         self._problem, self.size = problem, problem.size
         self.placed = problem.indices(problem.placed)
         self.blocked = problem.indices(problem.blocked)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -12,20 +12,18 @@ from cpknight.boards import Board, Piece
 from cpknight.boards.lines import directions
 from cpknight.boards.moves import NOWHERE, leap, leaps, moves_from, ride_offsets
 from cpknight.boards.region import Offset
-from cpknight.core.certificates import Certificate, check_by_kind, entry, from_plain
 from cpknight.core.clock import check_time
 from cpknight.core.errors import InvalidSolution, quote
 from cpknight.core.words import plural
 from cpknight.graphs.adjacency import Ints
+from cpknight.queens.base import QueensProblem
 from cpknight.queens.formula import check_proof
 from cpknight.queens.solution import Placement
 from cpknight.queens.torus import check_polya
-
-if TYPE_CHECKING:
-    from cpknight.queens.problem import Queens
+from cpknight.refutation.certificates import Certificate, entry, from_plain, kind_of
 
 
-def check_placement(problem: Queens, placement: Placement) -> None:
+def check_placement(problem: QueensProblem, placement: Placement) -> None:
     pieces = np.sort(problem.indices(placement.cells))
 
     def name(index: int) -> str:
@@ -43,7 +41,7 @@ def check_placement(problem: Queens, placement: Placement) -> None:
         raise InvalidSolution(f"{problem.name(pair[0])} and {problem.name(pair[1])} attack each other")
 
 
-def two_that_attack(problem: Queens, indices: Ints) -> list[Any]:
+def two_that_attack(problem: QueensProblem, indices: Ints) -> list[Any]:
     """Two of the distinct cells at `indices` of which one attacks the other, if there are any."""
     if len(indices) < 2:
         return []
@@ -55,9 +53,9 @@ def two_that_attack(problem: Queens, indices: Ints) -> list[Any]:
     return []
 
 
-def _attacks(problem: Queens, pieces: Ints) -> Iterator[tuple[Ints, Ints]]:
+def _attacks(problem: QueensProblem, pieces: Ints) -> Iterator[tuple[Ints, Ints]]:
     """Batches of pieces with a cell that each attacks. Every attack on another piece is among them."""
-    board = problem.board
+    board = problem.geometry
     if board is None:
         yield problem.network.moves_from(pieces)
     elif board.is_flat:
@@ -100,7 +98,7 @@ def _is_clear(board: Board, first: Ints, second: Ints, offset: Offset) -> bool:
     return bool((board.region.indices(between) != NOWHERE).all())
 
 
-def check_no_placement(problem: Queens, certificate: Certificate) -> None:
+def check_no_placement(problem: QueensProblem, certificate: Certificate) -> None:
     checks = {
         "attack": _check_attack,
         "crowded": _check_crowded,
@@ -108,15 +106,15 @@ def check_no_placement(problem: Queens, certificate: Certificate) -> None:
         "polya": check_polya,
         "refutation": check_proof,
     }
-    check_by_kind(checks, problem, certificate)
+    checks[kind_of(certificate, checks)](problem, certificate)
 
 
-def _check_full(problem: Queens, certificate: Certificate) -> None:
+def _check_full(problem: QueensProblem, certificate: Certificate) -> None:
     if problem.number == "max" or problem.number <= problem.size - len(problem.blocked):
         raise InvalidSolution("there are enough free cells for the pieces")
 
 
-def _check_attack(problem: Queens, certificate: Certificate) -> None:
+def _check_attack(problem: QueensProblem, certificate: Certificate) -> None:
     cells = np.unique(problem.indices(from_plain(list(entry(certificate, "nodes")))))
     if not np.isin(cells, problem.indices(problem.placed)).all():
         raise InvalidSolution("not all of these pieces are placed")
@@ -124,8 +122,8 @@ def _check_attack(problem: Queens, certificate: Certificate) -> None:
         raise InvalidSolution("these pieces do not attack each other")
 
 
-def _check_crowded(problem: Queens, certificate: Certificate) -> None:
-    board, direction = problem.board, from_plain(list(entry(certificate, "direction")))
+def _check_crowded(problem: QueensProblem, certificate: Certificate) -> None:
+    board, direction = problem.geometry, from_plain(list(entry(certificate, "direction")))
     if board is None or not board.is_flat or direction not in (offsets := ride_offsets(board, problem.piece)):
         raise InvalidSolution(f"the piece has no straight line in the direction {quote(direction)}")
     lines = straight_lines(board, offsets[offsets.index(direction)])
@@ -149,7 +147,7 @@ def straight_lines(board: Board, direction: Offset) -> int:
     return len(board) - steps
 
 
-def lines_by_direction(problem: Queens) -> Iterator[tuple[Offset, int]]:
+def lines_by_direction(problem: QueensProblem) -> Iterator[tuple[Offset, int]]:
     """How many straight lines there are in each of the piece's directions. Only a flat board has any."""
-    if (board := problem.board) is not None and board.is_flat:
+    if (board := problem.geometry) is not None and board.is_flat:
         yield from ((way, straight_lines(board, way)) for way in directions(board, problem.piece))

@@ -3,45 +3,44 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from contextlib import suppress
 
 import numpy as np
 
 from cpknight.core.clock import paced
-from cpknight.core.draws import listed_within
-from cpknight.core.errors import NotApplicable, TimeLimitExceeded
+from cpknight.core.errors import NotApplicable
 from cpknight.core.options import Options
-from cpknight.core.race import GaveUp, Steps, race
-from cpknight.core.result import Status
+from cpknight.core.outcomes import Found, GaveUp
+from cpknight.core.race import Steps, race
 from cpknight.graphs.adjacency import Ints
-from cpknight.queens import auto
 from cpknight.queens.attacks import Attacks
+from cpknight.queens.base import QueensProblem
 from cpknight.queens.cliques import Cliques
-from cpknight.queens.problem import Queens
-from cpknight.queens.reasons import refute_at_a_glance
+from cpknight.queens.packing import Packing
+from cpknight.queens.reasons import obstacles
 from cpknight.queens.solution import Placement
 from cpknight.queens.sweep import Sweep
+from cpknight.solving.listing import listed_within
+from cpknight.solving.policy import CountFixed
+from cpknight.solving.task import Task
+from cpknight.solving.task_search import by_auto
 
 MAX_CELLS = 4_000_000
 MAX_FREE_CELLS = 30_000
 MOST_LISTED = 2_000
 
 
-def count(problem: Queens, options: Options) -> int:
-    try:
-        return count_fixed(problem, options)(None)
-    except NotApplicable:
-        return sum(1 for _ in auto.solutions(problem, options))
-
-
-def count_fixed(problem: Queens, options: Options) -> Callable[[Ints | None], int]:
-    """For a symmetry, given as each cell's image: how many placements it leaves unchanged."""
-    if refute_at_a_glance(problem) is not None:
+def count_fixed(packing: Packing, options: Options) -> CountFixed:
+    if not packing.is_plain():
+        raise NotApplicable("placements under rules or an objective of your own can only be listed")
+    if any(obstacles(problem := packing.problem)):
         return lambda image: 0
     if problem.number == "max":
-        problem = problem.with_arguments(number=_most_pieces(problem, options))
+        best = by_auto(Task(problem.with_arguments()), options)
+        assert isinstance(best, Found)
+        problem = problem.with_arguments(number=len(best.answer.cells))
 
-    listed: list[Placement] | None = None
+    listed: list[Found[Placement]] | None = None
 
     def by_listing(image: Ints | None) -> Steps[int]:
         """The solver is quicker where placements are few and hard to find, as among many blocked cells."""
@@ -50,17 +49,18 @@ def count_fixed(problem: Queens, options: Options) -> Callable[[Ints | None], in
         seconds, handicap = 1, 0.25 if problem.blocked or problem.placed else 3
         while listed is None:
             yield handicap * seconds
-            listed = listed_within(seconds, auto.solutions, problem, MOST_LISTED)
+            with suppress(GaveUp):
+                listed = listed_within(seconds, Task(problem.with_arguments()), MOST_LISTED, options)
             seconds *= 2
         if len(listed) > MOST_LISTED:
             raise GaveUp
-        placements = (problem.indices(placement.cells) for placement in listed)
+        placements = (problem.indices(found.answer.cells) for found in listed)
         return sum(image is None or set(image[cells]) == set(cells) for cells in placements)
 
     return lambda image: race({"listing": by_listing(image), "sweep": sweep_of(problem, image).count()})[1]
 
 
-def sweep_of(problem: Queens, image: Ints | None = None, most_work: float = math.inf) -> Sweep:
+def sweep_of(problem: QueensProblem, image: Ints | None = None, most_work: float = math.inf) -> Sweep:
     """The ways to add to the placed pieces, which must be at peace."""
     assert problem.number != "max"
     attacks = attacks_of(problem)
@@ -76,7 +76,7 @@ def sweep_of(problem: Queens, image: Ints | None = None, most_work: float = math
     return Sweep(Cliques(attacks, free, needed, orbits), needed, most_work)
 
 
-def attacks_of(problem: Queens) -> Attacks:
+def attacks_of(problem: QueensProblem) -> Attacks:
     if problem.size > MAX_CELLS:
         raise NotApplicable(f"the {problem.description} has more than {MAX_CELLS:,} cells to keep track of")
     return Attacks(problem)
@@ -89,10 +89,3 @@ def _orbits(image: Ints) -> Ints:
         powers.append(image[powers[-1]])
         is_back |= image[powers[-1]] == powers[0]
     return np.column_stack(powers)
-
-
-def _most_pieces(problem: Queens, options: Options) -> int:
-    result = auto.solve(problem, options)
-    if result.status is not Status.OPTIMAL:
-        raise TimeLimitExceeded(result.reason or "time ran out before the most pieces that fit were known")
-    return len(result.solution.cells)

@@ -28,8 +28,8 @@ LONGEST_EXCURSION = 30  # In steps for each piece. One that goes on longer is un
 class Shuffler:
     """Turns any placement into a random one. It handles only the pieces that are free to move."""
 
-    def __init__(self, attacks: Attacks, chance: random.Random) -> None:
-        self._chance = chance
+    def __init__(self, attacks: Attacks, rng: random.Random) -> None:
+        self._rng = rng
         self._reach = lru_cache(MOST_CACHED_CELLS)(attacks.reach)
         self._free = attacks.free_cells(attacks.placed)
         self._excursions = 0
@@ -68,12 +68,12 @@ class Shuffler:
     def _excursion(self) -> int:
         """Returns the number of steps taken."""
         before = self._pieces.copy()
-        lifted = self._chance.randrange(len(before))
+        lifted = self._rng.randrange(len(before))
         self._change(lifted, -1)
         for step in range(1, LONGEST_EXCURSION * len(before)):
             check_time()
             cells = (self._attackers <= 1).nonzero()[0]
-            cell = int(cells[self._chance.randrange(len(cells))])
+            cell = int(cells[self._rng.randrange(len(cells))])
             piece = int(self._sums[cell]) if self._attackers[cell] else lifted
             if piece != lifted:
                 self._change(piece, -1)

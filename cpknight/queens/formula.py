@@ -6,17 +6,14 @@ It is kept plain, and shares no code with the models. Saved proofs name its vari
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from cpknight.core.certificates import Certificate, entry, numbered_nodes
 from cpknight.core.clock import check_time, paced
 from cpknight.core.errors import InvalidSolution
 from cpknight.core.limits import check_limit
+from cpknight.queens.base import QueensProblem
+from cpknight.refutation.certificates import Certificate, entry, numbered_nodes
 from cpknight.refutation.check import check_refutation
 from cpknight.refutation.formula import FALSE, MAX_FORMULA_LITERALS, Formula
-
-if TYPE_CHECKING:
-    from cpknight.queens.problem import Queens
 
 MAX_CELLS = 20_000
 
@@ -24,7 +21,7 @@ MAX_CELLS = 20_000
 class QueensFormula(Formula):
     """`occupied[cell]` says that a piece stands on the cell with that number. Only open cells have one."""
 
-    def __init__(self, problem: Queens) -> None:
+    def __init__(self, problem: QueensProblem) -> None:
         super().__init__()
         check_limit(problem.size, MAX_CELLS, "cells", "the formula for a proof")
         self.network = problem.network
@@ -66,7 +63,7 @@ class QueensFormula(Formula):
         self.at_least(self._number, in_use)
 
 
-def formula_of(problem: Queens, certificate: Certificate) -> Formula:
+def formula_of(problem: QueensProblem, certificate: Certificate) -> Formula:
     formula = QueensFormula(problem)
     for cliques in entry(certificate, "partitions"):
         if not isinstance(cliques, list | tuple):
@@ -75,5 +72,5 @@ def formula_of(problem: Queens, certificate: Certificate) -> Formula:
     return formula
 
 
-def check_proof(problem: Queens, certificate: Certificate) -> None:
+def check_proof(problem: QueensProblem, certificate: Certificate) -> None:
     check_refutation(formula_of(problem, certificate), certificate)

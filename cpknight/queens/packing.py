@@ -1,43 +1,28 @@
-"""The queens model on bare numbered cells, for methods that give it only a piece of their problem."""
+"""`Packing`: what a queens problem, or its model, compiles to."""
 
-import numpy as np
-from ortools.sat.python import cp_model
+from __future__ import annotations
 
-from cpknight.core.clock import paced
-from cpknight.core.options import Options
-from cpknight.cpsat import engine
-from cpknight.cpsat.parameters import LEAN
-from cpknight.graphs.adjacency import Ints
+from dataclasses import dataclass
 
-EFFORT = 2_000  # In conflicts: a window is only worth solving if it is easy.
+from cpknight.queens.base import QueensProblem
+from cpknight.queens.solution import Placement
 
 
-def choose_apart(
-    size: int, lines: list[Ints], pairs: list[Ints], number: int, options: Options
-) -> Ints | None:
-    """`number` of the cells, if they are quickly found, with no two on a line and no pair together.
+@dataclass(frozen=True)
+class Packing:
+    """A user's constraints that only place a piece or block a cell have become keywords of the `problem`."""
 
-    `lines` has, for each direction, the line through each cell.
-    """
-    cp = cp_model.CpModel()
-    # The search follows the order of the variables, so shuffling them lets the seed choose the answer.
-    variables = [cp.new_bool_var("") for _ in paced(range(size))]
-    shuffled = np.random.default_rng(options.seed).permutation(size)
-    chosen = [variables[index] for index in shuffled.tolist()]
-    is_counted = False
-    for numbers in lines:
-        order = np.argsort(numbers, kind="stable")
-        groups = np.split(order, np.flatnonzero(np.diff(numbers[order])) + 1)
-        if len(groups) < number:
-            return None
-        # With no line to spare each needs a piece, which propagates far better than a sum does.
-        is_counted |= len(groups) == number
-        rule = cp.add_exactly_one if len(groups) == number else cp.add_at_most_one
-        for group in paced(groups):
-            rule([chosen[cell] for cell in group.tolist()])
-    for first, second in paced(pair for batch in pairs for pair in batch.tolist()):
-        cp.add_at_most_one(chosen[first], chosen[second])
-    if not is_counted:
-        cp.add(cp_model.LinearExpr.sum(chosen) == number)
-    values = engine.run(cp, options, {**LEAN, "max_number_of_conflicts": EFFORT}).values
-    return None if values is None else np.flatnonzero(values[shuffled])
+    problem: QueensProblem
+    rules: tuple[object, ...] = ()  # The others, which only the model can judge.
+    has_other_objective: bool = False  # Than the problem's, which is the most pieces, or none.
+
+    def keeps(self, answer: Placement) -> bool:
+        return True
+
+    def is_plain(self) -> bool:
+        """Whether the problem says it all."""
+        return not self.rules and not self.has_other_objective
+
+    @property
+    def seeks_most(self) -> bool:
+        return self.problem.has_objective and not self.has_other_objective

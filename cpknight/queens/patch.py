@@ -14,8 +14,9 @@ from cpknight.boards.region import Offset
 from cpknight.core.clock import check_time, paced
 from cpknight.core.limits import MAX_CELLS
 from cpknight.core.options import Options
+from cpknight.core.outcomes import GaveUp
 from cpknight.graphs.adjacency import Bools, Ints
-from cpknight.queens.problem import Queens
+from cpknight.queens.base import QueensProblem
 from cpknight.queens.solution import Placement
 
 FRUITLESS_ROUNDS = 3
@@ -26,11 +27,11 @@ LARGEST_WINDOW = 100_000
 MOST_FAILURES = 16
 
 
-def can_patch(problem: Queens) -> bool:
-    return has_parallel_lines(problem.board) and (_is_by_rows(problem) or problem.size <= MAX_CELLS)
+def can_patch(problem: QueensProblem) -> bool:
+    return has_parallel_lines(problem.geometry) and (_is_by_rows(problem) or problem.size <= MAX_CELLS)
 
 
-def _is_by_rows(problem: Queens) -> bool:
+def _is_by_rows(problem: QueensProblem) -> bool:
     """Whether a piece for each row or column will do, so that no line need be listed.
 
     Lines are then taken to run through holes, which is safe, and loses little where holes are few.
@@ -42,7 +43,7 @@ def _is_by_rows(problem: Queens) -> bool:
     return board.is_flat and rides_like_a_queen and has_rows_enough and board.region.lists_holes
 
 
-def patch_queens(problem: Queens, options: Options, stats: dict[str, int]) -> Placement:
+def patch_queens(problem: QueensProblem, options: Options, stats: dict[str, int]) -> Placement:
     """As many of the pieces as greed and small windows can place. The placed ones must be at peace."""
     position = _Position(problem, np.random.default_rng(options.seed))
     if problem.number != "max":
@@ -72,7 +73,7 @@ def _fill(position: _Position, number: int, options: Options, stats: dict[str, i
 class _Position:
     """Pieces on numbered cells, and the lines that they hold."""
 
-    def __init__(self, problem: Queens, random: np.random.Generator) -> None:
+    def __init__(self, problem: QueensProblem, random: np.random.Generator) -> None:
         board: Board = problem.place
         self._board = board
         self._random, self.by_rows = random, _is_by_rows(problem)
@@ -189,7 +190,7 @@ class _Position:
         return cells if len(cells) <= most else None
 
     def fill_by_model(self, cells: Ints, number: int, options: Options) -> bool:
-        from cpknight.queens.packing import choose_apart
+        from cpknight.queens.window import choose_apart
 
         groups = [lines for _, lines in self._lines(cells)]
         pairs = [
@@ -197,7 +198,8 @@ class _Position:
             for targets in self._leaps_from(cells)
             for hits in [np.isin(targets, cells) & (targets > cells)]
         ]
-        chosen = choose_apart(len(cells), groups, pairs, number - len(self.pieces), options)
-        if chosen is not None:
-            self.put_down(cells[chosen])
-        return chosen is not None
+        try:
+            self.put_down(cells[choose_apart(len(cells), groups, pairs, number - len(self.pieces), options)])
+        except GaveUp:
+            return False
+        return True

@@ -2,37 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from cpknight.boards import QUEEN, Board, Piece, as_board, places
-from cpknight.boards.moves import check_piece, move_network
-from cpknight.boards.network import cell_indices
+from cpknight.boards.moves import check_piece
 from cpknight.boards.pieces import as_piece
-from cpknight.boards.symmetry import Symmetry, symmetries
 from cpknight.core.errors import InputError, quote
 from cpknight.core.limits import MAX_QUEENS, check_limit
-from cpknight.core.problem import PuzzleProblem
 from cpknight.core.validation import collection, whole_number
-from cpknight.core.words import plural
-from cpknight.graphs.adjacency import Ints
-from cpknight.graphs.copies import comparable, own_graph
-from cpknight.graphs.network import GraphNetwork, Network
+from cpknight.drawing.text import solution_text
+from cpknight.drawing.writer import MAX_ITEMS
+from cpknight.graphs.copies import own_graph
+from cpknight.queens.base import QueensProblem
 from cpknight.queens.check import check_no_placement, check_placement
+from cpknight.queens.puzzle import QUEENS
 from cpknight.queens.solution import Placement
 from cpknight.queens.torus import MAX_TORUS_SIDE, is_whole_square_torus
 
 if TYPE_CHECKING:
     import networkx as nx
 
-    from cpknight.core.puzzle import Puzzle
     from cpknight.queens.model import QueensModel
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
-class Queens(PuzzleProblem):
+class Queens(QueensProblem):
     """Place `number` pieces so that none attacks another.
 
     `number` defaults to the frame's shortest side, and "max" asks for as many as fit. The `placed`
@@ -45,9 +41,9 @@ class Queens(PuzzleProblem):
     >>> Queens(nx.cycle_graph("abcde"), number=2).verify(Placement(["a", "c"]))
     """
 
-    solution_type = Placement
+    puzzle = QUEENS
 
-    board_or_graph: Any
+    board: Any
     number: int | Literal["max"]
     placed: tuple[Any, ...]
     blocked: tuple[Any, ...]
@@ -55,16 +51,15 @@ class Queens(PuzzleProblem):
 
     def __init__(
         self,
-        board: Board | int | nx.Graph | None = None,
+        board: Board | int | nx.Graph,
         *,
         number: int | Literal["max"] | None = None,
         placed: Iterable[Any] = (),
         blocked: Iterable[Any] = (),
         piece: Piece = QUEEN,
-        board_or_graph: Any = None,  # The name under which `dataclasses.replace` hands the first one back.
     ) -> None:
-        place = _own_place(board_or_graph if board is None else board, as_piece(piece))
-        self._set(board_or_graph=place, number=_number(number, place), piece=piece)
+        place = _own_place(board, as_piece(piece))
+        self._set(board=place, number=_number(number, place), piece=piece)
         self._try_a_users_surface(lambda: self.network)
         self._set(placed=self._distinct(placed, "placed"), blocked=self._distinct(blocked, "blocked"))
         barred = set(self.blocked)
@@ -75,77 +70,13 @@ class Queens(PuzzleProblem):
                 f"{len(self.placed)} pieces are placed, but the number asked for is {self.number}"
             )
 
-    def with_arguments(self, **changes: Any) -> Queens:
-        """A plain `Queens` like this one, since a subclass's `__init__` may take other arguments."""
-        return Queens(**self.arguments() | changes)
-
     def _distinct(self, cells: Iterable[Any], name: str) -> tuple[Any, ...]:
         return tuple(dict.fromkeys(self.labels(self.indices(collection(cells, name)))))
-
-    @property
-    def board(self) -> Board | None:
-        return self.board_or_graph if isinstance(self.board_or_graph, Board) else None
-
-    @property
-    def place(self) -> Any:
-        """The board, or else the graph."""
-        return self.board_or_graph
-
-    @cached_property
-    def network(self) -> Network:
-        """The moves. One in either direction is an attack."""
-        return GraphNetwork(self.place) if self.board is None else move_network(self.board, self.piece)
-
-    def indices(self, cells: Sequence[Any]) -> Ints:
-        """The numbers of cells or nodes. A board's moves are not listed for this, as it may be huge."""
-        return self.network.indices(cells) if self.board is None else cell_indices(self.board, cells)
-
-    def labels(self, indices: Ints) -> list[Any]:
-        return self.network.labels(indices) if self.board is None else self.board.region.cells(indices)
-
-    @property
-    def puzzle(self) -> Puzzle:
-        from cpknight.queens.puzzle import PUZZLE
-
-        return PUZZLE
 
     def builder(self) -> QueensModel:
         from cpknight.queens.model import QueensModel
 
         return QueensModel(self)
-
-    @property
-    def description(self) -> str:
-        pieces = f"most {self.piece}s" if self.number == "max" else plural(self.number, str(self.piece))
-        return f"{pieces} on {places.place_description(self.place)}"
-
-    @property
-    def size(self) -> int:
-        return len(self.place)
-
-    @property
-    def has_objective(self) -> bool:
-        return self.number == "max"
-
-    @property
-    def maximises(self) -> bool:
-        return self.has_objective
-
-    def objective_of(self, solution: Placement) -> float | None:
-        return len(solution.cells) if self.has_objective else None
-
-    def identity(self, solution: Placement, symmetry: Symmetry | None = None) -> Hashable:
-        return frozenset(solution.cells if symmetry is None else map(symmetry, solution.cells))
-
-    def _symmetries(self, board: Board) -> list[Symmetry]:
-        return [
-            image
-            for image in symmetries(board, [self.piece])
-            if all(set(map(image, cells)) == set(cells) for cells in (self.placed, self.blocked))
-        ]
-
-    def with_own_nodes(self, solution: Placement) -> Placement:
-        return Placement(self.labels(self.indices(solution.cells)))
 
     def _verify_solution(self, solution: Placement) -> None:
         check_placement(self, solution)
@@ -155,15 +86,9 @@ class Queens(PuzzleProblem):
 
     def __str__(self) -> str:
         """A puzzle shows its placed pieces."""
-        from cpknight.drawing.text import solution_text
-        from cpknight.drawing.writer import MAX_ITEMS
-
         if not self.placed or self.size > MAX_ITEMS:
             return repr(self)
         return f"{self.description}\n{solution_text(self, Placement(self.placed))}"
-
-    def _key(self) -> Hashable:
-        return tuple(comparable(value, None) for value in self.arguments().values())
 
 
 def _own_place(place: Any, piece: Piece) -> Any:

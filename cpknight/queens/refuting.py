@@ -7,21 +7,20 @@ from collections.abc import Iterator
 from typing import TypeAlias
 
 from cpknight.boards.lines import directions, has_parallel_lines, line_numbers
-from cpknight.core.certificates import to_plain
 from cpknight.core.clock import check_time
 from cpknight.core.options import Options
-from cpknight.core.result import Result
+from cpknight.core.outcomes import Refuted
+from cpknight.queens.base import QueensProblem
 from cpknight.queens.formula import QueensFormula
-from cpknight.queens.problem import Queens
-from cpknight.refutation.search import prove_unsatisfiable, proved_by, unknown_if_too_large
+from cpknight.refutation.certificates import to_plain
+from cpknight.refutation.search import prove_unsatisfiable, proved_by
 
 Partition: TypeAlias = list[list[int]]
 
 MOST_ATTACKS_TO_MATCH = 5_000
 
 
-@unknown_if_too_large
-def refute_placement(problem: Queens, options: Options) -> Result:
+def refute_placement(problem: QueensProblem, options: Options) -> Refuted:
     """For a problem that is known to have no placement."""
     formula = QueensFormula(problem)
     # A SAT solver is bad at counting. With few cliques to spare, it has next to none to do.
@@ -38,9 +37,9 @@ def refute_placement(problem: Queens, options: Options) -> Result:
     return proved_by(proof, "placement", partitions=labelled)
 
 
-def _partitions(problem: Queens, formula: QueensFormula) -> Iterator[Partition]:
+def _partitions(problem: QueensProblem, formula: QueensFormula) -> Iterator[Partition]:
     cells = list(formula.occupied)
-    if (board := problem.board) is not None and has_parallel_lines(board):
+    if (board := problem.geometry) is not None and has_parallel_lines(board):
         for direction in directions(board, problem.piece):
             lines: dict[int, list[int]] = defaultdict(list)
             for cell, line in zip(cells, line_numbers(board, direction)[cells].tolist(), strict=True):

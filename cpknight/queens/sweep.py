@@ -16,6 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cpknight.core.clock import check_time, paced
+from cpknight.core.outcomes import GaveUp
 from cpknight.core.race import Steps
 from cpknight.core.ranks import Counts, firsts, locate, random_ranks_below
 from cpknight.graphs.adjacency import Ints
@@ -33,7 +34,7 @@ WORTHWHILE_MERGE = 0.5  # Sorting a large layer pays if it leaves no more than t
 _HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 
 
-class OutOfWork(Exception):
+class OutOfWork(GaveUp):
     """The sweep needs more work than it was allowed."""
 
 
@@ -84,7 +85,7 @@ class Sweep:
     def is_possible(self) -> bool:
         return any(totals.any() for _, _, totals in self._endings(BATCH))
 
-    def sample(self, number: int, chance: random.Random) -> list[list[int]]:
+    def sample(self, number: int, rng: random.Random) -> list[list[int]]:
         """The cells of so many independent, uniform placements; or nothing, if there are none."""
         samples: dict[int, list[int]] = {}
         seen = 0
@@ -92,7 +93,7 @@ class Sweep:
         for layer, states, totals in self._endings(MEMORY, keep_history=True):
             if new := int(totals.sum()):
                 seen += new
-                ranks = random_ranks_below(seen, number, chance)
+                ranks = random_ranks_below(seen, number, rng)
                 slots = np.flatnonzero(ranks < new)
                 endings, ranks = locate(totals, ranks[slots])
                 samples.update(zip(slots.tolist(), self._unrank(layer, states[endings], ranks), strict=True))

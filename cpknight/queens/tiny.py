@@ -1,20 +1,20 @@
 """A brief search on sets of bits, which settles a tiny board before a larger method could get going."""
 
-from cpknight.core.options import Options
-from cpknight.core.tiny import STEPS, NotTiny, members, random_ranks, spend
+from cpknight.core.outcomes import GaveUp, Refuted
+from cpknight.core.tiny import STEPS, members, random_ranks, spend
+from cpknight.queens.base import QueensProblem
 from cpknight.queens.baselines.rows import Rows
-from cpknight.queens.problem import Queens
 from cpknight.queens.solution import Placement
 
 MOST_CELLS = 100
 
 
-def find_placement(problem: Queens, options: Options) -> Placement | None:
-    """A placement, or None if there is none. The placed pieces must be at peace."""
+def find_placement(problem: QueensProblem, seed: int) -> Placement | Refuted:
+    """Raises `GaveUp` unless the search is brief. The placed pieces must be at peace."""
     if problem.size > MOST_CELLS or problem.number == "max":
-        raise NotTiny
+        raise GaveUp
     rows, steps = Rows(problem), iter(range(STEPS))
-    tie_breaks = random_ranks(problem.size, options)
+    tie_breaks = random_ranks(problem.size, seed)
     free_rows = [rows[row] for row in rows.free]
     lines_of = {cell: rows.lines_through(cell).tolist() for cell in rows.placed}
     for row in free_rows:
@@ -44,4 +44,4 @@ def find_placement(problem: Queens, options: Options) -> Placement | None:
     for cell in rows.placed:
         choices = beside(cell, choices)
     found = place(problem.number - len(rows.placed), choices)
-    return None if found is None else rows.placement(rows.placed + found)
+    return Refuted() if found is None else rows.placement(rows.placed + found)

@@ -4,27 +4,24 @@ from __future__ import annotations
 
 import math
 import random
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
 
 from cpknight.boards import QUEEN, Board
 from cpknight.boards.moves import ride_offsets
 from cpknight.boards.surfaces import TORUS
-from cpknight.core.certificates import Certificate, impossible
 from cpknight.core.clock import check_time
 from cpknight.core.errors import InvalidSolution
-from cpknight.core.options import Options
-from cpknight.core.result import Result, Status
+from cpknight.core.outcomes import GaveUp, Refuted
+from cpknight.queens.base import QueensProblem
 from cpknight.queens.solution import Placement
-
-if TYPE_CHECKING:
-    from cpknight.queens.problem import Queens
+from cpknight.refutation.certificates import Certificate, impossible
 
 QUEENS_LINES = {(0, 1), (1, 0), (1, 1), (1, -1)}
 MOST_FAILURES = 10
 MAX_TORUS_SIDE = 2_000  # Checking a placement takes a step for each cell, in each direction.
 
 
-def check_polya(problem: Queens, certificate: Certificate) -> None:
+def check_polya(problem: QueensProblem, certificate: Certificate) -> None:
     """With one queen on each of the n lines in each direction, these are all permutations modulo n: the rows
     r, the columns c, r + c and r - c.
 
@@ -41,48 +38,47 @@ def check_polya(problem: Queens, certificate: Certificate) -> None:
         raise InvalidSolution(f'"divisor" must be 2 or 3, and divide the side, {side}')
 
 
-def refute_on_a_torus(problem: Queens) -> Result | None:
+def polyas_obstacle(problem: QueensProblem) -> Iterator[Refuted]:
     side = _side(problem)
     if side is None or math.gcd(side, 6) == 1 or problem.number == "max" or problem.number < side:
-        return None
+        return
     divisor = 3 if side % 2 else 2
     reason = (
         f"by Pólya's theorem, {side} {problem.piece}s fit on a torus of side {side} only if neither 2 nor 3 "
         f"divides it, and {divisor} does"
     )
-    return impossible(reason, "polya", divisor=divisor)
+    yield impossible(reason, "polya", divisor=divisor)
 
 
-def place_on_a_torus(problem: Queens, options: Options) -> Result | None:
+def place_on_a_torus(problem: QueensProblem, seed: int) -> Placement:
     """Put the queen of row r in column `slope * r + shift`, if that suits the placed and blocked squares."""
     side = _side(problem)
     if side is None or math.gcd(side, 6) > 1:
-        return None
+        raise GaveUp
     number = side if problem.number == "max" else problem.number
     if number > side:
-        return None
-    chance = random.Random(options.seed)
+        raise GaveUp
+    rng = random.Random(seed)
     slopes = [slope for slope in range(side) if math.gcd((slope - 1) * slope * (slope + 1), side) == 1]
     failures = 0
-    for slope in chance.sample(slopes, len(slopes)):
+    for slope in rng.sample(slopes, len(slopes)):
         check_time()
         shifts = set(range(side)) - {(column - slope * row) % side for row, column in problem.blocked}
         for row, column in problem.placed:
             shifts &= {(column - slope * row) % side}
         if not shifts:
             continue
-        shift = chance.choice(sorted(shifts))
+        shift = rng.choice(sorted(shifts))
         cells = dict.fromkeys(
             [*problem.placed, *((row, (slope * row + shift) % side) for row in range(side))]
         )
         placement = Placement(sorted(list(cells)[:number]))
         # A piece that has more moves than a queen may still attack another.
         if problem.piece == QUEEN or problem.accepts(placement):
-            status = Status.OPTIMAL if problem.has_objective else Status.FEASIBLE
-            return Result(status=status, solution=placement, strategy="construction")
+            return placement
         if (failures := failures + 1) == MOST_FAILURES:
             break
-    return None
+    raise GaveUp
 
 
 def is_whole_square_torus(board: Board) -> bool:
@@ -91,9 +87,9 @@ def is_whole_square_torus(board: Board) -> bool:
     )
 
 
-def _side(problem: Queens) -> int | None:
+def _side(problem: QueensProblem) -> int | None:
     """The side, if the theorem applies to the board and the piece."""
-    board = problem.board
+    board = problem.geometry
     if board is None or not is_whole_square_torus(board):
         return None
     return board.shape[0] if QUEENS_LINES.issubset(ride_offsets(board, problem.piece)) else None

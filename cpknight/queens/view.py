@@ -16,8 +16,8 @@ from cpknight.drawing.layout import Layout
 from cpknight.drawing.picture_view import Data, PictureView
 from cpknight.drawing.wording import number_text, piece_letter
 from cpknight.drawing.writer import Writer
-from cpknight.queens.arguments import ARGUMENTS
-from cpknight.queens.problem import Queens
+from cpknight.queens.base import QueensProblem
+from cpknight.queens.explanations import EXPLANATIONS
 from cpknight.queens.solution import Placement
 
 BLOCKED = "x"
@@ -25,9 +25,9 @@ BLOCKED = "x"
 MAX_SQUARES_WITH_ATTACKS = 1_024
 
 
-class QueensView(PictureView[Queens]):
+class QueensView(PictureView[QueensProblem]):
     solution_type = Placement
-    arguments = ARGUMENTS
+    explanations = EXPLANATIONS
     scene_script = files(__package__) / "scene.js"
 
     @property
@@ -40,10 +40,10 @@ class QueensView(PictureView[Queens]):
 
     def solution_text(self, solution: Placement, writer: Writer) -> str:
         problem, cells = self.problem, solution.cells
-        if problem.board is None or not writer.suits_grid(problem.board, len(cells)):
-            return writer.listing(problem.board, cells)
+        if problem.geometry is None or not writer.suits_grid(problem.geometry, len(cells)):
+            return writer.listing(problem.geometry, cells)
         marks = BLOCKED * len(problem.blocked) + piece_letter(problem.piece) * len(cells)
-        return grid_text(problem.board, problem.blocked + cells, marks)
+        return grid_text(problem.geometry, problem.blocked + cells, marks)
 
     def objective_text(self, objective: float) -> str:
         return f"pieces {number_text(objective)}"
@@ -83,7 +83,7 @@ class QueensView(PictureView[Queens]):
         }
 
 
-def _attacks(problem: Queens) -> list[list[int]]:
+def _attacks(problem: QueensProblem) -> list[list[int]]:
     """For each cell, those that cannot hold a piece as well. A one-way move counts in both directions."""
     attacks = problem.network.adjacency.lists()
     if problem.network.directed:

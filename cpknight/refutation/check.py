@@ -9,9 +9,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from cpknight.core.certificates import Certificate, entry
 from cpknight.core.clock import check_time, paced
 from cpknight.core.errors import InvalidSolution, quote
+from cpknight.refutation.certificates import Certificate, entry
 from cpknight.refutation.formula import Formula
 
 MAX_LEMMAS = 200_000

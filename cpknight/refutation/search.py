@@ -2,24 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import replace
-from functools import wraps
-from typing import Any, TypeVar
+from typing import Any
 
-from cpknight.core.certificates import impossible
 from cpknight.core.clock import seconds_left
 from cpknight.core.errors import TimeLimitExceeded, TooLarge
-from cpknight.core.options import Options
-from cpknight.core.result import Result, Status
+from cpknight.core.outcomes import Refuted
 from cpknight.core.words import plural
 from cpknight.graphs.adjacency import Bools
 from cpknight.hamilton.sat import SatSolver
+from cpknight.refutation.certificates import impossible
 from cpknight.refutation.check import MAX_LEMMAS
 from cpknight.refutation.formula import Formula
 from cpknight.refutation.trimming import Proof, trimmed
-
-P = TypeVar("P")
 
 MOST_LEMMAS_A_SECOND = 20_000
 
@@ -28,7 +22,7 @@ def prove_unsatisfiable(formula: Formula, seed: int) -> Proof:
     """Raises `TooLarge` if the proof would be."""
     with SatSolver(formula.variables, seed, with_proof=True) as solver:
         solver.add(formula.clauses)
-        if solve_within_limit(solver) is not None:
+        if not isinstance(solve_within_limit(solver), Refuted):
             raise RuntimeError("a problem was said to be impossible, but its formula is satisfiable")
         # Reading the proof cannot be interrupted, so it is not begun if trimming could never finish.
         if solver.conflicts > MOST_LEMMAS_A_SECOND * seconds_left():
@@ -41,34 +35,20 @@ def prove_unsatisfiable(formula: Formula, seed: int) -> Proof:
     return proof
 
 
-def unknown_if_too_large(refute: Callable[[P, Options], Result]) -> Callable[[P, Options], Result]:
-    """Without its proof, a problem counts as undecided, just as when time runs out."""
-
-    @wraps(refute)
-    def within_limits(problem: P, options: Options) -> Result:
-        try:
-            return refute(problem, options)
-        except TooLarge as error:
-            return Result(status=Status.UNKNOWN, reason=f"a search found no solution, but {error}")
-
-    return within_limits
-
-
-def proved_by(proof: Proof, solution_word: str, **evidence: Any) -> Result:
+def proved_by(proof: Proof, solution_word: str, **evidence: Any) -> Refuted:
     lemmas = plural(len(proof.lemmas), "lemma")
     reason = f"a complete search found no {solution_word}, and left a proof of that in {lemmas}"
-    result = impossible(reason, "refutation", **evidence, lemmas=proof.lemmas, lifetimes=proof.lifetimes)
-    return replace(result, strategy="refutation")
+    return impossible(reason, "refutation", **evidence, lemmas=proof.lemmas, lifetimes=proof.lifetimes)
 
 
-def solve_within_limit(solver: SatSolver) -> Bools | None:
+def solve_within_limit(solver: SatSolver) -> Bools | Refuted:
     """Like `solver.solve()`, but it gives up once the solver has learned more than a proof may hold."""
     steps = solver.steps()
     while True:
         try:
             next(steps)
         except StopIteration as finished:
-            values: Bools | None = finished.value
+            values: Bools | Refuted = finished.value
             return values
         _check_length(solver.conflicts)
 

@@ -1,38 +1,36 @@
-"""What every kind of tour has in common: its moves, its ends and its rules."""
+"""A tour problem as data: its moves, its ends and its rules. `problem.py` makes, checks and solves it."""
 
 from __future__ import annotations
 
 import copy
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from abc import abstractmethod
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import fields
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
-import numpy as np
 from immutabledict import immutabledict
 
 from cpknight.boards import KNIGHT, Board, Piece, places
 from cpknight.boards.moves import is_directed, move_network
 from cpknight.boards.symmetry import Symmetry, symmetries
-from cpknight.core.errors import InputError, quote
+from cpknight.core.clock import paced
 from cpknight.core.numbers import exact_sum
-from cpknight.core.problem import PuzzleProblem
-from cpknight.core.words import in_words, plural
 from cpknight.graphs.adjacency import Ints
-from cpknight.graphs.copies import comparable, frozen, own_graph, own_weight
+from cpknight.graphs.copies import comparable, frozen
 from cpknight.graphs.distances import Distances
 from cpknight.graphs.network import GraphNetwork, Network
-from cpknight.tours.certificates.check import check_no_tour
-from cpknight.tours.check import check_tour, misplaced_step
-from cpknight.tours.rules import keywords
-from cpknight.tours.rules.keywords import Move
+from cpknight.solving.built_in import PuzzleProblem
+from cpknight.tours.circuit import Circuit
+from cpknight.tours.rules import AtStep, Before, Forbidden, Invariant, Required, Rule, Through
 from cpknight.tours.solution import Tour
+from cpknight.tours.turns import turned_cells
 
 if TYPE_CHECKING:
     import networkx as nx
 
-    from cpknight.core.puzzle import Puzzle
-    from cpknight.tours.model import CircuitModel
+Move: TypeAlias = tuple[Any, Any]
 
 
 class TourProblem(PuzzleProblem):
@@ -56,17 +54,6 @@ class TourProblem(PuzzleProblem):
     visits_all = True
     is_longest = False
 
-    @property
-    def puzzle(self) -> Puzzle:
-        from cpknight.tours.puzzle import PUZZLE
-
-        return PUZZLE
-
-    def builder(self) -> CircuitModel:
-        from cpknight.tours.model import CircuitModel
-
-        return CircuitModel(self)
-
     @cached_property
     def graph(self) -> nx.Graph:
         """The moves, forbidden ones too, as a read-only networkx graph."""
@@ -84,16 +71,59 @@ class TourProblem(PuzzleProblem):
 
     @cached_property
     def network(self) -> Network:
-        """The moves that are not forbidden. Whatever searches these keeps that rule without knowing of it."""
+        """The moves that are not forbidden."""
         if not self.forbidden:
             return self.all_moves
-        if self.distances is not None:
-            return self.distances.without(self.numbered(self.forbidden))
-        network, pairs = copy.copy(self.all_moves), self.numbered(self.forbidden)
-        network.adjacency = network.adjacency.without(
-            pairs if self.directed else np.vstack([pairs, pairs[:, ::-1]])
-        )
+        if isinstance(allowed := self.circuit.allowed, Distances):
+            return allowed
+        network = copy.copy(self.all_moves)
+        network.adjacency = allowed
         return network
+
+    @cached_property
+    def circuit(self) -> Circuit:
+        """The problem in numbers, with its keywords as rules. Its objective is left to `compiling.py`."""
+        moves = self.all_moves
+        start, end = (None if node is None else moves.index(node) for node in (self.start, self.end))
+        graph = moves if isinstance(moves, Distances) else moves.adjacency
+        return Circuit(graph, self.directed, self.closed, start, end, self.visits_all, tuple(self._rules()))
+
+    def _rules(self) -> Iterator[Rule]:
+        def numbers(nodes: Iterable[Any]) -> list[int]:
+            return list(self.all_moves.indices(list(nodes)).tolist())
+
+        for keyword, kind in (("required", Required), ("forbidden", Forbidden)):
+            moves = getattr(self, keyword)
+            for move, (u, v) in paced(zip(moves, self.numbered(moves).tolist(), strict=True)):
+                yield kind(self.rule_name(keyword, move), (u, v))
+        for clue, node in paced(zip(self.clues.items(), numbers(self.clues), strict=True)):
+            yield AtStep(self.rule_name("clues", clue), node, clue[1] - 1)
+        for later, pair in zip(self.order[1:], pairwise(numbers(self.order)), strict=True):
+            yield Before(self.rule_name("order", later), *pair)
+        for given, node in paced(zip(self.through, numbers(self.through), strict=True)):
+            yield Through(self.rule_name("through", given), node)
+        if self.symmetry is not None:
+            yield self.invariant(self.rule_name("symmetry", self.symmetry), self.symmetry, self.turned)
+
+    def invariant(self, name: str | None, turn: str, image: Ints) -> Invariant:
+        board = self.board
+        is_plain = (
+            board is not None and board.is_flat and board.has_square_names and not self.piece.exact_offsets
+        )
+        return Invariant(name, turn, image, is_automorphism=is_plain)
+
+    def rule_name(self, keyword: str, item: Any) -> str:
+        """What `result.conflict` calls one item of a keyword."""
+        match keyword:
+            case "required" | "forbidden":
+                return f"{keyword} {'-'.join(map(self.name, item))}"
+            case "clues":
+                return f"clue {item[1]} on {self.name(item[0])}"
+            case "order":
+                return f"{self.name(item)} in order"
+            case "through":
+                return f"through {self.name(item)}"
+        return f"{item} symmetry"
 
     @property
     def place(self) -> Any:
@@ -111,10 +141,6 @@ class TourProblem(PuzzleProblem):
         return len(self.place)
 
     @property
-    def shortest_cycle(self) -> int:
-        return 2 if self.directed else 3
-
-    @property
     def has_objective(self) -> bool:
         return self.weight is not None or self.is_longest
 
@@ -126,6 +152,14 @@ class TourProblem(PuzzleProblem):
     def has_global_rules(self) -> bool:
         """Whether it has rules that, unlike ends and single moves, cannot be built into the graph."""
         return bool(self.clues or self.order or self.symmetry)
+
+    @property
+    def description(self) -> str:
+        return self.described()
+
+    @abstractmethod
+    def described(self, start: str | None = None) -> str:
+        """The description, with these words in place of the start's name."""
 
     def objective_of(self, solution: Tour) -> float | None:
         if self.weight is not None:
@@ -153,7 +187,7 @@ class TourProblem(PuzzleProblem):
     @cached_property
     def turned(self) -> Ints:
         """The number of the cell to which `symmetry` takes each cell."""
-        return keywords.turned_cells(self.board, self.symmetry)
+        return turned_cells(self.board, self.symmetry)
 
     @property
     def first(self) -> Any:
@@ -161,28 +195,6 @@ class TourProblem(PuzzleProblem):
         if self.start is not None:
             return self.start
         return next((node for node, step in self.clues.items() if step == 1), None)
-
-    @cached_property
-    def numbered_ends(self) -> tuple[int | None, int | None]:
-        first = self.start if self.first == self.end else self.first
-        start, end = (None if node is None else self.network.index(node) for node in (first, self.end))
-        return start, end
-
-    def tour_through(self, order: Sequence[int] | Ints) -> Tour:
-        """The tour through these numbered nodes, turned so as to keep its ends, clues and order if it can."""
-        order, (start, end) = np.asarray(order), self.numbered_ends
-        if self.closed and start is not None:
-            order = np.roll(order, -int(np.argmax(order == start)))
-            may_reverse = end is None and not self.directed
-            if (end is not None and order[-1] != end) or (may_reverse and misplaced_step(self, order)):
-                order = np.roll(order[::-1], 1)
-        elif self.closed and end is not None:
-            order = np.roll(order, -1 - int(np.argmax(order == end)))
-        elif start is None and end is None:
-            order = order[::-1] if not self.directed and misplaced_step(self, order) else order
-        elif (start is not None and order[0] != start) or (end is not None and order[-1] != end):
-            order = order[::-1]
-        return Tour(self.network.labels(order), self.closed)
 
     def identity(self, solution: Tour, symmetry: Symmetry | None = None) -> Hashable:
         if symmetry is not None:
@@ -208,19 +220,12 @@ class TourProblem(PuzzleProblem):
     def with_own_nodes(self, solution: Tour) -> Tour:
         return Tour(self.network.labels(self.network.indices(solution.nodes)), solution.closed)
 
-    def with_rules(self, **changes: Any) -> TourProblem:
+    def with_rules(self, **changes: Any) -> Self:
         """The same tour with other rules, given in their kept form. The moves are not listed again."""
-        problem = object.__new__(type(self))
-        vars(problem).update(vars(self), all_moves=self.all_moves, **changes)
-        for derived in ("network", "numbered_ends", "turned"):
+        problem = self._copy_as(self.kind, all_moves=self.all_moves, **changes)
+        for derived in ("network", "circuit", "turned"):
             vars(problem).pop(derived, None)
         return problem
-
-    def _verify_solution(self, solution: Tour) -> None:
-        check_tour(self, solution)
-
-    def _verify_certificate(self, certificate: Mapping[str, Any]) -> None:
-        check_no_tour(self, certificate)
 
     def arguments(self) -> dict[str, Any]:
         if self.distances is None:
@@ -233,61 +238,5 @@ class TourProblem(PuzzleProblem):
         if isinstance(arguments.get("graph"), Distances):
             self._set(distances=vars(self).pop("graph"))
 
-    def _set_graph(self, graph: nx.Graph | Distances, weight: str | None) -> None:
-        if isinstance(graph, Distances):
-            self._set(distances=graph, weight=own_weight(weight))
-        else:
-            self._set(graph=own_graph(graph, weight), weight=weight)
-
-    def __str__(self) -> str:
-        """With clues on a board, the grid that `cpknight tour --clues` reads back."""
-        from cpknight.tours.rules.clue_grid import puzzle_text
-
-        return puzzle_text(self) if self.clues else repr(self)
-
     def _key(self) -> Hashable:
         return tuple(comparable(value, self.weight) for value in self.arguments().values())
-
-    def _set_ends(self, start: Any, end: Any = None) -> None:
-        first, last = (None if node is None else self.own_node(node) for node in (start, end))
-        if first is not None and first == last and self.size > 1:
-            raise InputError(
-                f"{quote(end)} cannot be both start and end, as a tour visits it once; "
-                "to come back to it, ask for a closed tour with that start"
-            )
-        self._set(start=first, end=last)
-        self._try_a_users_surface(lambda: self.all_moves)
-
-    def _set_rules(self, required: Any, forbidden: Any, clues: Any, order: Any, symmetry: Any) -> None:
-        self._set(
-            required=keywords.own_moves(self, required, "required"),
-            forbidden=keywords.own_moves(self, forbidden, "forbidden"),
-            clues=keywords.own_clues(self, clues),
-            order=keywords.own_order(self, order),
-            symmetry=symmetry,
-        )
-        if symmetry is not None:
-            self._set(turned=keywords.turned_cells(self.board, symmetry))
-        if self.closed and (self.clues or self.order) and self.first is None:
-            raise InputError(
-                f"on a closed tour {'clues' if self.clues else 'an order'} must count from somewhere; "
-                "give a start, or a clue of 1"
-            )
-
-    def _describe(self, kind: str) -> str:
-        ends = [(word, node) for word, node in (("from", self.start), ("to", self.end)) if node is not None]
-        counts = [
-            (self.required, "required move"),
-            (self.forbidden, "forbidden move"),
-            (self.clues, "clue"),
-        ]
-        extras = [plural(len(items), noun) for items, noun in counts if items]
-        extras += [f"{plural(len(self.order), self.node_word)} in order"] * bool(self.order)
-        extras += [f"{self.symmetry} symmetry"] * bool(self.symmetry)
-        best = "" if self.weight is None or self.is_longest else "cheapest "
-        return (
-            f"{best}{kind} of {places.place_description(self.place)}"
-            + "".join(f" {word} {self.name(node)}" for word, node in ends)
-            + f" through {plural(len(self.through), f'given {self.node_word}')}" * bool(self.through)
-            + (f", with {in_words(extras)}" if extras else "")
-        )

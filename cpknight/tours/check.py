@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from cpknight.core.errors import InvalidSolution
 from cpknight.graphs.adjacency import Bools, Ints
+from cpknight.tours.base import TourProblem
 from cpknight.tours.solution import Tour
-
-if TYPE_CHECKING:
-    from cpknight.tours.base import TourProblem
 
 
 def check_tour(problem: TourProblem, tour: Tour) -> None:
@@ -63,8 +61,8 @@ def _check_shape(problem: TourProblem, tour: Tour) -> None:
         raise InvalidSolution("the tour is open, but a closed one is asked for")
     if tour.closed and not problem.closed and problem.has_objective:
         raise InvalidSolution("the tour is closed, but the objective is that of a path")
-    if tour.closed and len(tour.nodes) < problem.shortest_cycle:
-        raise InvalidSolution(f"a closed tour needs at least {problem.shortest_cycle} nodes")
+    if tour.closed and len(tour.nodes) < (shortest := 2 if problem.directed else 3):
+        raise InvalidSolution(f"a closed tour needs at least {shortest} nodes")
 
 
 def _check_rules(problem: TourProblem, order: Ints, following: Ints) -> None:
@@ -84,7 +82,7 @@ def _check_rules(problem: TourProblem, order: Ints, following: Ints) -> None:
         )
     if problem.forbidden and (made := makes(*problem.numbered(problem.forbidden).T)).any():
         raise InvalidSolution(f"the tour makes the forbidden move {move(problem.forbidden[made.argmax()])}")
-    if fault := misplaced_step(problem, order):
+    if fault := _misplaced_step(problem, order):
         raise InvalidSolution(fault)
     if problem.symmetry:
         tails = np.flatnonzero(following >= 0)
@@ -95,7 +93,7 @@ def _check_rules(problem: TourProblem, order: Ints, following: Ints) -> None:
             )
 
 
-def misplaced_step(problem: TourProblem, order: Ints) -> str | None:
+def _misplaced_step(problem: TourProblem, order: Ints) -> str | None:
     """How the tour through these numbered nodes breaks the clues or the order, if it does."""
     if not problem.clues and not problem.order:
         return None

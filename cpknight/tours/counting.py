@@ -2,54 +2,50 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from cpknight.core.errors import NotApplicable
 from cpknight.core.options import Options
 from cpknight.graphs.adjacency import Ints
+from cpknight.hamilton.elimination.search import count_cycles
 from cpknight.hamilton.elimination.tables import TooWide
-from cpknight.hamilton.quotient import Quotient
-from cpknight.tours.base import TourProblem
+from cpknight.solving.policy import CountFixed
+from cpknight.tours.circuit import Circuit
 from cpknight.tours.cycle_form import CycleForm
-from cpknight.tours.methods import count_by_elimination
-from cpknight.tours.reasons.at_a_glance import refute_at_a_glance
-from cpknight.tours.rules.symmetric import quotients_of, symmetric_form
+from cpknight.tours.engines.inspection import obstacles
+from cpknight.tours.engines.quotient import quotients_of, symmetric_form
+from cpknight.tours.engines.tiny import every_tour
+from cpknight.tours.rules import MOVE_RULES, Invariant
 
 
-def count_fixed(problem: TourProblem, options: Options) -> Callable[[Ints | None], int]:
-    """For a symmetry of the problem, given as each node's image: how many tours it leaves unchanged."""
-    _check_countable(problem)
-    if problem.symmetry is not None:
-        raise NotApplicable("tours with a symmetry of their own are put in classes by listing them")
-    if refute_at_a_glance(problem) is not None:
+def count_fixed(circuit: Circuit, options: Options) -> CountFixed:
+    """`auto`'s counter. Raises `NotApplicable` if the tours can only be listed."""
+    if circuit.visits_all and any(obstacles(circuit)):
         return lambda image: 0
-    form = CycleForm.of(problem)
-    return lambda image: (
-        count_by_elimination(problem, options) if image is None else _total(quotients_of(form, image))
-    )
+    return count_by_elimination(circuit, options)
 
 
-def count(problem: TourProblem, options: Options) -> int:
-    """Raises `NotApplicable` if the tours can only be listed."""
-    _check_countable(problem)
-    if problem.symmetry is None:
-        return count_by_elimination(problem, options)
-    return _total(symmetric_form(problem)[1])
+def count_by_elimination(circuit: Circuit, options: Options) -> CountFixed:
+    if (
+        not circuit.visits_all
+        or circuit.objective is not None
+        or not circuit.has_only(*MOVE_RULES, Invariant)
+    ):
+        raise NotApplicable("elimination counts only tours of every node, with no rules on their steps")
 
+    def fixed(image: Ints | None) -> int:
+        if image is not None and (circuit.size < 3 or circuit.invariant is not None):
+            raise NotApplicable("these tours are put in classes by listing them")
+        if circuit.size < 3:
+            return sum(1 for _ in every_tour(circuit))
+        try:
+            if circuit.invariant is not None:
+                return sum(quotient.count() for quotient in symmetric_form(circuit)[1])
+            form = CycleForm.of(circuit)
+            return (
+                count_cycles(form.graph)
+                if image is None
+                else sum(part.count() for part in quotients_of(form, image))
+            )
+        except TooWide as error:
+            raise NotApplicable(f"this graph is too wide to count by elimination: {error}") from None
 
-def has_step_rules(problem: TourProblem) -> bool:
-    """Whether it has rules about when a node is visited, beyond where the tour begins."""
-    only_the_first = dict(problem.clues) in ({}, {problem.first: 1}) and problem.first != problem.end
-    return len(problem.order) > 1 or (bool(problem.clues) and not only_the_first)
-
-
-def _check_countable(problem: TourProblem) -> None:
-    if problem.size < 3 or problem.has_objective or not problem.visits_all or has_step_rules(problem):
-        raise NotApplicable(f"the tables cannot count the {problem.description}")
-
-
-def _total(parts: list[Quotient]) -> int:
-    try:
-        return sum(quotient.count() for quotient in parts)
-    except TooWide as error:
-        raise NotApplicable(f"this graph is too wide to count by elimination: {error}") from None
+    return fixed

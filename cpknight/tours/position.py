@@ -7,11 +7,9 @@ from cpknight.tours.model import CircuitModel
 
 
 class PositionModel(CircuitModel):
-    _strategy = "cpsat-position"
-
     def _form_one_circuit(self) -> None:
         problem, leaving, entering = self.problem, defaultdict(list), defaultdict(list)
-        for (u, v), taken in paced(self._arcs.items()):
+        for (u, v), taken in paced(self._encoding.arcs.items()):
             leaving[u].append(taken)
             entering[v].append(taken)
 
@@ -20,7 +18,6 @@ class PositionModel(CircuitModel):
                 self.cp.add_exactly_one(leaving[node])
                 self.cp.add_exactly_one(entering[node])
 
-        first = 0 if problem.first is None else self._number(problem.first)
-        self._number_the_steps(first if problem.closed else self._depot)
+        self._number_the_steps()
         with self._part("no two nodes share a position"):
-            self.cp.add_all_different(self._positions.values())
+            self.cp.add_all_different(self._encoding.positions.values())

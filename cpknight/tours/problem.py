@@ -2,24 +2,114 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from cpknight.boards import KNIGHT, Board, Piece, Square, places
 from cpknight.boards.pieces import as_piece
+from cpknight.core.errors import InputError, quote
 from cpknight.core.validation import flag
+from cpknight.core.words import in_words, plural
+from cpknight.graphs.copies import own_graph, own_weight
+from cpknight.graphs.distances import Distances
 from cpknight.graphs.network import Node
-from cpknight.tours.base import TourProblem
-from cpknight.tours.rules.keywords import Move
+from cpknight.tours import keywords
+from cpknight.tours.base import Move, TourProblem
+from cpknight.tours.certificates.kinds import check_no_tour
+from cpknight.tours.check import check_tour
+from cpknight.tours.clue_grid import puzzle_text
+from cpknight.tours.puzzle import TOURS
+from cpknight.tours.solution import Tour
 from cpknight.tours.sources import Sources
+from cpknight.tours.turns import turned_cells
 
 if TYPE_CHECKING:
     import networkx as nx
 
+    from cpknight.tours.model import CircuitModel
+
+
+class SolvableTour(TourProblem):
+    """What the kinds of tour share beyond their data: their model, their checks and their arguments."""
+
+    puzzle = TOURS
+
+    def builder(self) -> CircuitModel:
+        from cpknight.tours.model import CircuitModel
+
+        return CircuitModel(self)
+
+    def _verify_solution(self, solution: Tour) -> None:
+        check_tour(self, solution)
+
+    def _verify_certificate(self, certificate: Mapping[str, Any]) -> None:
+        check_no_tour(self, certificate)
+
+    def __str__(self) -> str:
+        """With clues on a board, the grid that `cpknight tour --clues` reads back."""
+        return puzzle_text(self) if self.clues else repr(self)
+
+    def _set_graph(self, graph: nx.Graph | Distances, weight: str | None) -> None:
+        if isinstance(graph, Distances):
+            self._set(distances=graph, weight=own_weight(weight))
+        else:
+            self._set(graph=own_graph(graph, weight), weight=weight)
+
+    def _set_ends(self, start: Any, end: Any = None) -> None:
+        first, last = (None if node is None else self.own_node(node) for node in (start, end))
+        if first is not None and first == last and self.size > 1:
+            raise InputError(
+                f"{quote(end)} cannot be both start and end, as a tour visits it once; "
+                "to come back to it, ask for a closed tour with that start"
+            )
+        self._set(start=first, end=last)
+        self._try_a_users_surface(lambda: self.all_moves)
+
+    def _set_rules(self, required: Any, forbidden: Any, clues: Any, order: Any, symmetry: Any) -> None:
+        self._set(
+            required=keywords.own_moves(self, required, "required"),
+            forbidden=keywords.own_moves(self, forbidden, "forbidden"),
+            clues=keywords.own_clues(self, clues),
+            order=keywords.own_order(self, order),
+            symmetry=symmetry,
+        )
+        if symmetry is not None:
+            self._set(turned=turned_cells(self.board, symmetry))
+        if self.closed and (self.clues or self.order) and self.first is None:
+            raise InputError(
+                f"on a closed tour {'clues' if self.clues else 'an order'} must count from somewhere; "
+                "give a start, or a clue of 1"
+            )
+
+    @property
+    @abstractmethod
+    def _title(self) -> str:
+        """Such as "closed knight's tour"."""
+
+    def described(self, start: str | None = None) -> str:
+        first, last = (None if node is None else self.name(node) for node in (self.start, self.end))
+        ends = [(word, name) for word, name in (("from", start or first), ("to", last)) if name is not None]
+        counts = [
+            (self.required, "required move"),
+            (self.forbidden, "forbidden move"),
+            (self.clues, "clue"),
+        ]
+        extras = [plural(len(items), noun) for items, noun in counts if items]
+        extras += [f"{plural(len(self.order), self.node_word)} in order"] * bool(self.order)
+        extras += [f"{self.symmetry} symmetry"] * bool(self.symmetry)
+        best = "" if self.weight is None or self.is_longest else "cheapest "
+        return (
+            f"{best}{self._title} of {places.place_description(self.place)}"
+            + "".join(f" {word} {name}" for word, name in ends)
+            + f" through {plural(len(self.through), f'given {self.node_word}')}" * bool(self.through)
+            + (f", with {in_words(extras)}" if extras else "")
+        )
+
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
-class KnightTour(TourProblem):
+class KnightTour(SolvableTour):
     """Visit every cell once. An open tour need not come back to its start; a closed one must.
 
     The tour makes each `required` move and no `forbidden` one. `clues` maps cells to their steps, from 1.
@@ -63,12 +153,12 @@ class KnightTour(TourProblem):
         self._set_rules(required, forbidden, clues, order, symmetry)
 
     @property
-    def description(self) -> str:
-        return self._describe(f"{'closed' if self.closed else 'open'} {self.piece}'s tour")
+    def _title(self) -> str:
+        return f"{'closed' if self.closed else 'open'} {self.piece}'s tour"
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
-class HamiltonianCycle(TourProblem, Sources):
+class HamiltonianCycle(SolvableTour, Sources):
     """Visit every node once and come back. With `weight`, an edge attribute's name, at the least cost.
 
     The rules are those of `KnightTour`, but a graph has no `symmetry`.
@@ -105,12 +195,12 @@ class HamiltonianCycle(TourProblem, Sources):
         self._set_rules(required, forbidden, clues, order, symmetry)
 
     @property
-    def description(self) -> str:
-        return self._describe("Hamiltonian cycle")
+    def _title(self) -> str:
+        return "Hamiltonian cycle"
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
-class HamiltonianPath(TourProblem, Sources):
+class HamiltonianPath(SolvableTour, Sources):
     """Visit every node once. With `weight`, an edge attribute's name, at the least cost.
 
     The rules are those of `KnightTour`, but a graph has no `symmetry`.
@@ -147,5 +237,5 @@ class HamiltonianPath(TourProblem, Sources):
         self._set_rules(required, forbidden, clues, order, symmetry)
 
     @property
-    def description(self) -> str:
-        return self._describe("Hamiltonian path")
+    def _title(self) -> str:
+        return "Hamiltonian path"

@@ -1,84 +1,108 @@
-"""Tours: their strategies, their saved form and their pictures."""
+"""Tours, as the shared layers see them."""
 
-from collections.abc import Iterator
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from itertools import chain
+from typing import TYPE_CHECKING, Any
+
+from immutabledict import immutabledict
 
 from cpknight.core.options import Options
-from cpknight.core.puzzle import Method, Puzzle, no_objective
-from cpknight.core.result import Result
-from cpknight.cpsat.strategies import WHOLE_MODEL, solve_whole
-from cpknight.tours import auto, counting, files, methods
+from cpknight.core.outcomes import GaveUp, Refuted
+from cpknight.graphs.adjacency import Ints
+from cpknight.solving.puzzle import Draws, ProblemGraph, Puzzle
+from cpknight.solving.search import Search
 from cpknight.tours.base import TourProblem
-from cpknight.tours.baselines import backtracking, greedy
-from cpknight.tours.certificates.formula import formula_of
+from cpknight.tours.certificates.obstacle import Obstacle
+from cpknight.tours.certificates.refuting import refute_tour
+from cpknight.tours.circuit import Circuit
+from cpknight.tours.coloured_graph import coloured_graph
+from cpknight.tours.compiling import compile_tour
+from cpknight.tours.engines.inspection import first_of, obstacles
+from cpknight.tours.engines.patching import Patcher
 from cpknight.tours.making import puzzles, sampling
-from cpknight.tours.pattern import pattern
-from cpknight.tours.problem import HamiltonianCycle, HamiltonianPath, KnightTour
-from cpknight.tours.reasons.refuting import refute_tour
-from cpknight.tours.simple import LongestCycle, LongestPath, SimpleCycle, SimplePath
+from cpknight.tours.policy import POLICIES
 from cpknight.tours.solution import Tour
 from cpknight.tours.view import TourView
 
-
-def _by_position(problem: TourProblem, options: Options) -> Result:
-    from cpknight.tours.position import PositionModel
-
-    return solve_whole(PositionModel(problem), options)
+if TYPE_CHECKING:
+    from cpknight.cpsat.frozen import FrozenModel
 
 
-def _listed_by_position(problem: TourProblem, options: Options) -> Iterator[Tour]:
-    from cpknight.tours.position import PositionModel
+class Tours(Puzzle[TourProblem, Circuit, Ints]):
+    noun = "tour"
+    policies = POLICIES
+    view = TourView
+    rule_certificates = ("clues", "symmetry")
 
-    return (result.solution for result in PositionModel(problem).solutions(options))
+    def compile(self, problem: TourProblem, model: FrozenModel[Ints] | None) -> Circuit:
+        return compile_tour(problem, model)
+
+    def decode(self, problem: TourProblem, answer: Ints) -> Tour:
+        return Tour(problem.all_moves.labels(answer), problem.closed)
+
+    def decode_partial(self, problem: TourProblem, answer: Ints) -> Tour:
+        return Tour(problem.all_moves.labels(answer))
+
+    def encode(self, problem: TourProblem, solution: Tour) -> Ints:
+        return problem.all_moves.indices(solution.nodes)
+
+    def worded(self, problem: TourProblem, circuit: Circuit, refuted: Refuted) -> Refuted:
+        return (
+            refuted.obstacle.worded(circuit, problem) if isinstance(refuted.obstacle, Obstacle) else refuted
+        )
+
+    def keywords(self, problem: TourProblem) -> list[str]:
+        return list(dict.fromkeys(problem.rule_name(*rule) for rule in _keyword_rules(problem)))
+
+    def keeping(self, problem: TourProblem, keywords: Collection[str]) -> TourProblem:
+        kept: dict[str, list[Any]] = {keyword: [] for keyword in _KEYWORDS}
+        for keyword, item in _keyword_rules(problem):
+            if problem.rule_name(keyword, item) in keywords:
+                kept[keyword].append(item)
+        return problem.with_rules(
+            start=problem.first if problem.closed else problem.start,
+            clues=immutabledict(kept.pop("clues")),
+            symmetry=next(iter(kept.pop("symmetry")), None),
+            weight=None,
+            **{keyword: tuple(items) for keyword, items in kept.items()},
+        )
+
+    def explain(self, problem: TourProblem, options: Options) -> Refuted:
+        if not (circuit := problem.circuit).visits_all:
+            raise GaveUp
+
+        def from_two_factors() -> Iterator[Obstacle]:
+            if circuit.size >= 3:
+                yield from Patcher(circuit, Search(circuit, options)).obstacles()
+
+        return self.worded(problem, circuit, first_of(chain(obstacles(circuit), from_two_factors())))
+
+    def refute(self, problem: TourProblem, options: Options) -> Refuted:
+        return refute_tour(problem, options)
+
+    def coloured_graph(self, problem: TourProblem) -> ProblemGraph:
+        return coloured_graph(problem)
+
+    def sample(self, problem: TourProblem, circuit: Circuit, draws: Draws[Ints]) -> list[Ints]:
+        return sampling.sample(problem, circuit, draws)
+
+    def add_clues(self, problem: TourProblem, draws: Draws[Ints]) -> tuple[TourProblem, Ints]:
+        return puzzles.add_clues(problem, draws)
 
 
-def _all_nodes(problem: TourProblem) -> str | None:
-    return None if problem.visits_all else "cannot leave nodes out"
+TOURS = Tours()
+
+_KEYWORDS = ("required", "forbidden", "clues", "order", "through", "symmetry")
 
 
-def _any_whole_tour(problem: TourProblem) -> str | None:
-    return no_objective(problem) or _all_nodes(problem)
-
-
-def _a_bare_graph(problem: TourProblem) -> str | None:
-    return _any_whole_tour(problem) or (
-        "cannot keep clues, an order or a symmetry" if problem.has_global_rules else None
-    )
-
-
-PUZZLE = Puzzle(
-    methods={
-        "auto": Method(
-            auto.solve, auto.solutions, auto.count, count_fixed=counting.count_fixed, sample=sampling.sample
-        ),
-        "cpsat": WHOLE_MODEL,
-        "cpsat-position": Method(_by_position, _listed_by_position, limit=_all_nodes),
-        "backtracking": Method(backtracking.find_tour, backtracking.list_tours, limit=_any_whole_tour),
-        "first-move": Method(greedy.first_move, limit=_any_whole_tour),
-        "accessibility": Method(greedy.accessibility, limit=_any_whole_tour),
-        "warnsdorff": Method(greedy.warnsdorff, limit=_any_whole_tour),
-        "lookahead": Method(greedy.lookahead, limit=_any_whole_tour),
-        "patch": Method(methods.by_patching, limit=_a_bare_graph),
-        "cuts": Method(methods.by_cuts, limit=_a_bare_graph),
-        "elimination": Method(
-            methods.by_elimination, count=methods.count_by_elimination, limit=_a_bare_graph
-        ),
-    },
-    saved_problems=(
-        KnightTour,
-        HamiltonianCycle,
-        HamiltonianPath,
-        LongestPath,
-        LongestCycle,
-        SimplePath,
-        SimpleCycle,
-    ),
-    saved_solution=(Tour, {"nodes": list, "closed": bool}),
-    pattern=pattern,
-    view=TourView,
-    add_clues=puzzles.add_clues,
-    explain=methods.explain,
-    refute=refute_tour,
-    formula=formula_of,
-    result_files={".tour": files.tour_text},
-    problem_files={".hcp": files.hcp_text, ".tsp": files.tsp_text},
-)
+def _keyword_rules(problem: TourProblem) -> Iterator[tuple[str, Any]]:
+    """Each item of each keyword. The 1 from which a closed tour's clues count is its start, and no rule."""
+    is_anchored_by_a_clue = problem.closed and problem.start is None
+    clues = [
+        clue for clue in problem.clues.items() if not (is_anchored_by_a_clue and clue == (problem.first, 1))
+    ]
+    items: dict[str, Any] = {"clues": clues, "symmetry": [problem.symmetry] * bool(problem.symmetry)}
+    for keyword in _KEYWORDS:
+        yield from ((keyword, item) for item in items.get(keyword, getattr(problem, keyword)))

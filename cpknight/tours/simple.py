@@ -10,10 +10,10 @@ from cpknight.boards import KNIGHT, Board, Piece, places
 from cpknight.boards.pieces import as_piece
 from cpknight.core.validation import collection
 from cpknight.graphs.copies import own_graph
-from cpknight.tours.base import TourProblem
+from cpknight.tours.problem import SolvableTour
 
 
-class _MaySkip(TourProblem):
+class _MaySkip(SolvableTour):
     visits_all = False
 
     def _set_place(self, place: Any, piece: Piece, weight: str | None) -> None:
@@ -31,10 +31,10 @@ class _MaySkip(TourProblem):
         self._set(**arguments, **{"board" if isinstance(place, Board) else "graph": place})
 
     @property
-    def description(self) -> str:
+    def _title(self) -> str:
         best = "" if not self.is_longest else "longest " if self.weight is None else "heaviest "
         piece = "" if self.board is None else f"{self.piece}'s "
-        return self._describe(f"{best}{piece}{'cycle' if self.closed else 'path'}")
+        return f"{best}{piece}{'cycle' if self.closed else 'path'}"
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)

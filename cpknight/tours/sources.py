@@ -6,10 +6,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 from cpknight.core.errors import InputError
 from cpknight.core.validation import collection, flag
+from cpknight.formats.source import FilePath, display_name
 from cpknight.graphs.tables import as_matrix, as_points
-
-if TYPE_CHECKING:
-    from cpknight.formats.source import FilePath
 
 
 class Sources:
@@ -59,8 +57,7 @@ class Sources:
         ...     HamiltonianCycle.from_file(file, cheapest=True)
         <HamiltonianCycle: cheapest Hamiltonian cycle of a graph of 3 nodes>
         """
-        from cpknight.formats.graphs import read_one, warn_about
-        from cpknight.formats.source import display_name
+        from cpknight.formats.graphs import read_one, warn_about  # The readers load networkx.
 
         flag(cheapest, "cheapest")
         reading = read_one(path, format)

@@ -7,11 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from cpknight.core.certificates import Certificate
 from cpknight.core.result import Result
 from cpknight.core.words import plural
 from cpknight.drawing import svg
-from cpknight.drawing.arguments import Steps
+from cpknight.drawing.explanations import Sentences
 from cpknight.drawing.figure import Figure, detours
 from cpknight.drawing.grid import grid_text
 from cpknight.drawing.layout import Layout
@@ -19,8 +18,9 @@ from cpknight.drawing.layouts import layout_of
 from cpknight.drawing.picture_view import Data, PictureView
 from cpknight.drawing.wording import names, number_text
 from cpknight.drawing.writer import Writer
-from cpknight.tours.arguments import ARGUMENTS
+from cpknight.refutation.certificates import Certificate
 from cpknight.tours.base import TourProblem
+from cpknight.tours.certificates.kinds import OBSTACLES
 from cpknight.tours.pictures import givens
 from cpknight.tours.solution import Tour
 
@@ -29,9 +29,15 @@ COLOURS = ("#0f8b8d", svg.BLUE, "#7b3fa0", "#c2417a", "#d9730d")
 SHADES = 64
 
 
+def _explain(figure: Figure, problem: TourProblem, certificate: Certificate) -> Sentences:
+    if forbidden := problem.forbidden:
+        yield f"Leave out the {plural(len(forbidden), 'forbidden move')}."
+    yield from OBSTACLES[certificate["kind"]].read(problem, certificate).steps(figure, problem)
+
+
 class TourView(PictureView[TourProblem]):
     solution_type = Tour
-    arguments = ARGUMENTS
+    explanations = dict.fromkeys(OBSTACLES, _explain)
     scene_script = files(__package__) / "scene.js"
 
     @property
@@ -81,11 +87,6 @@ class TourView(PictureView[TourProblem]):
             givens.mark_clue_sheet(figure, self.problem)
         else:
             super().mark_problem(figure)
-
-    def steps(self, figure: Figure, certificate: Certificate) -> Steps:
-        if forbidden := self.problem.forbidden:
-            yield f"Leave out the {plural(len(forbidden), 'forbidden move')}."
-        yield from super().steps(figure, certificate)
 
     def mark_solution(self, figure: Figure, solution: Tour) -> None:
         self._mark_tour(figure, solution, "ends")

@@ -195,11 +195,11 @@ def test_spaces_between_all_the_squares_are_not_holes():
     assert ring == Board.rectangle(3).without(["b2"])
 
 
-def test_the_first_argument_of_queens_is_still_called_board():
+def test_the_first_argument_of_queens_is_called_board():
     problem = ck.Queens(board=6, placed=["b1"])
     assert dataclasses.replace(problem, board=7) == ck.Queens(7, number=6, placed=[(5, 1)])
     match problem:
-        case ck.Queens(first, 6, board=named):
-            assert first == named == Board.rectangle(6)
+        case ck.Queens(first, 6):
+            assert first == problem.board == Board.rectangle(6)
         case _:
             pytest.fail("the pattern does not match")

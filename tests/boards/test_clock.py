@@ -10,7 +10,7 @@ from cpknight.boards import moves
 from cpknight.boards.lines import lines_of_attack
 from cpknight.boards.symmetry import symmetries
 from cpknight.core.clock import Clock
-from cpknight.queens.reasons import refute_at_a_glance
+from cpknight.queens.reasons import obstacles
 from tests.random_problems import Shifted
 
 MOST_CALLS = 5_000
@@ -37,7 +37,7 @@ def most_calls_between_looks(work):
 @pytest.mark.parametrize(
     "work",
     [
-        lambda: refute_at_a_glance(ck.Queens(Board.box(*[2] * 7).without([(0,) * 7]), number=1)),
+        lambda: list(obstacles(ck.Queens(Board.box(*[2] * 7).without([(0,) * 7]), number=1))),
         lambda: lines_of_attack(Board.box(2, 2, 2, 2, 2), ck.QUEEN),
         lambda: lines_of_attack(Board.klein(20), ck.ROOK),
         lambda: moves.move_network(Board.box(*[2] * 6), ck.QUEEN),

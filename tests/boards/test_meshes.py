@@ -4,8 +4,8 @@ import networkx as nx
 import pytest
 
 import cpknight as ck
+from cpknight import read_board
 from cpknight.cli import main
-from cpknight.formats.boards import read_board
 
 CORNERS = "".join(f"v {x} {y} {z}\n" for x in (0, 1) for y in (0, 1) for z in (0, 1))
 FACES = [(1, 2, 4, 3), (5, 7, 8, 6), (1, 5, 6, 2), (3, 4, 8, 7), (1, 3, 7, 5), (2, 6, 8, 4)]

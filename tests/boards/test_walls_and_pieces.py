@@ -9,7 +9,7 @@ import pytest
 import cpknight as ck
 from cpknight import Board, Piece
 from cpknight.boards.moves import is_directed, move_network, moves_from
-from cpknight.formats.saved_boards import board_from_plain, board_to_plain, piece_from_plain, piece_to_plain
+from cpknight.saved.boards import board_from_plain, board_to_plain, piece_from_plain, piece_to_plain
 from tests.boards import shapes
 from tests.random_problems import Shifted
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from cpknight import HamiltonianCycle
 from cpknight.cli.watching import watched
 from cpknight.comparison.progress import Progress
 from cpknight.hamilton.best.relaxation import Relaxation
-from cpknight.tours.problem import HamiltonianCycle
 
 SQUARE = (
     "TYPE: TSP\nDIMENSION: 4\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n1 0 0\n2 3 4\n3 3 0\n4 0 4\nEOF"

@@ -2,11 +2,10 @@ from pathlib import Path
 
 import pytest
 
+from cpknight import Comparison, load
 from cpknight.cli import comparing
 from cpknight.cli.commands import read_cases
 from cpknight.cli.parser import parse
-from cpknight.comparison import Comparison
-from cpknight.storage import load
 from tests.comparison.helpers import made_up
 
 

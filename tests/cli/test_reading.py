@@ -5,8 +5,8 @@ import io
 
 import pytest
 
+from cpknight import InputError
 from cpknight.cli.terminal import say
-from cpknight.core.errors import InputError
 
 POINTS = "city,x,y\nAsh,0,0\nBay,30,0\nCob,30,40\nDun,0,40\n"
 SAME_ADDRESS = "0,0,5,9\n0,0,5,9\n5,5,0,4\n9,9,4,0\n"

@@ -5,9 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from cpknight.core.solving import solve
-from cpknight.storage import load
-from cpknight.tours.problem import KnightTour
+from cpknight import KnightTour, load, solve
 
 
 def test_a_tour_prints_as_it_does_in_python(cpknight):

@@ -11,16 +11,20 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from cpknight.boards import Board
-from cpknight.comparison import compare
-from cpknight.core.errors import InputError
-from cpknight.core.result import Result
-from cpknight.core.solving import solve
-from cpknight.core.strategies import strategy, strategy_names
-from cpknight.meeting.problem import Meeting
-from cpknight.queens.problem import Queens
-from cpknight.queens.solution import Placement
-from cpknight.tours.problem import HamiltonianCycle, KnightTour
+from cpknight import (
+    Board,
+    HamiltonianCycle,
+    InputError,
+    KnightTour,
+    Meeting,
+    Placement,
+    Queens,
+    Result,
+    compare,
+    solve,
+    strategy,
+    strategy_names,
+)
 from tests.comparison.helpers import eventually, has_ended
 
 pytestmark = pytest.mark.usefixtures("warm_workers")

@@ -8,11 +8,8 @@ from types import ModuleType
 import networkx as nx
 import pytest
 
-from cpknight.boards import Board
+from cpknight import Board, HamiltonianCycle, KnightTour, Queens, strategy
 from cpknight.comparison.fingerprints import problem_fingerprint, strategy_fingerprint
-from cpknight.core.strategies import strategy
-from cpknight.queens.problem import Queens
-from cpknight.tours.problem import HamiltonianCycle, KnightTour
 
 SCRIPT = """
 import dataclasses, enum, functools, numpy, re

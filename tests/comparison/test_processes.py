@@ -9,13 +9,9 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 
 import pytest
 
-from cpknight.comparison import compare, worker
+from cpknight import InputError, Options, Queens, Result, compare, load
+from cpknight.comparison import worker
 from cpknight.comparison.plan import plan
-from cpknight.core.errors import InputError
-from cpknight.core.options import Options
-from cpknight.core.result import Result
-from cpknight.queens.problem import Queens
-from cpknight.storage import load
 from tests.comparison.helpers import eventually, has_ended
 
 # It has no __main__ guard. Seed 1 hangs until the test allows it to end.
@@ -121,8 +117,8 @@ def test_no_timer_is_set_past_what_the_system_allows(monkeypatch):
     monkeypatch.setattr("faulthandler.dump_traceback_later", lambda seconds, **_: timers.append(seconds))
     monkeypatch.setattr("faulthandler.cancel_dump_traceback_later", lambda: None)
     for limit in (None, 1e7, 10):
-        (task,) = plan([Queens(4)], ["backtracking"], [0], Options(time_limit=limit))
-        assert worker._carry_out(task, lambda _: None, 0)["status"] == "feasible"
+        (job,) = plan([Queens(4)], ["backtracking"], [0], Options(time_limit=limit))
+        assert worker._carry_out(job, lambda _: None, 0)["status"] == "feasible"
     assert timers == [pytest.approx(23)]
 
 

@@ -7,8 +7,7 @@ import re
 
 import pytest
 
-from cpknight.comparison import Comparison
-from cpknight.core.errors import InputError
+from cpknight import Comparison, InputError
 from tests.comparison.helpers import made_up
 
 TIMED_OUT = {"status": "unknown", "seconds": 10.01}
@@ -31,7 +30,7 @@ def test_time_outs_count_in_the_median():
     [
         ({"status": "infeasible"}, ["1/1", "500 ms", "infeasible"]),
         ({"status": "unknown"}, ["0/1", "500 ms", "gave up"]),
-        ({"status": "unknown", "reason": "the time limit of 10 s ran out"}, ["0/1", "> 10 s", "timed out"]),
+        ({"status": "unknown", "stopped_by_the_limit": True}, ["0/1", "> 10 s", "timed out"]),
         ({"stats": {"cycles": 0, "branches": 1}}, ["1/1", "500 ms", "1 branch", "feasible"]),
         ({"seconds": 10.5}, ["0/1", "> 10 s", "timed out"]),
         ({"goal": "min", "objective": 7}, ["0/1", "500 ms", "not proved best; best 7"]),

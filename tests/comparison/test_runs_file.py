@@ -6,15 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from cpknight.comparison import Comparison, compare
+from cpknight import Comparison, InputError, KnightTour, Meeting, Queens, Result, compare, load, save, solve
 from cpknight.comparison.runs_file import RunsFile, read_runs
-from cpknight.core.errors import InputError
-from cpknight.core.result import Result
-from cpknight.core.solving import solve
-from cpknight.meeting.problem import Meeting
-from cpknight.queens.problem import Queens
-from cpknight.storage import load, save
-from cpknight.tours.problem import KnightTour
 from tests.comparison.helpers import made_up
 
 pytestmark = pytest.mark.usefixtures("warm_workers")

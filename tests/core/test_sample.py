@@ -11,11 +11,11 @@ from scipy.stats import chisquare
 
 import cpknight as ck
 from cpknight import KING, KNIGHT, Board, HamiltonianCycle, KnightTour, Queens, count, sample
-from cpknight.core import making
 from cpknight.hamilton.elimination import tables
 from cpknight.hamilton.elimination.unranking import RankedCycles
 from cpknight.queens import making as queens
 from cpknight.queens import sweep
+from cpknight.solving import making
 from cpknight.tours.making import sampling as tours
 from tests.core.small_puzzles import WAZIR, numberings, random_tour_problem
 
@@ -50,7 +50,7 @@ def by_exchanges(monkeypatch):
     """Treats every problem as too large to count or to list."""
     for name in ("MOST_NODES_FOR_QUICK_TABLES", "MOST_NODES_TO_LIST", "MOST_LISTED", "FEW_NODES"):
         monkeypatch.setattr(tours, name, 0)
-    monkeypatch.setattr(queens, "_exactly", lambda *arguments: None)
+    monkeypatch.setattr(queens, "QUICK_WORK", 0)
     monkeypatch.setattr(queens, "MOST_CELLS_TO_RETRY", 0)
 
 
@@ -67,7 +67,7 @@ def test_random_exchanges_are_uniform(problem):
 
 def test_every_rank_has_its_own_cycle(monkeypatch):
     monkeypatch.setattr(tables, "BATCH", 16)
-    graph = KnightTour(Board.rectangle(3, 12), closed=True).network.adjacency
+    graph = KnightTour(Board.rectangle(3, 12), closed=True).circuit.graph
     cycles = RankedCycles(graph).cycles(np.arange(176))
     assert graph.has_arcs(cycles.ravel(), np.roll(cycles, 1, axis=1).ravel()).all()
     assert len(np.unique(cycles, axis=0)) == 176

@@ -210,6 +210,6 @@ def test_no_symmetry_is_sought_where_there_is_no_solution():
 
 
 def test_the_model_finishes_a_listing_that_the_brief_search_gives_up(monkeypatch):
-    monkeypatch.setattr("cpknight.tours.methods.STEPS_BETWEEN_TOURS", 60)
+    monkeypatch.setattr("cpknight.tours.engines.tiny.STEPS_BETWEEN_TOURS", 60)
     tours = list(ck.solutions(KnightTour(5, start="c3")))
     assert len(tours) == len(set(tours)) == 64

@@ -19,7 +19,7 @@ def test_plain_satisfaction_is_feasible_and_not_optimal():
     model.cp.add(bits[0] > bits[1])
     result = model.solve()
     assert (result.status, result.objective, result.bound) == ("feasible", None, None)
-    assert (result.values, result.solution, result.problem) == ({"bits": [1, 0]}, None, None)
+    assert (result.values, result.solution, result.problem) == ({"bits": [1, 0]}, {"bits": [1, 0]}, None)
     assert not model.cp.has_objective()
 
 

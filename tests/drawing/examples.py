@@ -2,10 +2,7 @@
 
 import random
 
-from cpknight.boards import Board
-from cpknight.core.result import Result
-from cpknight.meeting.solution import Rendezvous
-from cpknight.tours.solution import Tour
+from cpknight import Board, Rendezvous, Result, Tour
 
 MARKUP = '</script><img src=x onerror="window.broken=1">&amp;\x00\x1b[31m'
 

@@ -5,19 +5,26 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from cpknight.boards import KNIGHT, ROOK, Board
-from cpknight.core.errors import InputError
-from cpknight.core.result import Result
-from cpknight.drawing import check_drawable, draw, notebook_svg, svg
+from cpknight import (
+    KNIGHT,
+    ROOK,
+    Board,
+    HamiltonianCycle,
+    HamiltonianPath,
+    InputError,
+    KnightTour,
+    Meeting,
+    Placement,
+    Queens,
+    Result,
+    SimpleCycle,
+    Tour,
+    draw,
+)
+from cpknight.drawing import check_drawable, notebook_svg, svg
 from cpknight.drawing.board_layout import board_layout
 from cpknight.drawing.graph_layout import GraphLayout
-from cpknight.meeting.problem import Meeting
-from cpknight.queens.problem import Queens
-from cpknight.queens.solution import Placement
 from cpknight.tours.pictures.starts import all_starts_svg
-from cpknight.tours.problem import HamiltonianCycle, HamiltonianPath, KnightTour
-from cpknight.tours.simple import SimpleCycle
-from cpknight.tours.solution import Tour
 from tests.drawing.examples import MARKUP, Mirrors, met, solved, stuck, toured
 
 SVG = "{http://www.w3.org/2000/svg}"

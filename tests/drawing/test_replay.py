@@ -6,18 +6,12 @@ from dataclasses import replace
 import networkx as nx
 import pytest
 
-from cpknight.boards import Board
-from cpknight.core.errors import InputError
-from cpknight.core.options import Options
-from cpknight.core.result import Result
+from cpknight import Board, HamiltonianPath, InputError, KnightTour, Meeting, Options, Queens, Result
 from cpknight.drawing.replay import replay_page
 from cpknight.meeting.baselines import bfs
-from cpknight.meeting.problem import Meeting
 from cpknight.queens.baselines import backtracking as queens_backtracking
-from cpknight.queens.problem import Queens
 from cpknight.tours.baselines import backtracking
 from cpknight.tours.pictures.starts import all_starts_page
-from cpknight.tours.problem import HamiltonianPath, KnightTour
 from tests.drawing.examples import MARKUP, met, refuted, toured
 
 

@@ -1,19 +1,25 @@
 import networkx as nx
 import pytest
 
-from cpknight.boards import ROOK, Board
-from cpknight.core.errors import InputError
-from cpknight.core.problem import Described, Problem
-from cpknight.core.result import Result
-from cpknight.drawing import draw
+from cpknight import (
+    ROOK,
+    Board,
+    HamiltonianCycle,
+    HamiltonianPath,
+    InputError,
+    KnightTour,
+    LongestPath,
+    Meeting,
+    Placement,
+    Problem,
+    Queens,
+    Result,
+    Tour,
+    draw,
+)
+from cpknight.core.problem import Described
 from cpknight.drawing.text import result_text, solution_text
-from cpknight.meeting.problem import Meeting
-from cpknight.queens.problem import Queens
-from cpknight.queens.solution import Placement
 from cpknight.tours.pictures.starts import all_starts_text
-from cpknight.tours.problem import HamiltonianCycle, HamiltonianPath, KnightTour
-from cpknight.tours.simple import LongestPath
-from cpknight.tours.solution import Tour
 from tests.drawing.examples import MARKUP, met, solved, toured
 
 RING = KnightTour(Board.rectangle(3).without(["b2"]), closed=True)

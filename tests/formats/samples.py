@@ -1,8 +1,6 @@
 """A small file in each format. Every graph is the house: a square 1 2 3 4, with a roof 1 5 2."""
 
-from cpknight.formats.boards import read_board
-from cpknight.formats.graphs import read_graphs
-from cpknight.meeting.files import read_meetings
+from cpknight import read_board, read_graphs, read_meetings
 
 HOUSE = [(1, 2), (2, 3), (3, 4), (1, 4), (1, 5), (2, 5)]
 

@@ -1,9 +1,7 @@
 import pytest
 
-from cpknight.boards import Board
+from cpknight import Board, InputError, read_board
 from cpknight.core import limits
-from cpknight.core.errors import InputError
-from cpknight.formats.boards import read_board
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from cpknight import InputError, InvalidSolution, read_graphs
 from cpknight.core import limits
-from cpknight.core.errors import InputError, InvalidSolution
-from cpknight.formats.graphs import GRAPH_FORMATS, read_graphs
-from cpknight.formats.results import load_result
+from cpknight.formats.graphs import GRAPH_FORMATS
+from cpknight.saved.results import load_result
 from tests.formats.samples import FILES, GRAPHS
 from tests.formats.test_results import FORMAT_1
 

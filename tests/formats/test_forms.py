@@ -6,9 +6,8 @@ import re
 
 import pytest
 
+from cpknight import InputError, read_graph
 from cpknight.core import limits
-from cpknight.core.errors import InputError
-from cpknight.formats.graphs import read_graph
 from tests.formats.samples import FILES, ROWS
 
 FORMS = {

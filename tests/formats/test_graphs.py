@@ -7,8 +7,8 @@ import tracemalloc
 import networkx as nx
 import pytest
 
-from cpknight.core.errors import InputError
-from cpknight.formats.graphs import GRAPH_FORMATS, read_graph, read_graphs
+from cpknight import InputError, read_graph, read_graphs
+from cpknight.formats.graphs import GRAPH_FORMATS
 from cpknight.formats.graphs.detection import READERS
 from tests.formats.samples import GRAPHS, HOUSE
 

@@ -1,9 +1,6 @@
 import pytest
 
-from cpknight.boards import Board
-from cpknight.core.errors import InputError
-from cpknight.meeting.files import read_meetings
-from cpknight.meeting.problem import Meeting
+from cpknight import Board, InputError, Meeting, read_meetings
 
 
 @pytest.mark.parametrize(

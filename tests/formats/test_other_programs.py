@@ -8,9 +8,7 @@ import openpyxl
 import pytest
 from scipy.io import mmwrite
 
-from cpknight.core.errors import InputError
-from cpknight.formats.boards import read_board
-from cpknight.formats.graphs import read_graph
+from cpknight import InputError, read_board, read_graph
 from tests.formats.test_graphs import written
 
 MARKET = "%%MatrixMarket matrix coordinate "

@@ -12,16 +12,28 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from cpknight.boards import BISHOP, KING, KNIGHT, QUEEN, ROOK, Board, Piece
+from cpknight import (
+    BISHOP,
+    KING,
+    KNIGHT,
+    QUEEN,
+    ROOK,
+    Board,
+    HamiltonianCycle,
+    HamiltonianPath,
+    InputError,
+    InvalidSolution,
+    KnightTour,
+    LongestCycle,
+    LongestPath,
+    Meeting,
+    Piece,
+    Placement,
+    Queens,
+)
 from cpknight.boards.lines import lines_of_attack
 from cpknight.core import limits
-from cpknight.core.errors import InputError, InvalidSolution
-from cpknight.formats.problems import problem_from_plain, problem_to_plain
-from cpknight.meeting.problem import Meeting
-from cpknight.queens.problem import Queens
-from cpknight.queens.solution import Placement
-from cpknight.tours.problem import HamiltonianCycle, HamiltonianPath, KnightTour
-from cpknight.tours.simple import LongestCycle, LongestPath
+from cpknight.saved.problems import problem_from_plain, problem_to_plain
 
 
 class Helix(Board):
@@ -109,7 +121,7 @@ def test_the_data_is_the_same_in_every_process():
     script = """
 import networkx as nx
 from cpknight.boards import KING, KNIGHT
-from cpknight.formats.problems import problem_to_plain
+from cpknight.saved.problems import problem_to_plain
 from cpknight.tours.simple import LongestPath
 graph = nx.path_graph([frozenset("abcdef"), object(), object()])
 print(problem_to_plain(LongestPath(graph, piece=KING | KNIGHT)))

@@ -9,13 +9,8 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from cpknight.core.errors import InputError, InvalidSolution
-from cpknight.core.result import Result
-from cpknight.formats.results import load_result, result_from_plain, result_to_json, result_to_plain
-from cpknight.queens.problem import Queens
-from cpknight.queens.solution import Placement
-from cpknight.tours.problem import HamiltonianPath
-from cpknight.tours.solution import Tour
+from cpknight import HamiltonianPath, InputError, InvalidSolution, Placement, Queens, Result, Tour
+from cpknight.saved.results import load_result, result_from_plain, result_to_json, result_to_plain
 
 FORMAT_1 = Path(__file__).parent / "format-1"
 FOUR_QUEENS = Result(
@@ -50,7 +45,10 @@ def test_a_format_1_file_loads_verifies_and_loses_nothing(name, description):
 
 def test_the_json_has_the_format_and_every_field():
     plain = json.loads(result_to_json(FOUR_QUEENS))
-    assert list(plain) == ["format", *(field.name for field in fields(Result) if field.name != "conflict")]
+    assert list(plain) == [
+        "format",
+        *(field.name for field in fields(Result) if field.name not in ("conflict", "timed_out")),
+    ]
     assert "conflict" in json.loads(result_to_json(Result(status="infeasible", conflict=("corners",))))
     assert (plain["format"], plain["status"]) == (1, "feasible")
     assert plain["solution"] == {"cells": [[0, 1], [1, 3], [2, 0], [3, 2]]}

@@ -6,15 +6,10 @@ from xml.etree import ElementTree
 import networkx as nx
 import pytest
 
-from cpknight.boards import Board
-from cpknight.core.errors import InputError
-from cpknight.core.result import Result
-from cpknight.formats.results import load_result
-from cpknight.formats.saving import RESULT_SUFFIXES, check_output_path, save, write_atomically
-from cpknight.queens.problem import Queens
-from cpknight.queens.solution import Placement
-from cpknight.tours.problem import HamiltonianPath, KnightTour
-from cpknight.tours.solution import Tour
+from cpknight import Board, HamiltonianPath, InputError, KnightTour, Placement, Queens, Result, Tour, save
+from cpknight.formats.saving import check_output_path, write_atomically
+from cpknight.saved.results import load_result
+from cpknight.saved.writing import RESULT_SUFFIXES
 
 RING = Result(
     status="feasible",

@@ -7,9 +7,9 @@ from itertools import combinations, product
 import networkx as nx
 import pytest
 
+from cpknight import InputError, TimeLimitExceeded, read_graph
 from cpknight.core.clock import Clock
-from cpknight.core.errors import InputError, TimeLimitExceeded
-from cpknight.formats.graphs import read_graph, read_one
+from cpknight.formats.graphs import read_one
 from tests.formats.test_graphs import written
 
 TOWNS = ["Ash", "New Bay", "Cob", "Dun", "Elm", "Fir", "Gap"]

@@ -2,8 +2,7 @@
 
 import pytest
 
-from cpknight.core.errors import InputError
-from cpknight.formats.graphs import read_graph
+from cpknight import InputError, read_graph
 
 POINTS = "TYPE: TSP\nDIMENSION: 2\nEDGE_WEIGHT_TYPE: {}\nNODE_COORD_SECTION\n1 {}\n2 {}\nEOF"
 EXPLICIT = (

@@ -79,7 +79,7 @@ def test_every_part_of_a_problem_is_kept(seed):
         (ck.Queens(nx.empty_graph(5), number=2, placed=[a], blocked=[b]), [a, b], [], []),
         (ck.Meeting(graph, [a, b]), [], [[a, b]], []),
     ][seed % 9]
-    place = getattr(problem, "board_or_graph", graph)
+    place = problem.board if isinstance(problem, ck.Queens) else graph
     images = [
         image
         for image in itertools.permutations(range(5))

@@ -7,8 +7,28 @@ import networkx as nx
 import numpy as np
 from scipy.spatial import Delaunay
 
-from cpknight.boards.board import Board
+from cpknight import Board, Options
+from cpknight.core.outcomes import Refuted
 from cpknight.graphs.network import GraphNetwork
+from cpknight.solving.driver import decided
+from cpknight.tours.circuit import Circuit
+from cpknight.tours.engines.hard_graphs import ByPieces
+from cpknight.tours.policy import AUTO
+
+HARD_GRAPHS = next(row for row in AUTO.plans if isinstance(row, ByPieces))
+
+
+def outcome_of(engine, graph, **settings):
+    """What an engine makes of a Hamiltonian cycle in a numbered graph."""
+    options = Options(**settings).running()
+    with options.clock.in_force():
+        return decided(engine, Circuit(graph), options)
+
+
+def cycle_by(engine, graph, **settings):
+    """None if there is proved to be none."""
+    outcome = outcome_of(engine, graph, **settings)
+    return None if isinstance(outcome, Refuted) else outcome.answer.tolist()
 
 
 def numbered(graph, seed=0):

@@ -5,13 +5,14 @@ import math
 import networkx as nx
 import pytest
 
-from cpknight.core.options import Options
 from cpknight.hamilton.elimination import joiner, tables
 from cpknight.hamilton.elimination.forcing import without_excluded_edges
 from cpknight.hamilton.elimination.search import Elimination, by_elimination, count_cycles
 from cpknight.hamilton.elimination.tables import TooWide
+from cpknight.tours.engines.hard_graphs import PlainElimination
 from tests.hamilton.graphs import (
     brute_force_count,
+    cycle_by,
     flower_snark,
     generalised_petersen,
     is_cycle,
@@ -54,12 +55,12 @@ def test_counts_are_exact_past_64_bits():
 
 @pytest.mark.parametrize("graph", [flower_snark(101), generalised_petersen(203, 2)], ids=str)
 def test_long_narrow_graphs_are_refuted(graph):
-    assert by_elimination(numbered(graph), Options(), {}) is None
+    assert cycle_by(PlainElimination(), numbered(graph)) is None
 
 
 def test_a_long_narrow_cycle_is_recovered():
     graph = numbered(nx.ladder_graph(1500))
-    assert is_cycle(graph, by_elimination(graph, Options(), {}))
+    assert is_cycle(graph, cycle_by(PlainElimination(), graph))
 
 
 def test_forced_edges_unravel_a_dense_graph_without_tables():
@@ -84,4 +85,4 @@ def test_a_wide_graph_is_refused_before_any_table_grows():
 def test_memory_is_bounded(monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 100)
     with pytest.raises(TooWide, match="100 rows"):
-        by_elimination(numbered(knight(6, 6)), Options(), {})
+        by_elimination(numbered(knight(6, 6)), {})

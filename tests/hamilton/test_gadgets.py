@@ -9,22 +9,27 @@ import networkx as nx
 import numpy as np
 import pytest
 
-import cpknight as ck
-from cpknight.core.options import Options
-from cpknight.core.race import GaveUp, at_once, finished, race
+from cpknight.core.outcomes import GaveUp, Refuted
+from cpknight.core.race import finished
 from cpknight.graphs.network import GraphNetwork
-from cpknight.hamilton import portfolio
-from cpknight.hamilton.elimination.parts import Impossible
-from cpknight.hamilton.elimination.search import by_elimination
 from cpknight.hamilton.gadgets import backtracking, search, symmetries
 from cpknight.hamilton.gadgets.backtracking import Backtracking
 from cpknight.hamilton.gadgets.equations import Equation, Equations
 from cpknight.hamilton.gadgets.finding import as_parts, find_gadgets
 from cpknight.hamilton.gadgets.propagation import Propagator, packed, unpacked
-from cpknight.hamilton.gadgets.search import gadget_steps
 from cpknight.hamilton.gadgets.symmetries import row_orbits
-from tests.hamilton.graphs import brute_force_count, is_cycle, knight, numbered, small_graph
+from cpknight.tours.engines.hard_graphs import ByPieces, Gadgets, PlainElimination
+from tests.hamilton.graphs import (
+    brute_force_count,
+    cycle_by,
+    is_cycle,
+    knight,
+    numbered,
+    outcome_of,
+    small_graph,
+)
 
+GADGETS = ByPieces(Gadgets())
 PORTS = [0, 2, 8, 9]
 
 
@@ -64,6 +69,11 @@ def gadgets_of(equations):
     return [choice for choice in equations.choices if len(choice) > 2]
 
 
+def at_once(answer):
+    yield 0
+    return answer
+
+
 def every_cycle(parts, equations):
     """Each as a set of edges."""
     cycles = []
@@ -76,7 +86,7 @@ def every_cycle(parts, equations):
             cycles.append(frozenset(map(frozenset, cover.edges)))
         return at_once(False)
 
-    assert finished(Backtracking(equations).search(gadgets_of(equations), note)) is None
+    assert finished(Backtracking(equations).search(gadgets_of(equations), note)) == Refuted()
     return cycles
 
 
@@ -126,12 +136,10 @@ def test_agrees_with_elimination():
         graph.remove_edges_from(random.Random(seed).sample(list(graph.edges), seed % 3 * 4))
         graph = numbered(graph, seed)
         try:
-            cycle = finished(gadget_steps(graph, seed))
-        except Impossible:
-            cycle = None
+            cycle = cycle_by(GADGETS, graph, seed=seed)
         except GaveUp:
             continue
-        assert (cycle is None) == (by_elimination(graph, Options(), {}) is None), seed
+        assert (cycle is None) == (cycle_by(PlainElimination(), graph) is None), seed
         assert cycle is None or is_cycle(graph, cycle)
         answers[cycle is not None] += 1
     assert min(answers[True], answers[False]) >= 4, answers
@@ -146,16 +154,16 @@ def test_the_gadgets_are_found_whatever_the_numbering():
 @pytest.mark.parametrize("graph", [knight(12, 12), nx.random_regular_graph(3, 100, 0)], ids=str)
 def test_a_graph_without_gadgets_is_left_to_others(graph):
     with pytest.raises(GaveUp):
-        finished(gadget_steps(numbered(graph), 0))
+        cycle_by(GADGETS, numbered(graph))
 
 
 @pytest.mark.parametrize("limit", ["HOPELESS_WORK", "MOST_CELLS"])
 def test_a_search_that_is_too_large_is_left_to_others(limit, monkeypatch):
     graph = numbered(wired(4, seed=1))
-    assert is_cycle(graph, finished(gadget_steps(graph, 0)))
+    assert is_cycle(graph, cycle_by(GADGETS, graph))
     monkeypatch.setattr(search, limit, 0)
     with pytest.raises(GaveUp):
-        finished(gadget_steps(graph, 0))
+        cycle_by(GADGETS, graph)
 
 
 def test_the_forecast_is_near_the_true_work(monkeypatch):
@@ -222,7 +230,7 @@ def test_the_search_does_without_symmetries_if_no_process_can_be_started(monkeyp
     monkeypatch.setattr("cpknight.graphs.automorphisms.MAX_NODES_IN_PROCESS", 0)
     monkeypatch.setattr("sys.executable", "no such python")
     graph = numbered(wired(3, seed=1, copies=2))
-    assert is_cycle(graph, finished(gadget_steps(graph, 0)))
+    assert is_cycle(graph, cycle_by(GADGETS, graph))
 
 
 def test_symmetric_searches_find_cycles_but_prove_nothing(monkeypatch):
@@ -235,18 +243,14 @@ def test_symmetric_searches_find_cycles_but_prove_nothing(monkeypatch):
     answers = Counter()
     for graph in (numbered(wired(2, seed, copies=3)) for seed in range(8)):
         try:
-            assert is_cycle(graph, finished(gadget_steps(graph, 0)))
+            assert is_cycle(graph, cycle_by(GADGETS, graph))
             answers["found"] += 1
         except GaveUp:
             answers["gave up"] += 1
     assert len(answers) == 2
 
 
-def test_auto_names_the_method_and_repeats_its_answer(monkeypatch):
-    monkeypatch.setattr(portfolio, "race", lambda searches: race({"gadgets": searches["gadgets"]}))
-    monkeypatch.setattr("cpknight.tours.patch.Patcher.attempt", lambda *arguments: None)
-    monkeypatch.setattr("cpknight.hamilton.elimination.ordering.Plan.is_cheap", lambda plan: False)
-    problem = ck.HamiltonianCycle(wired(6, seed=1))
-    first, second = (ck.solve(problem, workers=1, seed=2) for _ in range(2))
-    assert (first.status, first.strategy) == ("feasible", "gadgets")
-    assert first.solution == second.solution
+def test_the_engine_has_its_name_and_repeats_its_answer():
+    graph = numbered(wired(6, seed=1))
+    first, second = (outcome_of(GADGETS, graph, workers=1, seed=2) for _ in range(2))
+    assert (first.method, first.answer.tolist()) == ("gadgets", second.answer.tolist())

@@ -7,13 +7,12 @@ import networkx as nx
 import pytest
 
 import cpknight as ck
-from cpknight.core.options import Options
 from cpknight.hamilton import pieces
-from cpknight.hamilton.elimination.search import by_elimination
 from cpknight.hamilton.pieces import Pieces
 from cpknight.hamilton.rotations import forced_pairs
 from cpknight.tours.cycle_form import CycleForm
-from tests.hamilton.graphs import brute_force_count, is_cycle, numbered, spliced
+from cpknight.tours.engines.hard_graphs import ByPieces, CostlyElimination
+from tests.hamilton.graphs import brute_force_count, cycle_by, is_cycle, numbered, spliced
 
 
 def patchwork(seed):
@@ -32,9 +31,7 @@ def patchwork(seed):
 
 
 def solve_in_pieces(graph):
-    split = Pieces(graph)
-    cycles = [by_elimination(piece, Options(), {}) for piece in split.graphs]
-    return None if None in cycles else split.joined(cycles)
+    return cycle_by(ByPieces(CostlyElimination()), graph)
 
 
 @pytest.mark.parametrize("label_bits", [64, 3], ids=["long labels", "labels that often collide"])
@@ -73,5 +70,5 @@ def test_a_graph_with_only_chains_is_left_as_it_is():
 def test_the_pieces_of_a_directed_graph_are_directed_too():
     graph = nx.disjoint_union(nx.complete_graph(5, nx.DiGraph), nx.complete_graph(6, nx.DiGraph))
     graph.add_edges_from([(0, 5), (6, 1)])
-    split = Pieces(CycleForm.of(ck.HamiltonianCycle(graph)).graph)
+    split = Pieces(CycleForm.of(ck.HamiltonianCycle(graph).circuit).graph)
     assert [forced_pairs(piece) is not None for piece in split.graphs] == [True, True]

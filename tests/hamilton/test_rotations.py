@@ -4,18 +4,23 @@ import networkx as nx
 import pytest
 
 import cpknight as ck
-from cpknight.core.options import Options
-from cpknight.core.race import race
-from cpknight.hamilton.portfolio import by_portfolio
-from cpknight.hamilton.rotations import forced_pairs, rotation_steps
-from cpknight.tours.cycle_form import CycleForm
-from tests.hamilton.graphs import is_cycle, knight, numbered, one_way_triangulation
+from cpknight.core.outcomes import GaveUp
+from cpknight.solving.driver import decided
+from cpknight.tours.engines.hard_graphs import ByPieces, Rotations
+from tests.hamilton.graphs import HARD_GRAPHS, cycle_by, knight, numbered, one_way_triangulation
+
+
+def method_that_solves(plan, problem, seed=0):
+    found = decided(plan, problem.circuit, ck.Options(seed=seed))
+    problem.verify(ck.Tour([list(problem.graph)[node] for node in found.answer], problem.closed))
+    return found.method
 
 
 def test_a_planar_directed_graph_goes_to_rotations():
-    graph, stats = CycleForm.of(ck.HamiltonianCycle(one_way_triangulation(150, seed=1))).graph, {}
-    assert is_cycle(graph, by_portfolio(graph, Options(), stats))
-    assert stats["method"] == "rotations"
+    assert (
+        method_that_solves(HARD_GRAPHS, ck.HamiltonianCycle(one_way_triangulation(150, seed=1)))
+        == "rotations"
+    )
 
 
 @pytest.mark.parametrize("kind", [ck.HamiltonianCycle, ck.HamiltonianPath])
@@ -23,10 +28,10 @@ def test_a_planar_directed_graph_goes_to_rotations():
 def test_rotations_find_a_planted_tour(kind, seed):
     arcs = nx.gnm_random_graph(size := 3 + 2 * seed, 2 * size, seed, directed=True)
     nx.add_cycle(arcs, range(size))
-    graph = CycleForm.of(kind(arcs, required=[(1, 2)])).graph
-    assert is_cycle(graph, race({"rotations": rotation_steps(graph, forced_pairs(graph), seed)})[1])
+    assert method_that_solves(ByPieces(Rotations()), kind(arcs, required=[(1, 2)]), seed) == "rotations"
 
 
 @pytest.mark.parametrize("graph", [knight(6, 6), nx.petersen_graph()])
 def test_an_undirected_graph_is_not_taken_for_a_directed_one(graph):
-    assert forced_pairs(numbered(graph)) is None
+    with pytest.raises(GaveUp):
+        cycle_by(ByPieces(Rotations()), numbered(graph))

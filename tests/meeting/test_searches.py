@@ -1,6 +1,7 @@
 """The searches behind `auto` for meetings agree with each other, and with exact arithmetic."""
 
 import random
+from contextlib import suppress
 from fractions import Fraction
 
 import networkx as nx
@@ -8,9 +9,10 @@ import numpy as np
 import pytest
 
 import cpknight as ck
-from cpknight.meeting import auto, nearby
+from cpknight import Meeting
+from cpknight.core.outcomes import GaveUp
+from cpknight.meeting import engines, nearby
 from cpknight.meeting.optima import search_everywhere
-from cpknight.meeting.problem import Meeting
 from tests.random_problems import WAZIR, Shifted
 
 MILLION = 10**6
@@ -36,7 +38,9 @@ def test_stopping_early_loses_no_best_point(seed):
     board, number = board.without(rng.sample(list(board), 4)), rng.randint(1, 4)
     starts, objective = rng.choices(list(board), k=number), rng.choice(["total", "longest"])
     problem = Meeting(board, starts, piece=rng.choices(pieces, k=number), objective=objective)
-    near = list(nearby.search_nearby(problem, board, 10**9) or [])
+    near = []
+    with suppress(GaveUp):  # The pieces never meet.
+        near += nearby.search_nearby(problem, board, 10**9)
     assert all(map(problem.accepts, near[:3]))
     assert [(meeting.point, problem.objective_of(meeting)) for meeting in near] == [
         (meeting.point, problem.objective_of(meeting)) for meeting in search_everywhere(problem)
@@ -70,7 +74,7 @@ def test_a_one_way_move_cannot_be_taken_backwards():
 
 
 def test_far_starts_on_a_huge_board_are_refused(monkeypatch):
-    monkeypatch.setattr(auto, "MOST_NEARBY_WORK", 10**5)
+    monkeypatch.setattr(engines, "MOST_NEARBY_WORK", 10**5)
     with pytest.raises(ck.InputError, match="1000000x1000000 board is too large"):
         ck.solve(Meeting(MILLION, [(0, 0), (5000, 5000)]))
 
@@ -85,7 +89,7 @@ def test_riders_meet_without_a_list_of_all_their_moves():
 
 
 def test_ties_are_counted_without_routes(monkeypatch):
-    monkeypatch.delattr(Meeting, "rendezvous")
+    monkeypatch.setattr(Meeting, "rendezvous", None)
     assert ck.count(Meeting(200, [(0, 0), (199, 199)], piece=WAZIR)) == 200 * 200
     # The two diagonals' reflections each fix 30 squares, and the half turn none.
     corners = Meeting(30, [(0, 0), (29, 29)], piece=WAZIR)

@@ -7,11 +7,11 @@ import networkx as nx
 import pytest
 
 import cpknight as ck
+from cpknight import Options
 from cpknight.core.clock import Clock
-from cpknight.core.options import Options
 from cpknight.queens.refuting import refute_placement
 from cpknight.refutation import search
-from cpknight.tours.reasons.refuting import refute_tour
+from cpknight.tours.certificates.refuting import refute_tour
 
 PETERSEN = ck.HamiltonianCycle(nx.petersen_graph())
 TUTTE = ck.HamiltonianCycle(nx.tutte_graph())

@@ -3,7 +3,7 @@
 import pytest
 
 from cpknight import Board, InputError
-from cpknight.tours.rules.clue_grid import clue_grid, read_clues
+from cpknight.tours.clue_grid import clue_grid, read_clues
 
 BOARD = Board.rectangle(3, 4)
 

@@ -71,9 +71,9 @@ def test_a_board_whose_only_odd_cycles_go_all_the_way_round(seed):
 
 
 def cover_of(side):
-    graph, options = KnightTour(side).network.adjacency, ck.Options()
-    mates = sweep(graph, graph.tree.order, options)
-    augment(graph, mates, graph.colours, options)
+    graph = KnightTour(side).circuit.graph
+    mates = sweep(graph, graph.tree.order, seed=0)
+    augment(graph, mates, graph.colours, seed=0)
     return graph, mates
 
 
@@ -85,7 +85,7 @@ def is_a_cover(graph, mates):
 
 def test_the_tracker_stays_true_through_swaps():
     graph, mates = cover_of(30)
-    rerouter = Rerouter(graph, mates, ck.Options())
+    rerouter = Rerouter(graph, mates, seed=0)
     assert len(rerouter.cycles.sizes) > 10
     for _ in range(200):
         rerouter.reroute(60)

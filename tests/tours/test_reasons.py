@@ -75,8 +75,7 @@ def test_where_only_search_proves_it_the_reason_says_so():
     ("size", "placed"), [(8, ["a1", "c2", "h4", "e8"]), (12, ["a12", "c11", "e10", "g9", "i8", "k7"])]
 )
 def test_the_queens_named_cannot_stand_together_and_none_is_named_in_vain(size, placed):
-    reason = ck.solve(Queens(size, placed=placed)).reason
-    named = [square for square in placed if square in reason.replace(",", " ").split()]
+    named = [name.removeprefix("queen on ") for name in ck.solve(Queens(size, placed=placed)).conflict]
     assert ck.solve(Queens(size, placed=named), "backtracking").status == "infeasible"
     for square in named:
         assert ck.solve(Queens(size, placed=set(named) - {square}), "backtracking").status == "feasible"

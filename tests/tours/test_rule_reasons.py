@@ -1,11 +1,11 @@
 """Which rules clash, and the rules that `auto` must not drop."""
 
 import random
+from itertools import combinations
 
 import pytest
 
 import cpknight as ck
-from cpknight.cpsat import auto
 
 
 def named(model, rules):
@@ -55,10 +55,23 @@ def test_no_rule_of_a_conflict_can_be_dropped(seed):
     assert all(queens(set(conflict) - {name}).count() for name in conflict)
 
 
-def test_a_conflict_says_when_time_ran_out(monkeypatch):
-    monkeypatch.setattr(auto, "search", lambda model, options: ck.Result(status="unknown", reason="late"))
-    model = ck.Queens(4).model()
-    result = named(model, {"one": lambda: model.column(0) == 0, "two": lambda: model.column(1) == 3}).solve()
+def test_a_conflict_says_when_time_ran_out():
+    """Without either rule, the pigeons are too hard to be refuted within the few conflicts allowed."""
+    model = ck.Model()
+    holes = [[model.cp.new_bool_var("") for _ in range(11)] for _ in range(12)]
+    for pigeon in holes:
+        model.cp.add_bool_or(pigeon)
+    for one, other in combinations(holes, 2):
+        for first, second in zip(one, other, strict=True):
+            model.cp.add_bool_or(~first, ~second)
+    rules = {"one": lambda: holes[0][0] == 0, "two": lambda: holes[0][0] == 1}
+    params = {
+        "max_number_of_conflicts": 5,
+        "cp_model_presolve": False,
+        "symmetry_level": 0,
+        "linearization_level": 0,
+    }
+    result = named(model, rules).solve(params=params, workers=1)
     assert (result.conflict, "time ran out" in result.reason) == (("one", "two"), True)
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from cpknight.boards import Board, Piece
 from cpknight.cli.notation import parse_board, parse_piece, parse_squares
 from cpknight.core.errors import InputError, quote
-from cpknight.core.problem import PuzzleProblem
+from cpknight.solving.built_in import PuzzleProblem
 
 BOARD_HELP = (
     "8, 8x8, 4x4x4, torus:6x6 (or cylinder:, mobius:, klein:), hexagon:6 (or cube:, triangle:), "

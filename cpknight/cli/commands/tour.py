@@ -18,9 +18,10 @@ from cpknight.cli.notation import parse_squares
 from cpknight.core.errors import InputError
 from cpknight.core.limits import check_limit
 from cpknight.tours.base import TourProblem
+from cpknight.tours.clue_grid import read_clues
 from cpknight.tours.problem import KnightTour
-from cpknight.tours.rules.keywords import TURNS
 from cpknight.tours.simple import LongestCycle, LongestPath
+from cpknight.tours.turns import TURNS
 
 MAX_STARTS = 10_000
 
@@ -49,8 +50,6 @@ def _cases(arguments: Namespace) -> Iterator[Case]:
             continue
         rules = {"closed": arguments.closed, "symmetry": arguments.symmetry, **ends, **_rules(arguments)}
         if arguments.clues is not None:
-            from cpknight.tours.rules.clue_grid import read_clues
-
             board, rules["clues"] = read_clues(arguments.clues, board)
         if not arguments.all_starts:
             yield Case(label, KnightTour(board, start=arguments.start, **rules))

@@ -19,12 +19,13 @@ from ortools.sat.python import cp_model
 from cpknight.core.clock import check_time, paced
 from cpknight.core.errors import TimeLimitExceeded
 from cpknight.core.options import Options
-from cpknight.cpsat import engine
+from cpknight.core.outcomes import Refuted
+from cpknight.cpsat import solver
 from cpknight.cpsat.objective import Objective
 from cpknight.cpsat.parameters import LEAN, Parameters
 from cpknight.graphs.adjacency import Bools, Ints
+from cpknight.hamilton.best.incumbent import TripIncumbent
 from cpknight.hamilton.best.joining import cycles_in, joined
-from cpknight.hamilton.best.record import Record
 from cpknight.hamilton.best.round_trip import edges_of
 
 # The proof rests on the linear relaxation, so that has every row from the start, and is solved to the end.
@@ -44,8 +45,8 @@ _WITNESSES = 8
 class EdgeModel:
     """`edges` must include a cheapest cycle, and `certain` be in it."""
 
-    def __init__(self, record: Record, edges: Ints, certain: Ints) -> None:
-        self._record, self._trip, self._edges = record, record.trip, edges
+    def __init__(self, incumbent: TripIncumbent, edges: Ints, certain: Ints) -> None:
+        self._incumbent, self._trip, self._edges = incumbent, incumbent.trip, edges
         self._method = "cpsat" if self._trip.directed else "cuts"
         self._cp = cp_model.CpModel()
         # The edges' variables come first, so a solution's first values are theirs.
@@ -90,7 +91,7 @@ class EdgeModel:
         """Expressions, any of which shows that a cycle visits this side; just 1 if all better cycles do."""
         if (self._trip.musts & is_on_side).any():
             return [1]
-        if self._trip.least_with(self._edges[~is_on_side[self._edges].any(axis=1)]) >= self._record.cost:
+        if self._trip.least_with(self._edges[~is_on_side[self._edges].any(axis=1)]) >= self._incumbent.cost:
             return [1]
         return [self._visited[node] for node in nodes[:: len(nodes) // _WITNESSES + 1]]
 
@@ -98,9 +99,9 @@ class EdgeModel:
         return cp_model.LinearExpr.sum([self._taken[edge] for edge in np.flatnonzero(marked).tolist()])
 
     def prove(self, options: Options, most_rounds: float = math.inf) -> None:
-        """Better the record until it is proved, unless the rounds run out or weights have too many digits."""
+        """Improve the incumbent until it is proved, unless rounds run out or weights are too long."""
         rounds = 0
-        while not self._record.is_proved and rounds < most_rounds:
+        while not self._incumbent.is_proved and rounds < most_rounds:
             rounds += 1
             if not (strays := self._solve(options)):
                 return
@@ -109,30 +110,30 @@ class EdgeModel:
 
     def _solve(self, options: Options) -> list[tuple[Ints, Ints]]:
         """One round. Gives each subtour in the solutions that it met, with the nodes of the others."""
-        record, strays = self._record, {}
-        if record.cycle is not None and self._has(record.cycle):
-            self._hint(record.cycle)
+        incumbent, strays = self._incumbent, {}
+        if incumbent.has_cycle and self._has(incumbent.cycle):
+            self._hint(incumbent.cycle)
 
-        def take_in(found: engine.Outcome) -> None:
+        def take_in(found: solver.Response) -> None:
             cycles = self._cycles(found.values)
             for cycle in cycles if len(cycles) > 1 else ():
                 strays[np.sort(cycle).tobytes()] = cycle, np.setdiff1d(np.concatenate(cycles), cycle)
             with suppress(TimeLimitExceeded):  # The last round's cycles and bound still count.
                 cycles += joined(self._trip, cycles, self._edges)
             for cycle in cycles:
-                record.offer(cycle, self._method)
+                incumbent.offer(cycle, self._method)
 
-        outcome = engine.run(self._cp, options, _TUNING, take_in)
-        if (values := outcome.decided(options)) is None:
-            record.raise_bound(math.inf, self._method)
+        response = solver.run(self._cp, options, _TUNING, take_in)
+        if isinstance(values := response.decided(options), Refuted):
+            incumbent.raise_bound(math.inf, self._method)
             return []
-        take_in(outcome)
-        assert outcome.bound is not None
-        if record.cycle is not None and self._is_best(record.cycle, outcome.bound):
-            record.raise_bound(record.cost, self._method)
-        record.raise_bound(self._objective.bound(outcome.bound), self._method)
-        if not record.is_proved and not self._objective.reaches(values, outcome.bound):
-            raise outcome.why_stopped(options)
+        take_in(response)
+        assert response.bound is not None
+        if incumbent.has_cycle and self._is_best(incumbent.cycle, response.bound):
+            incumbent.raise_bound(incumbent.cost, self._method)
+        incumbent.raise_bound(self._objective.bound(response.bound), self._method)
+        if not incumbent.is_proved and not self._objective.reaches(values, response.bound):
+            raise response.why_stopped(options)
         return list(strays.values()) if len(self._cycles(values)) > 1 else []
 
     def _has(self, cycle: Ints) -> bool:

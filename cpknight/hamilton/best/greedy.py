@@ -18,7 +18,7 @@ def greedy_cycle(trip: RoundTrip) -> Ints:
     while True:
         before = paths.count
         paths.extend(edges[np.argsort(trip.costs(*edges.T), kind="stable")])
-        lasts, firsts = (ends[ends != trip.depot] for ends in paths.ends())
+        lasts, firsts = (ends[ends != trip.size] for ends in paths.ends())
         # A round usually joins most of the paths. One that joins few would be followed by many more such.
         if paths.count == 1 or paths.count > 0.9 * before:
             return paths.in_a_row()

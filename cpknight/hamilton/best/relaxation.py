@@ -1,8 +1,8 @@
 """Held and Karp's bound: the linear program in which a cycle may take fractions of edges.
 
 Each node has two edges, and each subtour cut is crossed at least twice. The program starts with a few
-short edges and no cut. It gains the cuts that its solution violates, and the edges that its prices show
-to be bargains, until there are none of either.
+short edges and no cut. It gains the cuts that its solution violates, and the edges whose reduced costs
+are negative, until there are none of either.
 """
 
 from __future__ import annotations
@@ -19,9 +19,9 @@ from scipy.sparse import csr_array, hstack
 from cpknight.core.clock import check_time, paced, seconds_left
 from cpknight.graphs.adjacency import Ints
 from cpknight.graphs.metrics import Floats
+from cpknight.hamilton.best.duals import Duals
+from cpknight.hamilton.best.incumbent import TripIncumbent
 from cpknight.hamilton.best.joining import cycles_in, joined
-from cpknight.hamilton.best.prices import Prices
-from cpknight.hamilton.best.record import Record
 from cpknight.hamilton.best.round_trip import RoundTrip, edges_of, no_edges
 from cpknight.hamilton.best.subtours import violated_cuts
 
@@ -31,7 +31,7 @@ MOST_NODES = 20_000
 # cycle needs, but within these multiples of a typical edge.
 _LEAST_CAP, _MOST_CAP = 1e6, 1e10
 # Without presolve, the dual simplex method carries on from its last basis. It pauses every so many pivots,
-# which lets other work and Ctrl-C in; pausing by the clock would make the prices differ from run to run.
+# which lets other work and Ctrl-C in; pausing by the clock would make the duals differ from run to run.
 _PIVOTS = 2_000
 _GLOP = f"use_preprocessing: false use_dual_simplex: true max_number_of_iterations: {_PIVOTS}"
 
@@ -43,21 +43,21 @@ class _Status(Enum):
 
 
 class Relaxation:
-    """`prices` give the best bound so far. Once it `is_finished`, that is Held and Karp's.
+    """`duals` give the best bound so far. Once it `is_finished`, that is Held and Karp's.
 
-    `cycle` must keep the rules: its edges make sure that the program always has a solution. The prices
-    depend on that cycle and the trip, but not on the record, which is only told the bound.
+    `cycle` must keep the rules: its edges make sure that the program always has a solution. The duals
+    depend on that cycle and the trip, but not on the incumbent, which is only told the bound.
     """
 
-    def __init__(self, record: Record, cycle: Ints) -> None:
-        self._record, self._cycle = record, cycle
-        self.prices = Prices.of_nearest_neighbours(record.trip)
-        record.raise_bound(self.prices.bound, "held-karp")
-        self.is_finished, self.seconds = len(record.trip) > MOST_NODES, 0.0
+    def __init__(self, incumbent: TripIncumbent, cycle: Ints) -> None:
+        self._incumbent, self._cycle = incumbent, cycle
+        self.duals = Duals.of_nearest_neighbours(incumbent.trip)
+        incumbent.raise_bound(self.duals.bound, "held-karp")
+        self.is_finished, self.seconds = len(incumbent.trip) > MOST_NODES, 0.0
 
     @cached_property
     def _program(self) -> _Program:
-        trip = self._record.trip
+        trip = self._incumbent.trip
         program = _Program(trip, np.abs(trip.steps(self._cycle)).max())
         program.add_edges(trip.distinct(trip.short_edges, edges_of(self._cycle)))
         return program
@@ -70,16 +70,16 @@ class Relaxation:
 
     def _grow(self) -> bool:
         """Take in the program's solution, and give it what that lacks, if anything."""
-        program, trip = self._program, self._record.trip
-        prices, amounts = program.prices(), program.amounts()
-        if prices.bound > self.prices.bound:
-            self.prices = prices
-            self._record.raise_bound(prices.bound, "held-karp")
+        program, trip = self._program, self._incumbent.trip
+        duals, amounts = program.duals(), program.amounts()
+        if duals.bound > self.duals.bound:
+            self.duals = duals
+            self._incumbent.raise_bound(duals.bound, "held-karp")
         cuts = violated_cuts(len(trip), program.edges, amounts)
         if len(taken := program.edges[amounts > 0.99]) == len(trip):
             # A whole solution, as a directed graph often has, is a few exchanges from a very good cycle.
-            self._record.offer(joined(trip, cycles_in(trip, taken), program.edges)[0], "held-karp")
-        return program.add_cuts(cuts) + program.add_edges(prices.bargains) > 0
+            self._incumbent.offer(joined(trip, cycles_in(trip, taken), program.edges)[0], "held-karp")
+        return program.add_cuts(cuts) + program.add_edges(duals.negative_edges) > 0
 
 
 class _Program:
@@ -149,9 +149,9 @@ class _Program:
         """How much of each edge the solution takes."""
         return np.array([column.solution_value() for column in self._columns])
 
-    def prices(self) -> Prices:
+    def duals(self) -> Duals:
         response = linear_solver_pb2.MPSolutionResponse()
         self._solver.FillSolutionResponseProto(response)
         duals, size = np.array(response.dual_value) * self._unit, len(self.trip)
         leaving, entering, crossing = duals[:size], duals[self._entering :][:size], duals[self._first_cut :]
-        return Prices(self.trip, leaving, entering, self._members[:, crossing > 0], crossing[crossing > 0])
+        return Duals(self.trip, leaving, entering, self._members[:, crossing > 0], crossing[crossing > 0])

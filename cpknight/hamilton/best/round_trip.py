@@ -1,4 +1,4 @@
-"""Every cheapest or longest tour as one question: which cycle costs least?"""
+"""Every cheapest or longest tour as one task: which cycle costs least?"""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from cpknight.core.clock import check_time
 from cpknight.graphs.adjacency import Bools, Ints
 from cpknight.graphs.distances import MAX_EXACT_WHOLE, Distances
 from cpknight.graphs.metrics import Floats
+from cpknight.hamilton.depot import Depot
 
 # Nearly every edge of a good tour leads to one of this many nearest neighbours.
 NEIGHBOURS = 8
@@ -43,21 +44,27 @@ class RoundTrip:
         return self.distances.directed
 
     @property
-    def depot(self) -> int:
-        """If there is none, this is no node's number."""
+    def size(self) -> int:
+        """Without the depot, so this is also the depot's number."""
         return len(self.distances)
+
+    @cached_property
+    def depot(self) -> Depot:
+        """It is next to every node. Where a path's ends are given, their edges to it are `required`."""
+        nodes = np.arange(self.size)
+        return Depot(self.size, int(self.has_depot), nodes, nodes)
 
     def costs(self, tails: ArrayLike, heads: ArrayLike) -> Floats:
         """For arrays that broadcast; infinite where there is no move."""
-        tails, heads, last = np.asarray(tails), np.asarray(heads), self.depot - 1
+        tails, heads, last = np.asarray(tails), np.asarray(heads), self.size - 1
         costs = self.distances.between(np.minimum(tails, last), np.minimum(heads, last))
         if self.has_depot:
-            costs = np.where((tails == self.depot) != (heads == self.depot), 0, costs)
+            costs = np.where((tails == self.size) != (heads == self.size), 0, costs)
         return costs
 
     def weights(self, edges: Ints) -> list[float]:
         """The costs of moves that exist, exactly, as Python's numbers."""
-        is_real = (edges != self.depot).all(axis=1)
+        is_real = (edges != self.size).all(axis=1)
         real = iter(self.distances.weights(*edges[is_real].T))
         return [next(real) if counts else 0 for counts in is_real.tolist()]
 
@@ -66,7 +73,7 @@ class RoundTrip:
         """Which nodes every cycle visits."""
         if self.through is None:
             return np.ones(len(self), dtype=bool)
-        return np.isin(np.arange(len(self)), [*self.through, *self.required.ravel(), self.depot])
+        return np.isin(np.arange(len(self)), [*self.through, *self.required.ravel(), self.size])
 
     def allows(self, cycle: Ints) -> bool:
         """Whether these distinct nodes make a cycle that keeps the rules."""
@@ -103,7 +110,7 @@ class RoundTrip:
     @cached_property
     def short_edges(self) -> Ints:
         """Those to each node's nearest neighbours, apart from the depot."""
-        nodes = np.arange(self.depot)
+        nodes = np.arange(self.size)
         return self.distinct(self.distances.nearest(nodes, nodes, NEIGHBOURS))
 
     @cached_property
@@ -121,10 +128,9 @@ class RoundTrip:
 
     def within(self, leaving: Floats, entering: Floats) -> Iterator[Ints]:
         """In batches, every edge (u, v) that costs `leaving[u] + entering[v]` or less, and perhaps others."""
-        yield from self.distances.within(leaving[: self.depot], entering[: self.depot])
+        yield from self.distances.within(leaving[: self.size], entering[: self.size])
         if self.has_depot:
-            spokes = np.column_stack([np.arange(self.depot), np.full(self.depot, self.depot)])
-            yield self.distinct(spokes, spokes[:, ::-1])
+            yield self.distinct(self.depot.arcs())
 
 
 def edges_of(cycle: Ints) -> Ints:

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from cpknight.core.clock import check_time, paced
-from cpknight.core.options import Options
+from cpknight.core.outcomes import Refuted
 from cpknight.core.race import Steps
-from cpknight.graphs.adjacency import Adjacency
+from cpknight.graphs.adjacency import Adjacency, Ints
 from cpknight.hamilton.elimination.joiner import Joiner
 from cpknight.hamilton.elimination.ordering import MinFill, Plan, Planner, roles
 from cpknight.hamilton.elimination.parts import Impossible, Part, Parts, mates_from
@@ -24,8 +24,8 @@ LARGEST_JOIN = 100_000_000
 WORK_PER_PAIR = 3e-7
 
 
-def by_elimination(graph: Adjacency, options: Options, stats: dict[str, Any]) -> list[int] | None:
-    """A Hamiltonian cycle, or None if there is none. Raises `TooWide` if the tables would not fit."""
+def by_elimination(graph: Adjacency, stats: dict[str, Any]) -> Ints | Refuted:
+    """A Hamiltonian cycle. Raises `TooWide` if the tables would not fit."""
     try:
         elimination = Elimination(graph)
         plan = elimination.plan()
@@ -34,7 +34,7 @@ def by_elimination(graph: Adjacency, options: Options, stats: dict[str, Any]) ->
             plan = elimination.plan()
         cycle = elimination.finish(plan_or_refuse(plan))
     except Impossible:
-        return None
+        return Refuted()
     stats["largest_table"] = elimination.parts.joiner.largest
     return cycle
 
@@ -102,11 +102,11 @@ class Elimination:
         assert self.parts.whole is not None
         return self.parts.whole
 
-    def finish(self, plan: Plan, max_pairs: int = LARGEST_JOIN) -> list[int]:
+    def finish(self, plan: Plan, max_pairs: int = LARGEST_JOIN) -> Ints:
         edges = np.array(list(paced(self.follow(plan, max_pairs).edges(0))))
-        return list(walk_cycle(mates_from(edges)).tolist())
+        return walk_cycle(mates_from(edges))
 
-    def steps(self, plan: Plan) -> Steps[list[int] | None]:
+    def steps(self, plan: Plan) -> Steps[Ints]:
         """`finish`, for a race. It reports a large join's work beforehand, so that rivals get their turn."""
         joiner, max_pairs = self.parts.joiner, SMALL_JOIN
         for node in plan.order:

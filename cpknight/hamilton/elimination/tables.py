@@ -19,7 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cpknight.core.clock import check_time
-from cpknight.core.race import GaveUp
+from cpknight.core.outcomes import GaveUp
 from cpknight.graphs.adjacency import Bools, Ints
 
 Rows: TypeAlias = NDArray[np.int8]

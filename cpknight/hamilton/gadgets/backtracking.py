@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cpknight.core.clock import paced
+from cpknight.core.outcomes import Refuted
 from cpknight.core.race import Steps
 from cpknight.graphs.adjacency import Bools, Ints
 from cpknight.hamilton.gadgets.equations import FALSE, TRUE, Choice, Equations
@@ -82,8 +83,10 @@ class Backtracking:
             branches = _next_branches(levels, branches.depth + 1, batch)
         return work
 
-    def search(self, order: Sequence[Choice], accept: Callable[[Bools], Steps[bool]]) -> Steps[Bools | None]:
-        """A solution that passes `accept`, as which of the rows' literals hold; or None if there is none."""
+    def search(
+        self, order: Sequence[Choice], accept: Callable[[Bools], Steps[bool]]
+    ) -> Steps[Bools | Refuted]:
+        """A solution that passes `accept`, as which of the rows' literals hold."""
         levels = _levels(order, self._gadget_rows) + self._last_levels
         stack = [_next_branches(levels, 0, self._root())]
         while stack:
@@ -97,7 +100,7 @@ class Backtracking:
                 stack.append(_next_branches(levels, branches.depth + 1, batch))
             elif (solution := (yield from self._first_accepted(batch, accept))) is not None:
                 return solution
-        return None
+        return Refuted()
 
     def _root(self) -> Batch:
         everything = ~np.zeros((len(self._gadget_rows), 1), dtype=np.uint64)

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from cpknight.core.clock import check_time
-from cpknight.core.race import GaveUp
+from cpknight.core.outcomes import GaveUp
 from cpknight.graphs.adjacency import Ints
 from cpknight.hamilton.elimination.parts import Part
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 import numpy as np
 
 from cpknight.core.clock import check_time
-from cpknight.core.race import GaveUp
+from cpknight.core.outcomes import GaveUp
 from cpknight.graphs.adjacency import Adjacency, Ints, grouped
 from cpknight.hamilton.elimination.parts import Part
 from cpknight.hamilton.elimination.search import Elimination

@@ -12,7 +12,8 @@ from functools import partial
 
 import numpy as np
 
-from cpknight.core.race import GaveUp, Steps, favoured, interleaved
+from cpknight.core.outcomes import GaveUp, Refuted
+from cpknight.core.race import Steps, favoured, interleaved
 from cpknight.graphs.adjacency import Adjacency, Bools, Ints
 from cpknight.hamilton.elimination.parts import Part, mates_from
 from cpknight.hamilton.gadgets.backtracking import Backtracking
@@ -30,7 +31,7 @@ MOST_ORDERS, WORK_PER_ORDER = 20, 5
 WORK_PER_EDGE, WORK_PER_COVER = 2e-4, 4e-4
 
 
-def gadget_steps(graph: Adjacency, seed: int) -> Steps[list[int] | None]:
+def gadget_steps(graph: Adjacency, seed: int) -> Steps[Ints | Refuted]:
     """Raises `GaveUp` if the graph has no gadgets, or if every search of them is hopeless."""
     yield len(graph.heads) / 2 * WORK_PER_EDGE  # The rivals may do as much first as it takes to get ready.
     parts = as_parts(graph, find_gadgets(graph))
@@ -41,13 +42,13 @@ def gadget_steps(graph: Adjacency, seed: int) -> Steps[list[int] | None]:
     return (yield from interleaved(searches))[1]
 
 
-def _symmetric_steps(parts: Sequence[Part], orbits: Ints, seed: int) -> Steps[list[int] | None]:
-    if (cycle := (yield from _steps(parts, orbits, seed))) is None:
+def _symmetric_steps(parts: Sequence[Part], orbits: Ints, seed: int) -> Steps[Ints | Refuted]:
+    if isinstance(cycle := (yield from _steps(parts, orbits, seed)), Refuted):
         raise GaveUp
     return cycle
 
 
-def _steps(parts: Sequence[Part], orbits: Ints, seed: int) -> Steps[list[int] | None]:
+def _steps(parts: Sequence[Part], orbits: Ints, seed: int) -> Steps[Ints | Refuted]:
     equations, rng = Equations(parts, orbits), np.random.default_rng(seed)
     if not (orders := promising_orders(parts, equations.choices, MOST_ORDERS, rng)):
         raise GaveUp
@@ -56,11 +57,11 @@ def _steps(parts: Sequence[Part], orbits: Ints, seed: int) -> Steps[list[int] | 
     links = np.array(list(_links(parts, equations.choices))).reshape(-1, 3)
     search = backtracking.search(order, partial(_is_one_cycle, links))
     holds = yield from favoured(FORECAST_ERROR * work, max(1, LONG_WORK / work), search)
-    if holds is None:
-        return None
+    if isinstance(holds, Refuted):
+        return holds
     rows = (int(holds[list(choice)].argmax()) for choice in equations.choices)
     edges = [edge for part, row in zip(parts, rows, strict=True) for edge in part.edges(row)]
-    return list(walk_cycle(mates_from(np.array(edges))).tolist())
+    return walk_cycle(mates_from(np.array(edges)))
 
 
 def _best_order(

@@ -3,7 +3,6 @@
 import numpy as np
 
 from cpknight.core.clock import check_time
-from cpknight.core.options import Options
 from cpknight.graphs.adjacency import Adjacency, Ints
 from cpknight.hamilton.patching.cycles import DisjointSets, TwoFactor
 
@@ -13,10 +12,10 @@ SAMPLE_GROWTH = 6
 ARCS_AT_A_TIME = 200_000
 
 
-def join_by_exchanges(graph: Adjacency, mates: Ints, labels: Ints, options: Options) -> int:
+def join_by_exchanges(graph: Adjacency, mates: Ints, labels: Ints, seed: int) -> int:
     """Merge the labelled cycles in place for as long as any two allow it. Returns how many are left."""
     count = int(labels.max()) + 1
-    factor, random = TwoFactor(mates), np.random.default_rng(options.seed)
+    factor, random = TwoFactor(mates), np.random.default_rng(seed)
     sample = FIRST_SAMPLE
     while count > 1:
         sizes = np.bincount(labels)

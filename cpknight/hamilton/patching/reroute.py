@@ -10,7 +10,6 @@ from itertools import islice
 import numpy as np
 
 from cpknight.core.clock import check_time, paced
-from cpknight.core.options import Options
 from cpknight.graphs.adjacency import Adjacency, Ints
 from cpknight.hamilton.patching.cycles import VACANT, Tree, TwoFactor, alternate, walk_back
 from cpknight.hamilton.patching.tracker import Tracker
@@ -22,10 +21,10 @@ NODES_PER_EXCHANGE = 8
 
 
 class Rerouter:
-    def __init__(self, graph: Adjacency, mates: Ints, options: Options) -> None:
+    def __init__(self, graph: Adjacency, mates: Ints, seed: int) -> None:
         self.graph, self._factor = graph, TwoFactor(mates)
         self.cycles = Tracker(self._factor)
-        self._random = random.Random(options.seed)
+        self._random = random.Random(seed)
         self._inside = np.zeros(len(graph), dtype=bool)
 
     def crossings(self) -> Ints:

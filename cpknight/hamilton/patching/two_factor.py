@@ -10,7 +10,6 @@ from itertools import islice, pairwise
 import numpy as np
 
 from cpknight.core.clock import check_time
-from cpknight.core.options import Options
 from cpknight.graphs.adjacency import Adjacency, Bools, Ints
 from cpknight.hamilton.patching.cycles import VACANT, Tree, TwoFactor, alternate, walk_back
 from cpknight.hamilton.patching.residual import Residual
@@ -25,7 +24,7 @@ PATHS_TO_TRY = 4
 FRUITLESS_ROUNDS = 6
 
 
-def sweep(graph: Adjacency, order: Ints, options: Options, *, at_random: bool = False) -> Ints:
+def sweep(graph: Adjacency, order: Ints, seed: int, *, at_random: bool = False) -> Ints:
     """Each node in turn takes the earliest neighbours that still have room, or any that do.
 
     In breadth-first order few nodes end up short. Taking the earliest makes long cycles, which are few;
@@ -38,7 +37,7 @@ def sweep(graph: Adjacency, order: Ints, options: Options, *, at_random: bool = 
     # An edge is packed into one number, which sorts by its tail, then a random byte, then its head.
     edges = tails[forward].astype(np.int64) << NODE_BITS + 8 | heads[forward]
     if at_random:
-        edges |= np.random.default_rng(options.seed).integers(256, size=len(edges)) << NODE_BITS
+        edges |= np.random.default_rng(seed).integers(256, size=len(edges)) << NODE_BITS
     edges.sort()
     room, slots = [2] * len(graph), np.full(2 * len(graph), VACANT, dtype=np.int32)
     mate = slots.data
@@ -57,7 +56,7 @@ def short_nodes(mates: Ints) -> Ints:
     return np.flatnonzero((mates[:, 0] == VACANT) | (mates[:, 1] == VACANT))
 
 
-def augment(graph: Adjacency, mates: Ints, colours: Bools | None, options: Options) -> None:
+def augment(graph: Adjacency, mates: Ints, colours: Bools | None, seed: int) -> None:
     """Fill the vacant places in `mates`, as far as alternating paths between short nodes can be found.
 
     Each round searches once from half of the short nodes; that guides a quick descent from each of the rest.
@@ -65,7 +64,7 @@ def augment(graph: Adjacency, mates: Ints, colours: Bools | None, options: Optio
     short = short_nodes(mates)
     if not len(short):
         return
-    factor, residual, random = TwoFactor(mates), Residual(graph, mates), np.random.default_rng(options.seed)
+    factor, residual, random = TwoFactor(mates), Residual(graph, mates), np.random.default_rng(seed)
     side, fruitless = False, 0
     while len(short) and fruitless < (FRUITLESS_ROUNDS if colours is None else 1):
         check_time()

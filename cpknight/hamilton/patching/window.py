@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from cpknight.core.errors import Undecided
 from cpknight.core.options import Options
+from cpknight.core.outcomes import Refuted
 from cpknight.graphs.adjacency import Adjacency, Ints
 from cpknight.hamilton.patching.cycles import Cycles
 
@@ -27,9 +29,8 @@ def window_around(graph: Adjacency, mates: Ints, centre: int, size: int) -> Ints
 
 def join_in_window(graph: Adjacency, mates: Ints, cycles: Cycles, window: Ints, options: Options) -> bool:
     """Make one cycle of all that pass through the window, if the model can."""
-    from cpknight.cpsat.engine import Undecided
     from cpknight.cpsat.parameters import LEAN
-    from cpknight.hamilton.circuit import find_cycle
+    from cpknight.hamilton.circuit_constraint import find_cycle
 
     arcs = graph.arcs_from(window)
     arcs = arcs[np.isin(graph.heads[arcs], window) & (graph.tails[arcs] < graph.heads[arcs])]
@@ -46,11 +47,13 @@ def join_in_window(graph: Adjacency, mates: Ints, cycles: Cycles, window: Ints, 
         order = find_cycle(small, options, {**LEAN, "max_number_of_conflicts": EFFORT})
     except Undecided:
         return False
-    for step, node in enumerate(order or ()):
+    if isinstance(order, Refuted):
+        return False
+    for step, node in enumerate(order):
         if node < len(window):
-            sides = order[step - 1], order[(step + 1) % len(order)]  # type: ignore[index, arg-type]
+            sides = order[step - 1], order[(step + 1) % len(order)]
             mates[window[node]] = [stands_for[node, s] if s >= len(window) else window[s] for s in sides]
-    return order is not None
+    return True
 
 
 def _stretches_outside(cycles: Cycles, window: Ints) -> list[list[int]]:

@@ -3,26 +3,27 @@
 from collections.abc import Iterator
 
 from cpknight.core.clock import paced
-from cpknight.core.options import Options
-from cpknight.core.result import Result, Status
-from cpknight.core.work import Work
 from cpknight.graphs.network import Network
-from cpknight.meeting.problem import Meeting
+from cpknight.meeting.base import MeetingProblem
+from cpknight.meeting.gathering import Gathering
 from cpknight.meeting.solution import Rendezvous
+from cpknight.solving.baseline import Baseline, Work
 
 NO_COMMON_POINT = "a complete search found no point that all the pieces can reach"
 
 
-def find_meeting(problem: Meeting, options: Options) -> Result:
-    work = Work(problem, options)
-    return work.first_of(_best_meetings(problem, work), Status.INFEASIBLE, NO_COMMON_POINT)
+class BreadthFirst(Baseline[Gathering, Rendezvous]):
+    name = "bfs"
+    is_complete = True
+
+    def answers(self, gathering: Gathering, work: Work[Rendezvous]) -> Iterator[Rendezvous]:
+        return _best_meetings(gathering.problem, work)
+
+    def failure(self, gathering: Gathering, work: Work[Rendezvous], node_word: str) -> str:
+        return NO_COMMON_POINT
 
 
-def list_meetings(problem: Meeting, options: Options) -> Iterator[Rendezvous]:
-    return _best_meetings(problem, Work(problem, options))
-
-
-def _best_meetings(problem: Meeting, work: Work) -> Iterator[Rendezvous]:
+def _best_meetings(problem: MeetingProblem, work: Work[Rendezvous]) -> Iterator[Rendezvous]:
     pieces = zip(problem.networks, problem.starts, strict=True)
     searches = [_search(network, network.index(start), work) for network, start in pieces]
     costs = {
@@ -35,7 +36,7 @@ def _best_meetings(problem: Meeting, work: Work) -> Iterator[Rendezvous]:
         yield problem.rendezvous([_route(point, came_from) for _, came_from in searches])
 
 
-def _search(network: Network, start: int, work: Work) -> tuple[dict[int, int], dict[int, int]]:
+def _search(network: Network, start: int, work: Work[Rendezvous]) -> tuple[dict[int, int], dict[int, int]]:
     """The distance to each node that can be reached, and the node before it on the way."""
     distances, came_from = {start: 0}, {}
     work.clear_trail()

@@ -4,33 +4,33 @@ A step moves one piece, so the first positions with all on one square have the l
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import groupby
 from typing import TypeAlias
 
-from cpknight.core.options import Options
-from cpknight.core.result import Result, Status
-from cpknight.core.work import Work
+from cpknight.meeting.base import MeetingProblem
 from cpknight.meeting.baselines.bfs import NO_COMMON_POINT
-from cpknight.meeting.problem import Meeting
+from cpknight.meeting.gathering import Gathering
 from cpknight.meeting.solution import Rendezvous
+from cpknight.solving.baseline import Baseline, Work
 
 MAX_POSITIONS = 2_000_000
 
 Position: TypeAlias = tuple[int, ...]
 
 
-def find_meeting(problem: Meeting, options: Options) -> Result:
-    # A joint position is no single square, so there is nothing to record.
-    work = Work(problem, replace(options, record=False))
-    return work.first_of(_best_meetings(problem, work), Status.INFEASIBLE, NO_COMMON_POINT)
+class JointBreadthFirst(Baseline[Gathering, Rendezvous]):
+    name = "joint-bfs"
+    is_complete = True
+    can_record = False  # A joint position is no single square.
+
+    def answers(self, gathering: Gathering, work: Work[Rendezvous]) -> Iterator[Rendezvous]:
+        return _best_meetings(gathering.problem, work)
+
+    def failure(self, gathering: Gathering, work: Work[Rendezvous], node_word: str) -> str:
+        return NO_COMMON_POINT
 
 
-def list_meetings(problem: Meeting, options: Options) -> Iterator[Rendezvous]:
-    return _best_meetings(problem, Work(problem, options))
-
-
-def _best_meetings(problem: Meeting, work: Work) -> Iterator[Rendezvous]:
+def _best_meetings(problem: MeetingProblem, work: Work[Rendezvous]) -> Iterator[Rendezvous]:
     moves = [network.adjacency.lists() for network in problem.networks]
     first = tuple(problem.networks[0].indices(problem.starts).tolist())
     came_from: dict[Position, Position | None] = {first: None}

@@ -5,26 +5,26 @@ from collections.abc import Iterator
 import numpy as np
 
 from cpknight.core.clock import check_time, paced
-from cpknight.core.options import Options
-from cpknight.core.result import Result, Status
-from cpknight.core.work import Work
 from cpknight.graphs.adjacency import Bools, Ints
+from cpknight.queens.base import QueensProblem
 from cpknight.queens.baselines.rows import Rows
-from cpknight.queens.problem import Queens
+from cpknight.queens.packing import Packing
 from cpknight.queens.solution import Placement
+from cpknight.solving.baseline import Baseline, Work
 
 
-def find_placement(problem: Queens, options: Options) -> Result:
-    work = Work(problem, options)
-    reason = "a complete search found no placement in {steps:,} steps"
-    return work.first_of(_search(problem, work), Status.INFEASIBLE, reason)
+class Backtracking(Baseline[Packing, Placement]):
+    name = "backtracking"
+    is_complete = True
+
+    def answers(self, packing: Packing, work: Work[Placement]) -> Iterator[Placement]:
+        return _search(packing.problem, work)
+
+    def failure(self, packing: Packing, work: Work[Placement], node_word: str) -> str:
+        return f"a complete search found no placement in {work.steps:,} steps"
 
 
-def list_placements(problem: Queens, options: Options) -> Iterator[Placement]:
-    return _search(problem, Work(problem, options))
-
-
-def _search(problem: Queens, work: Work) -> Iterator[Placement]:
+def _search(problem: QueensProblem, work: Work[Placement]) -> Iterator[Placement]:
     rows, queens, number = Rows(problem), work.trail, int(problem.number)
     attacked = np.zeros(rows.line_count, dtype=bool)
     for cell in paced(rows.placed):

@@ -6,24 +6,28 @@ from itertools import count
 import numpy as np
 
 from cpknight.core.clock import check_time, paced
-from cpknight.core.options import Options
-from cpknight.core.result import Result, Status
-from cpknight.core.work import Work
+from cpknight.queens.base import QueensProblem
 from cpknight.queens.baselines.rows import Rows
-from cpknight.queens.problem import Queens
+from cpknight.queens.packing import Packing
 from cpknight.queens.solution import Placement
+from cpknight.solving.baseline import Baseline, Work
 
 ATTEMPTS_WITHOUT_TIME_LIMIT = 50
 REPAIRS_PER_ATTEMPT = 200  # And two more for each queen.
 
 
-def min_conflicts(problem: Queens, options: Options) -> Result:
-    work = Work(problem, options)
-    reason = "no attempt got all the queens out of attack, in {steps:,} steps"
-    return work.first_of(_attempts(problem, work), Status.UNKNOWN, reason)
+class MinConflicts(Baseline[Packing, Placement]):
+    name = "min-conflicts"
+    is_complete = False
+
+    def answers(self, packing: Packing, work: Work[Placement]) -> Iterator[Placement]:
+        return _attempts(packing.problem, work)
+
+    def failure(self, packing: Packing, work: Work[Placement], node_word: str) -> str:
+        return f"no attempt got all the queens out of attack, in {work.steps:,} steps"
 
 
-def _attempts(problem: Queens, work: Work) -> Iterator[Placement]:
+def _attempts(problem: QueensProblem, work: Work[Placement]) -> Iterator[Placement]:
     rows, random = Rows(problem), np.random.default_rng(work.options.seed)
     usable = [row for row in paced(rows.free) if rows.has_room(row)]
     needed = int(problem.number) - len(rows.placed)
@@ -38,7 +42,7 @@ def _attempts(problem: Queens, work: Work) -> Iterator[Placement]:
             yield rows.placement(work.trail)
 
 
-def _attempt(rows: Rows, movers: list[int], work: Work, random: np.random.Generator) -> bool:
+def _attempt(rows: Rows, movers: list[int], work: Work[Placement], random: np.random.Generator) -> bool:
     load = np.zeros(rows.line_count, dtype=np.int32)  # How many queens are on each line.
     cells = [0] * len(movers) + rows.placed
     lines = np.zeros((len(cells), rows.lines_per_cell), dtype=np.int64)

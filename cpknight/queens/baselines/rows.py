@@ -10,7 +10,7 @@ from cpknight.boards import QUEEN
 from cpknight.boards.lines import lines_of_attack
 from cpknight.core.clock import paced
 from cpknight.graphs.adjacency import Ints
-from cpknight.queens.problem import Queens
+from cpknight.queens.base import QueensProblem
 from cpknight.queens.solution import Placement
 
 
@@ -22,8 +22,8 @@ class Row(NamedTuple):
 
 
 class Rows:
-    def __init__(self, problem: Queens) -> None:
-        self._problem, board = problem, problem.board
+    def __init__(self, problem: QueensProblem) -> None:
+        self._problem, board = problem, problem.geometry
         is_plain = board is not None and board.is_flat and board.is_unbroken and len(board.shape) == 2
         self._whole_row: Callable[[int], Row]
         if is_plain and problem.piece == QUEEN:
@@ -70,7 +70,7 @@ class Rows:
         lines = np.column_stack([columns, rising, falling, np.full(cols, 3 * span + row)])
         return Row(row * cols + columns, lines)
 
-    def _list_the_lines(self, problem: Queens) -> None:
+    def _list_the_lines(self, problem: QueensProblem) -> None:
         """On any other board, a row is a run of cells that share a line."""
         lines = lines_of_attack(problem.place, problem.piece)
         through: list[list[int]] = [[len(lines) + cell] for cell in range(problem.size)]

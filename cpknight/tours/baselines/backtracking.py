@@ -2,29 +2,36 @@
 
 from collections.abc import Iterator
 
-from cpknight.core.options import Options
-from cpknight.core.result import Result, Status
-from cpknight.tours.base import TourProblem
+from cpknight.core.outcomes import Found
+from cpknight.graphs.adjacency import Ints
+from cpknight.solving.baseline import Baseline, Work
+from cpknight.solving.search import Search
 from cpknight.tours.baselines.walk import Walk
-from cpknight.tours.solution import Tour
+from cpknight.tours.circuit import Circuit
 
 
-def find_tour(problem: TourProblem, options: Options) -> Result:
-    walk = Walk(problem, options)
-    reason = "a complete search found no tour in {steps:,} steps"
-    return walk.first_of(_search(walk), Status.INFEASIBLE, reason)
+class Backtracking(Baseline[Circuit, Ints]):
+    name = "backtracking"
+    is_complete = True
+
+    def answers(self, circuit: Circuit, work: Work[Ints]) -> Iterator[Ints]:
+        return _search(Walk(circuit, work))
+
+    def failure(self, circuit: Circuit, work: Work[Ints], node_word: str) -> str:
+        return f"a complete search found no tour in {work.steps:,} steps"
+
+    def solutions(self, circuit: Circuit, search: Search[Ints]) -> Iterator[Found[Ints]]:
+        walk = Walk(circuit, Work(search.options))
+        # The search meets a tour once in each direction, unless something fixes the direction.
+        is_one_way = (
+            circuit.directed or walk.end is not None or (walk.start is not None and not circuit.closed)
+        )
+        for tour in _search(walk):
+            if is_one_way or walk.trail[1 if circuit.closed else 0] <= walk.trail[-1]:
+                yield Found(tour)
 
 
-def list_tours(problem: TourProblem, options: Options) -> Iterator[Tour]:
-    walk = Walk(problem, options)
-    # The search meets a tour once in each direction, unless something fixes the direction.
-    is_one_way = problem.directed or walk.end is not None or (walk.start is not None and not problem.closed)
-    for tour in _search(walk):
-        if is_one_way or walk.trail[1 if problem.closed else 0] <= walk.trail[-1]:
-            yield tour
-
-
-def _search(walk: Walk) -> Iterator[Tour]:
+def _search(walk: Walk) -> Iterator[Ints]:
     trail, visited, moves, last = walk.trail, walk.visited, walk.moves, walk.size - 1
     untried = [iter(walk.starts())]  # The moves still to try, at each depth.
     with walk.keeping_the_longest():
@@ -34,7 +41,7 @@ def _search(walk: Walk) -> Iterator[Tour]:
                 if not visited[node] and (node != walk.end or len(trail) == last):
                     walk.advance(node)
                     untried.append(iter(moves[node]))
-                    if len(trail) > last and (tour := walk.finished_tour()):
+                    if len(trail) > last and (tour := walk.finished_tour()) is not None:
                         yield tour
                     break
             else:
@@ -42,4 +49,4 @@ def _search(walk: Walk) -> Iterator[Tour]:
                 if trail:
                     walk.note_progress()
                     visited[trail.pop()] = False
-                    walk.backtracks += 1
+                    walk.work.backtracks += 1

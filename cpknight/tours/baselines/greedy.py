@@ -1,16 +1,18 @@
 """Four greedy tours: one walk that never takes a move back, with four ways to rank the next move."""
 
 import random
-from collections.abc import Callable, Iterator
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator
 from itertools import count
 from typing import Any, TypeAlias
 
 from cpknight.core.clock import paced
 from cpknight.core.options import Options
-from cpknight.core.result import Result, Status
-from cpknight.tours.base import TourProblem
+from cpknight.graphs.adjacency import Ints
+from cpknight.solving.baseline import Baseline, Work
 from cpknight.tours.baselines.walk import Walk
-from cpknight.tours.solution import Tour
+from cpknight.tours.circuit import Circuit
+from cpknight.tours.rules import Forbidden
 
 ATTEMPTS_WITHOUT_TIME_LIMIT = 1000
 
@@ -34,49 +36,86 @@ class Scores:
 Rank: TypeAlias = Callable[[Scores, int], Any]
 
 
-def first_move(problem: TourProblem, options: Options) -> Result:
+class GreedyWalk(Baseline[Circuit, Ints]):
+    """Move to the unvisited square of least rank. Ties go by a fixed order at seed 0, else at random."""
+
+    is_complete = False
+
+    @abstractmethod
+    def rank(self, scores: Scores, node: int) -> Any: ...
+
+    def has_random_ties(self, options: Options) -> bool:
+        return options.seed != 0
+
+    def attempts(self, options: Options) -> Iterable[int]:
+        return range(1)
+
+    def answers(self, circuit: Circuit, work: Work[Ints]) -> Iterator[Ints]:
+        walk, options = Walk(circuit, work), work.options
+        scores, start = Scores(walk), walk.starts()[0]
+        shuffler = random.Random(options.seed) if self.has_random_ties(options) else None
+        with walk.keeping_the_longest():
+            for attempt in self.attempts(options):
+                work.restarts = attempt
+                _start_again(walk, scores)
+                _walk_until_stuck(walk, start, scores, self.rank, shuffler)
+                if (tour := walk.finished_tour()) is not None:
+                    yield tour
+                walk.note_progress()
+
+    def failure(self, circuit: Circuit, work: Work[Ints], node_word: str) -> str:
+        stuck = f"the best of {work.restarts + 1} walks" if work.restarts else "the walk"
+        reason = f"{stuck} got stuck after {work.extra['visited']:,} of {circuit.size:,} {node_word}s"
+        if circuit.closed or not circuit.has_only(Forbidden):
+            reason += ", short of " + (
+                "closing the tour" if circuit.closed else "a tour that keeps the rules"
+            )
+        return reason
+
+
+class FirstMove(GreedyWalk):
     """Take the first legal move."""
-    return _greedy(problem, options, lambda scores, node: 0, random_ties=False)
+
+    name = "first-move"
+
+    def rank(self, scores: Scores, node: int) -> int:
+        return 0
+
+    def has_random_ties(self, options: Options) -> bool:
+        return False
 
 
-def accessibility(problem: TourProblem, options: Options) -> Result:
+class Accessibility(GreedyWalk):
     """Move to the square that the fewest squares reach, and start again when stuck."""
-    attempts = ATTEMPTS_WITHOUT_TIME_LIMIT if options.time_limit is None else None
-    return _greedy(problem, options, lambda scores, node: scores.at_outset[node], True, attempts)
+
+    name = "accessibility"
+
+    def rank(self, scores: Scores, node: int) -> int:
+        return scores.at_outset[node]
+
+    def has_random_ties(self, options: Options) -> bool:
+        return True
+
+    def attempts(self, options: Options) -> Iterable[int]:
+        return range(ATTEMPTS_WITHOUT_TIME_LIMIT) if options.time_limit is None else count()
 
 
-def warnsdorff(problem: TourProblem, options: Options) -> Result:
+class Warnsdorff(GreedyWalk):
     """Move to the square that the fewest unvisited squares reach."""
-    return _greedy(problem, options, lambda scores, node: scores.now[node], random_ties=options.seed != 0)
+
+    name = "warnsdorff"
+
+    def rank(self, scores: Scores, node: int) -> int:
+        return scores.now[node]
 
 
-def lookahead(problem: TourProblem, options: Options) -> Result:
+class Lookahead(GreedyWalk):
     """Warnsdorff's rule, with ties broken by the lowest score one move further on."""
-    return _greedy(problem, options, Scores.now_and_further_on, random_ties=options.seed != 0)
 
+    name = "lookahead"
 
-def _greedy(
-    problem: TourProblem, options: Options, rank: Rank, random_ties: bool, attempts: int | None = 1
-) -> Result:
-    walk = Walk(problem, options)
-    shuffler = random.Random(options.seed) if random_ties else None
-    stuck = "the walk" if attempts == 1 else f"the best of {attempts} walks"
-    reason = f"{stuck} got stuck after {{visited:,}} of {walk.size:,} {problem.node_word}s"
-    if problem.closed or problem.required or problem.has_global_rules:
-        reason += ", short of " + ("closing the tour" if problem.closed else "a tour that keeps the rules")
-    return walk.first_of(_attempts(walk, rank, shuffler, attempts), Status.UNKNOWN, reason)
-
-
-def _attempts(walk: Walk, rank: Rank, shuffler: random.Random | None, attempts: int | None) -> Iterator[Tour]:
-    scores, start = Scores(walk), walk.starts()[0]
-    with walk.keeping_the_longest():
-        for attempt in count() if attempts is None else range(attempts):
-            walk.restarts = attempt
-            _start_again(walk, scores)
-            _walk_until_stuck(walk, start, scores, rank, shuffler)
-            if tour := walk.finished_tour():
-                yield tour
-            walk.note_progress()
+    def rank(self, scores: Scores, node: int) -> tuple[int, int]:
+        return scores.now_and_further_on(node)
 
 
 def _walk_until_stuck(

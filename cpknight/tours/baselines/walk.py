@@ -1,34 +1,31 @@
-"""A tour problem as the walking baselines see it: numbered nodes, and the moves from each in fixed order."""
+"""A circuit as the walking baselines see it: the moves from each node in fixed order, and a trail."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import numpy as np
+
 from cpknight.core.clock import paced
-from cpknight.core.options import Options
-from cpknight.core.work import Work
-from cpknight.tours.base import TourProblem
-from cpknight.tours.solution import Tour
+from cpknight.graphs.adjacency import Ints
+from cpknight.solving.baseline import Work
+from cpknight.tours.circuit import Circuit
 
 
-class Walk(Work):
-    problem: TourProblem
-
-    def __init__(self, problem: TourProblem, options: Options) -> None:
-        super().__init__(problem, options)
-        network = problem.network
-        self.size = len(network)
-        self.moves = [network.adjacency.neighbours(node) for node in paced(range(self.size))]
+class Walk:
+    def __init__(self, circuit: Circuit, work: Work[Ints]) -> None:
+        self.circuit, self.work, self.trail, self.size = circuit, work, work.trail, circuit.size
+        self.moves = [circuit.graph.neighbours(node) for node in paced(range(self.size))]
         self.visited = [False] * self.size
         self.longest: list[int] = []
-        self.start, self.end = problem.numbered_ends
-        if problem.closed and self.start is None:
+        self.start, self.end = circuit.ends
+        if circuit.closed and self.start is None:
             self.end = None  # A cycle can be turned to end anywhere.
 
     def starts(self) -> list[int]:
         """Where a tour could begin. A cycle passes through every node, so for it the first will do."""
         if self.start is not None:
             return [self.start]
-        if self.problem.closed or self.size == 1:
+        if self.circuit.closed or self.size == 1:
             return [0]
         return [node for node in range(self.size) if node != self.end]
 
@@ -40,7 +37,7 @@ class Walk(Work):
     def advance(self, node: int) -> None:
         self.visited[node] = True
         self.trail.append(node)
-        self.step()
+        self.work.step()
 
     def retreat(self) -> None:
         self.visited[self.trail.pop()] = False
@@ -49,16 +46,16 @@ class Walk(Work):
         if len(self.trail) > len(self.longest):
             self.longest = list(self.trail)
 
-    def finished_tour(self) -> Tour | None:
+    def finished_tour(self) -> Ints | None:
         """The trail as a tour, if it is one."""
-        problem, trail = self.problem, self.trail
+        circuit, trail = self.circuit, self.trail
         if len(trail) < self.size:
             return None
-        if problem.closed and (self.size < problem.shortest_cycle or trail[0] not in self.moves[trail[-1]]):
+        if circuit.closed and (self.size < circuit.shortest_cycle or trail[0] not in self.moves[trail[-1]]):
             return None
-        self.extra["visited"] = self.size
-        tour = problem.tour_through(trail)
-        return tour if not (problem.required or problem.has_global_rules) or problem.accepts(tour) else None
+        self.work.extra["visited"] = self.size
+        tour = circuit.oriented(trail)
+        return tour if circuit.keeps(tour) else None
 
     @contextmanager
     def keeping_the_longest(self) -> Iterator[None]:
@@ -67,5 +64,5 @@ class Walk(Work):
             yield
         finally:
             self.note_progress()
-            self.extra["visited"] = len(self.longest)
-            self.partial = Tour(self.problem.network.labels(self.longest))
+            self.work.extra["visited"] = len(self.longest)
+            self.work.partial = np.array(self.longest, dtype=np.int64)

@@ -1,1 +1,1 @@
-"""Checking, without a solver, that there is no tour."""
+"""Evidence that there is no tour: short obstacles, a class for each kind, and refutations."""

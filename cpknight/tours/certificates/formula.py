@@ -8,17 +8,14 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from itertools import combinations, pairwise
-from typing import TYPE_CHECKING
 
-from cpknight.core.certificates import Certificate, entry, numbered_nodes
 from cpknight.core.clock import paced
 from cpknight.core.errors import InvalidSolution
 from cpknight.core.limits import check_limit
+from cpknight.refutation.certificates import Certificate, entry, numbered_nodes
 from cpknight.refutation.check import check_refutation
 from cpknight.refutation.formula import FALSE, MAX_FORMULA_LITERALS, TRUE, Formula
-
-if TYPE_CHECKING:
-    from cpknight.tours.base import TourProblem
+from cpknight.tours.base import TourProblem
 
 FEW_EXITS = 16
 

@@ -1,10 +1,9 @@
-"""A problem's tours as cycles of its cycle form, drawn from the counting tables or shuffled."""
+"""A circuit's tours as cycles of its cycle form, drawn from the counting tables or shuffled."""
 
 from __future__ import annotations
 
 import random
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
@@ -14,107 +13,57 @@ from cpknight.core.ranks import locate, random_ranks_below
 from cpknight.graphs.adjacency import Adjacency, Ints
 from cpknight.hamilton import backbite
 from cpknight.hamilton.elimination.unranking import RankedCycles
-from cpknight.tours.base import TourProblem
-from cpknight.tours.counting import has_step_rules
+from cpknight.tours.circuit import Circuit
 from cpknight.tours.cycle_form import CycleForm
-from cpknight.tours.rules.numbered import numbered_clues
-from cpknight.tours.rules.symmetric import symmetric_form
-from cpknight.tours.solution import Tour
+from cpknight.tours.engines.quotient import symmetric_form
 
 TRIES_TO_LIFT = 12
 
 
 class RandomCycles:
-    """The form holds every rule but the clues and the order, so cycles that break those are turned down."""
+    """The form holds no rule about steps, so cycles that break one are turned down."""
 
-    def __init__(self, problem: TourProblem, chance: random.Random) -> None:
-        self._problem, self._chance = problem, chance
-        self.has_step_rules = has_step_rules(problem)
-        self._clues = np.array(numbered_clues(problem), dtype=int).reshape(-1, 2).T
-        self._order = problem.network.indices(problem.order)
+    def __init__(self, circuit: Circuit, rng: random.Random) -> None:
+        self._circuit, self._rng = circuit, rng
 
     @cached_property
     def form(self) -> CycleForm:
-        return CycleForm.of(self._problem)
+        return CycleForm.of(self._circuit)
 
     def tables(self, most_work: int) -> list[RankedCycles]:
         return [RankedCycles(self.form.graph, most_work=most_work)]
 
     def drawn(self, tables: list[RankedCycles], number: int) -> list[Ints]:
         """Those of so many uniform cycles that keep the rules."""
-        cycles = tables[0].cycles(random_ranks_below(tables[0].total, number, self._chance))
+        cycles = tables[0].cycles(random_ranks_below(tables[0].total, number, self._rng))
         return list(filter(self._keeps_steps, paced(cycles)))
 
-    def shuffled(self, tour: Tour) -> Tour:
-        return self.tour(self._shuffler.shuffled(self._cycle(tour)))
+    def shuffled(self, tour: Ints) -> Ints:
+        return self.tour(self._shuffler.shuffled(self.form.cycle(tour)))
 
-    def tour(self, cycle: Ints) -> Tour:
-        """Cycles with the same edges give the same tour, wherever they begin and whichever way they run."""
-        cycle = np.roll(cycle, -int(cycle.argmin()))
-        return self._problem.tour_through(
-            self._visits(cycle if cycle[1] < cycle[-1] else np.roll(cycle[::-1], 1))
-        )
+    def tour(self, cycle: Ints) -> Ints:
+        return self._circuit.canonical(self.form.order(cycle))
 
     @cached_property
     def _shuffler(self) -> backbite.Shuffler:
-        return self._shuffler_on(self.form.graph, checks_steps=self.has_step_rules)
+        return self._shuffler_on(self.form.graph, checks_steps=bool(self._circuit.step_rules))
 
     def _shuffler_on(self, graph: Adjacency, *, checks_steps: bool) -> backbite.Shuffler:
         check_limit(len(graph), backbite.MOST_NODES, "nodes", "the graph for random exchanges")
         keeps_rules = self._keeps_steps if checks_steps else None
-        return backbite.Shuffler(
-            graph, self._chance, directed=self._problem.directed, keeps_rules=keeps_rules
-        )
-
-    def _visits(self, cycle: Ints) -> Ints:
-        """The problem's own nodes: along the arcs if it has a direction, and from one end if it is open."""
-        form = self.form
-        if form.split and cycle[(int(cycle.argmin()) + 1) % len(cycle)] != form.split:
-            cycle = cycle[::-1]
-        if form.gap is not None:
-            cut = int((cycle == form.gap).argmax())
-            cycle = np.concatenate([cycle[cut:], cycle[:cut]])
-        return np.asarray(cycle[cycle < self._problem.size])
+        return backbite.Shuffler(graph, self._rng, directed=self._circuit.directed, keeps_rules=keeps_rules)
 
     def _keeps_steps(self, cycle: Ints) -> bool:
-        if not self.has_step_rules:
-            return True
-        problem, (nodes, wanted) = self._problem, self._clues
-        forwards = np.empty(problem.size, dtype=int)
-        forwards[self._visits(cycle)] = np.arange(problem.size)
-        for steps in [forwards] if problem.directed else [forwards, problem.size - 1 - forwards]:
-            if problem.closed:
-                steps = (steps - steps[nodes[0]]) % problem.size
-            if (steps[nodes] == wanted).all() and (np.diff(steps[self._order]) > 0).all():
-                return True
-        return False
-
-    def _cycle(self, tour: Tour) -> Ints:
-        """The tour with the form's extra nodes put in."""
-        form, size = self.form, self._problem.size
-        nodes = self._problem.network.indices(tour.nodes).tolist()
-        if form.split:
-            visits = np.array(nodes if form.gap is None else [*nodes, form.gap])
-            return np.asarray(visits[:, None] + form.split * np.arange(4)).ravel()
-        chain = [] if form.gap is None else list(range(form.gap, len(form.graph)))
-        detours: dict[tuple[int, int], list[int]] = {}
-        for extra in range(size, len(form.graph) - len(chain), 2):
-            u, v = min(form.graph.neighbours(extra)), min(form.graph.neighbours(extra + 1))
-            detours[u, v], detours[v, u] = [extra, extra + 1], [extra + 1, extra]
-        moves = pairwise(nodes if chain else [*nodes, nodes[0]])
-        cycle = [node for move in paced(moves) for node in (move[0], *detours.get(move, ()))]
-        if chain:
-            is_forwards = nodes[0] in form.graph.neighbours(chain[0])
-            cycle += [nodes[-1], *(chain[::-1] if is_forwards else chain)]
-        return np.array(cycle)
+        circuit, rules = self._circuit, self._circuit.step_rules
+        return not rules or any(circuit.keeps(way, rules) for way in circuit.ways(self.form.order(cycle)))
 
 
 class SymmetricCycles(RandomCycles):
-    """For a problem with a `symmetry`: cycles of the form's quotients, lifted."""
+    """For a circuit with a symmetry: cycles of the form's quotients, lifted."""
 
-    def __init__(self, problem: TourProblem, chance: random.Random) -> None:
-        super().__init__(problem, chance)
-        self.form, self._quotients = symmetric_form(problem)
+    def __init__(self, circuit: Circuit, rng: random.Random) -> None:
+        super().__init__(circuit, rng)
+        self.form, self._quotients = symmetric_form(circuit)
         self._shufflers = [
             self._shuffler_on(quotient.multigraph, checks_steps=False) for quotient in self._quotients
         ]
@@ -124,23 +73,23 @@ class SymmetricCycles(RandomCycles):
 
     def drawn(self, tables: list[RankedCycles], number: int) -> list[Ints]:
         totals = np.array([table.total for table in tables], dtype=object)
-        choices, ranks = locate(totals, random_ranks_below(totals.sum(), number, self._chance))
+        choices, ranks = locate(totals, random_ranks_below(totals.sum(), number, self._rng))
         cycles = [
             self._quotients[choice].lift(edges)
             for choice in np.unique(choices).tolist()
             for edges in paced(tables[choice].edges(ranks[choices == choice]))
         ]
-        self._chance.shuffle(cycles)
+        self._rng.shuffle(cycles)
         return [cycle for cycle in cycles if cycle is not None and self._keeps_steps(cycle)]
 
-    def shuffled(self, tour: Tour) -> Tour:
-        cycle = self._cycle(tour)
+    def shuffled(self, tour: Ints) -> Ints:
+        cycle = self.form.cycle(tour)
         for quotient, shuffler in zip(self._quotients, self._shufflers, strict=True):
             if (folded := quotient.fold(cycle)) is None:
                 continue
             for _ in range(TRIES_TO_LIFT):
                 folded = shuffler.shuffled(folded)
-                lifted = quotient.lift_at_random(folded, self._chance)
+                lifted = quotient.lift_at_random(folded, self._rng)
                 if lifted is not None and self._keeps_steps(lifted):
                     return self.tour(lifted)
         return self.tour(cycle)

@@ -8,14 +8,15 @@ from contextlib import suppress
 from itertools import islice
 
 from cpknight.core.clock import paced
-from cpknight.core.draws import Draws, by_listing, not_exactly
 from cpknight.core.limits import check_limit
+from cpknight.core.outcomes import GaveUp
 from cpknight.graphs.adjacency import Ints
-from cpknight.hamilton.elimination.tables import TooWide
-from cpknight.tours import auto
+from cpknight.solving.puzzle import Draws, not_exactly
 from cpknight.tours.base import TourProblem
+from cpknight.tours.circuit import Circuit
 from cpknight.tours.making.random_cycles import RandomCycles, SymmetricCycles
 from cpknight.tours.making.random_paths import chains_of_any_length
+from cpknight.tours.rules import MOVE_RULES, Forbidden, Invariant, StepRule, Through
 from cpknight.tours.solution import Tour
 
 # In pairs of rows, of which the tables join a few million in a second.
@@ -35,76 +36,80 @@ LIVELY_SHARE = 0.25  # Exchanges that change fewer of a tour's moves are hemmed 
 SAMPLES_PER_START = 10
 
 
-def sample(problem: TourProblem, draws: Draws) -> list[Tour] | None:
-    """None for the problems that can only be listed."""
-    if problem.size < 3:
-        return None
+def sample(problem: TourProblem, circuit: Circuit, draws: Draws[Ints]) -> list[Ints]:
+    """Raises `GaveUp` for the circuits that can only be listed."""
+    kept = (*MOVE_RULES, StepRule, Invariant) if circuit.visits_all else (Forbidden, Through)
+    if circuit.size < 3 or not circuit.has_only(*kept):
+        raise GaveUp
     if draws.options.time_limit is None:
         check_limit(
-            draws.number * problem.size, MAX_VISITS, "visits", f"a list of {draws.number:,} such tours"
+            draws.number * circuit.size, MAX_VISITS, "visits", f"a list of {draws.number:,} such tours"
         )
-    if not problem.visits_all:
-        return _of_any_length(problem, draws)
-    cycles = (RandomCycles if problem.symmetry is None else SymmetricCycles)(problem, draws.chance)
-    if draws.exact or problem.size <= MOST_NODES_FOR_QUICK_TABLES:
-        with suppress(TooWide):
-            if (found := _from_tables(cycles, draws)) is not None:
-                return [cycles.tour(cycle) for cycle in paced(found)]
-    is_lively = problem.size > MOST_NODES_TO_LIST or _is_lively(problem, cycles, draws.example)
-    if not is_lively or (cycles.has_step_rules and (draws.exact or problem.size <= FEW_NODES)):
-        listed = by_listing(auto.solutions, problem, draws, MOST_LISTED, SECONDS_TO_LIST)
-        if listed is not None:
-            return listed
+    if not circuit.visits_all:
+        return _of_any_length(circuit, draws)
+    cycles = (RandomCycles if circuit.invariant is None else SymmetricCycles)(circuit, draws.rng)
+    if draws.exact or circuit.size <= MOST_NODES_FOR_QUICK_TABLES:
+        with suppress(GaveUp):
+            return [cycles.tour(cycle) for cycle in paced(_from_tables(circuit, cycles, draws))]
+    is_lively = circuit.size > MOST_NODES_TO_LIST or _is_lively(circuit, cycles, draws.example)
+    if not is_lively or (circuit.step_rules and (draws.exact or circuit.size <= FEW_NODES)):
+        with suppress(GaveUp):
+            return draws.by_listing(MOST_LISTED, SECONDS_TO_LIST)
     if draws.exact:
         raise not_exactly(problem.description)
-    return list(islice(_chains(problem, cycles, draws, is_lively), draws.number))
+    return list(islice(_chains(problem, circuit, cycles, draws, is_lively), draws.number))
 
 
-def _of_any_length(problem: TourProblem, draws: Draws) -> list[Tour] | None:
+def _of_any_length(circuit: Circuit, draws: Draws[Ints]) -> list[Ints]:
     """Paths and cycles that may skip nodes, which the tables do not count."""
-    if draws.exact or problem.directed:
-        return None
-    moves = problem.network.adjacency
-    if len(moves.heads) // 2 - len(moves) <= MOST_SPARE_EDGES_TO_LIST:
-        listed = by_listing(auto.solutions, problem, draws, MOST_LISTED, SECONDS_TO_LIST)
-        if listed is not None:
-            return listed
-    return list(islice(chains_of_any_length(problem, draws), draws.number))
+    if draws.exact or circuit.directed:
+        raise GaveUp
+    if len(circuit.graph.heads) // 2 - circuit.size <= MOST_SPARE_EDGES_TO_LIST:
+        with suppress(GaveUp):
+            return draws.by_listing(MOST_LISTED, SECONDS_TO_LIST)
+    return list(islice(chains_of_any_length(circuit, draws), draws.number))
 
 
-def _from_tables(cycles: RandomCycles, draws: Draws) -> list[Ints] | None:
-    """Exactly uniform. None if too few of the tables' cycles keep the rules."""
+def _from_tables(circuit: Circuit, cycles: RandomCycles, draws: Draws[Ints]) -> list[Ints]:
+    """Exactly uniform. Raises `GaveUp` if the graph is too wide, or too few of its cycles keep the rules."""
     tables = cycles.tables(PATIENT_WORK if draws.exact else QUICK_WORK)
     at_once, share = 1 + NODES_AT_ONCE // len(cycles.form.graph), 1.0
-    if cycles.has_step_rules:
+    if circuit.step_rules:
         trial = min(TRIAL_DRAWS, at_once, 10 * sum(table.total for table in tables))
         share = len(cycles.drawn(tables, trial)) / trial
         if not share or (draws.number * (1 / share - 1) > MOST_WASTED_DRAWS and not draws.exact):
-            return None
+            raise GaveUp
     found: list[Ints] = []
     while missing := draws.number - len(found):
         found += cycles.drawn(tables, min(at_once, math.ceil(1.2 * missing / share) + 10))[:missing]
     return found
 
 
-def _is_lively(problem: TourProblem, cycles: RandomCycles, tour: Tour) -> bool:
-    moves = {frozenset(move) for move in tour.moves()}
-    changed = sum(frozenset(move) not in moves for move in cycles.shuffled(tour).moves())
-    return changed >= LIVELY_SHARE * problem.size
+def _is_lively(circuit: Circuit, cycles: RandomCycles, tour: Ints) -> bool:
+    before, after = (
+        {frozenset(move) for move in Tour(each.tolist(), circuit.closed).moves()}
+        for each in (tour, cycles.shuffled(tour))
+    )
+    return len(after - before) >= LIVELY_SHARE * circuit.size
 
 
-def _chains(problem: TourProblem, cycles: RandomCycles, draws: Draws, is_lively: bool) -> Iterator[Tour]:
-    """A fresh start makes a sample independent for certain, but under global rules it is costly.
+def _chains(
+    problem: TourProblem, circuit: Circuit, cycles: RandomCycles, draws: Draws[Ints], is_lively: bool
+) -> Iterator[Ints]:
+    """A fresh start makes a sample independent for certain, but under rules beyond moves it is costly.
 
     Where rules hem the exchanges in, a random symmetry removes the solver's leaning to one side of the board.
     """
-    is_free = is_lively and not problem.has_global_rules
-    has_frame = problem.board is not None and problem.board.has_frame
-    symmetries = problem.symmetries() if has_frame and not is_free else []
+    is_free = is_lively and circuit.has_only(*MOVE_RULES)
+    symmetries = (
+        problem.symmetries() if problem.board is not None and problem.board.has_frame and not is_free else []
+    )
     while True:
-        tour = draws.fresh_solution(auto.solve, problem)
+        tour = draws.fresh()
         if symmetries:
-            tour = Tour(map(draws.chance.choice(symmetries), tour.nodes), tour.closed)
+            moves = problem.all_moves
+            image = moves.indices(list(map(draws.rng.choice(symmetries), moves.labels(tour))))
+            tour = image if circuit.keeps(image) else tour  # A model's rules may lack the problem's symmetry.
         for _ in range(SAMPLES_PER_START if is_lively and not is_free else 1):
             tour = cycles.shuffled(tour)
             yield tour

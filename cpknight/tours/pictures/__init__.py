@@ -1,1 +1,1 @@
-"""The parts of a tour's pictures that `view.py` and `arguments.py` put together."""
+"""The parts of a tour's pictures, which `view.py` and the certificates put together."""

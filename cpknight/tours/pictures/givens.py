@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from cpknight.drawing import svg
-from cpknight.drawing.arguments import listed
+from cpknight.drawing.explanations import listed
 from cpknight.drawing.figure import Figure
 from cpknight.tours.base import TourProblem
 

@@ -1,4 +1,4 @@
-"""The marks and names that the arguments about tours have in common."""
+"""The marks and names that the explanations of tours have in common."""
 
 from __future__ import annotations
 
@@ -6,10 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cpknight.core.certificates import Certificate, from_plain
 from cpknight.core.words import plural
 from cpknight.drawing import svg
-from cpknight.drawing.arguments import listed
+from cpknight.drawing.explanations import listed
 from cpknight.drawing.figure import Figure
 from cpknight.graphs.adjacency import Bools, Ints
 from cpknight.tours.base import TourProblem
@@ -20,14 +19,14 @@ MAX_MOVES = 20_000
 
 def mark_colours(figure: Figure, problem: TourProblem, side: Bools) -> tuple[str, str]:
     """Mark the two colours between which every move goes. Gives the names of `side` and of the other."""
-    own, other = _colour_names(problem, side)
+    own, other = colour_names(problem, side)
     for members, colour, name in ((~side, svg.BLUE, other), (side, svg.AMBER, own)):
         figure.dots(np.flatnonzero(members), colour, size=0.45)
         figure.explain(colour, plural(int(members.sum()), f"{name} {problem.node_word}"))
     return own, other
 
 
-def _colour_names(problem: TourProblem, side: Bools) -> tuple[str, str]:
+def colour_names(problem: TourProblem, side: Bools) -> tuple[str, str]:
     """The chessboard's names for `side` and the rest, if they are its colours."""
     if problem.board is not None and problem.board.lattice.is_chequered:
         dark = problem.board.region.coordinates().sum(axis=0) % 2 == 1
@@ -74,8 +73,9 @@ def touching(problem: TourProblem, nodes: Ints) -> Bools:
     return np.isin(moves.tails, nodes) | np.isin(moves.heads, nodes)
 
 
-def nodes_of(problem: TourProblem, certificate: Certificate) -> Ints:
-    return problem.network.indices([from_plain(node) for node in certificate["nodes"]])
+def subject_of(problem: TourProblem, nodes: Ints) -> str:
+    """A name keeps its case, so it cannot open a sentence."""
+    return f"{problem.node_word.capitalize()}{'s' * (len(nodes) > 1)} {named(problem, nodes)}"
 
 
 def named(problem: TourProblem, nodes: Sequence[int] | Ints) -> str:

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 
 from cpknight.boards import Board, Cell
 from cpknight.core.errors import InputError, quote
-from cpknight.core.problem import PuzzleProblem
 from cpknight.core.result import Result, Status
 from cpknight.core.validation import collection
 from cpknight.drawing import check_drawable, svg
@@ -17,6 +16,7 @@ from cpknight.drawing.grid import grid_text
 from cpknight.drawing.replay.pages import chooser_page
 from cpknight.drawing.wording import names, printable
 from cpknight.drawing.writer import Writer
+from cpknight.solving.built_in import PuzzleProblem
 from cpknight.tours.base import TourProblem
 from cpknight.tours.solution import Tour
 from cpknight.tours.view import TourView
@@ -51,8 +51,7 @@ class AllStarts:
 
     @property
     def headline(self) -> str:
-        start = f" from {self.problem.name(self.problem.start)}"
-        return printable(self.problem.description.replace(start, " from each square"))
+        return printable(self.problem.described(start="each square"))
 
     @property
     def totals(self) -> dict[str, str]:

@@ -8,17 +8,16 @@ import pytest
 from scipy.optimize import linprog
 
 import cpknight as ck
-from cpknight.core.errors import TimeLimitExceeded
-from cpknight.core.options import Options
+from cpknight import Options, TimeLimitExceeded
 from cpknight.graphs.matrix import Matrix
 from cpknight.graphs.points import Points
-from cpknight.hamilton.best import windows
+from cpknight.hamilton.best import local_search
 from cpknight.hamilton.best.edge_model import EdgeModel
 from cpknight.hamilton.best.greedy import greedy_cycle
-from cpknight.hamilton.best.record import Record
+from cpknight.hamilton.best.incumbent import TripIncumbent
 from cpknight.hamilton.best.relaxation import Relaxation
 from cpknight.hamilton.best.round_trip import RoundTrip
-from cpknight.tours.best import cheapest
+from cpknight.tours.engines import cheapest
 
 
 def with_every_cut(costs):
@@ -38,26 +37,26 @@ def test_the_bound_is_held_and_karps(seed, monkeypatch):
     points = rng.random((9, 2)) + rng.integers(0, 2, (9, 2))
     costs = np.linalg.norm(points[:, None] - points, axis=2) + seed % 2 * rng.random((9, 9))
     trip = RoundTrip(Matrix(costs) if seed % 2 else Points(points))
-    relaxation = Relaxation(Record(trip), greedy_cycle(trip))
+    relaxation = Relaxation(TripIncumbent(trip), greedy_cycle(trip))
     while not relaxation.is_finished:
         relaxation.step()
-    assert relaxation.prices.bound == pytest.approx(with_every_cut(costs))
+    assert relaxation.duals.bound == pytest.approx(with_every_cut(costs))
 
 
 @pytest.mark.parametrize("is_directed", [False, True])
 def test_windows_untangle_a_circle_and_keep_a_required_edge(is_directed, monkeypatch):
-    monkeypatch.setattr(windows, "_FIRST_WINDOW", 30)
+    monkeypatch.setattr(local_search, "_FIRST_WINDOW", 30)
     ahead = (np.arange(60) - np.arange(60)[:, None]) % 60
     trip = RoundTrip(
         Matrix(ahead if is_directed else np.minimum(ahead, ahead.T)), required=np.array([[0, 2]])
     )
     start = np.array([0, 2, *np.random.default_rng(0).permutation([1, *range(3, 60)])])
-    record = Record(trip)
-    search, least = windows.LocalSearch(record, start, Options(workers=1)), 120 if is_directed else 62
+    incumbent = TripIncumbent(trip)
+    search, least = local_search.LocalSearch(incumbent, start, Options(workers=1)), 120 if is_directed else 62
     for _ in range(200):
-        if record.cost > least:
+        if incumbent.cost > least:
             search.step()
-    assert record.cost == least
+    assert incumbent.cost == least
 
 
 def test_one_worker_gives_the_same_of_many_cheapest_tours():

@@ -1,0 +1,125 @@
+"""How a model's variables stand for an answer. Each builder has a subclass, in its puzzle's encoding.py."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Collection, Hashable
+from random import Random
+from typing import Any, ClassVar, Generic, Self, TypeAlias
+
+from ortools.sat.python.cp_model import CpModel, IntVar
+
+from cpknight.core.limits import MAX_MODEL_VARIABLES, check_limit
+from cpknight.core.outcomes import A, GaveUp
+from cpknight.cpsat.constraints import Values
+from cpknight.cpsat.expressions import Assignment
+from cpknight.cpsat.objective import Objective
+from cpknight.cpsat.parsed import ParsedModel
+from cpknight.cpsat.parts import Parts
+
+Hints: TypeAlias = list[tuple[Any, int]]  # Variables or expressions, each with a value.
+# From a solution, variables to centre on, a size and an rng: the variables of about so many nodes nearby.
+Neighbourhoods: TypeAlias = Callable[[Values, list[int], int, Random], list[int]]
+
+
+class Encoding(Generic[A]):
+    """As it stands it suits a plain `Model`, whose answer is just its tracked values."""
+
+    problem: Any = None
+    has_direction = False  # Whether the two ways round a tour have become different solutions.
+
+    def __init__(self, cp: CpModel, parts: Parts) -> None:
+        self.cp, self.parts = cp, parts
+        self.objective: Objective | None = None  # The problem's own.
+        self._objective_text = ""
+        self.domains_shown: dict[int, list[int]] = {}
+
+    def copy_on(self, cp: CpModel, parts: Parts) -> Self:
+        """For a clone of the model. CP-SAT knows variables by number, so the same ones serve both."""
+        clone = copy.copy(self)
+        vars(clone).update({name: dict(value) for name, value in vars(self).items() if type(value) is dict})
+        clone.cp, clone.parts = cp, parts
+        return clone
+
+    # What the user may have changed.
+
+    def shown(self, variable: IntVar, *, is_free_boolean: bool = False) -> IntVar:
+        """A variable on its way to the user, who may add a rule by narrowing its domain."""
+        if (index := variable.index) not in self.domains_shown:
+            # Reading a domain is slow, which tells when rules cover every edge of a large board.
+            self.domains_shown[index] = [0, 1] if is_free_boolean else list(variable.proto.domain)
+        return variable
+
+    def is_narrowed(self) -> bool:
+        variables = self.cp.proto.variables
+        return any(list(variables[index].domain) != domain for index, domain in self.domains_shown.items())
+
+    def optimise(self, objective: Objective) -> None:
+        objective.set_on(self.cp)
+        self.objective, self._objective_text = objective, _objective_text(self.cp)
+
+    def has_own_objective(self) -> bool:
+        """Whether the native model's objective, or its lack of one, is still the problem's."""
+        return _objective_text(self.cp) == self._objective_text
+
+    # Between answers and values.
+
+    def decode(self, values: Assignment) -> A:
+        return None  # type: ignore[return-value]
+
+    def hints(self, answer: A) -> Hints:
+        """The values that an answer, which may be unfinished, gives to the builder's variables."""
+        return []
+
+    def assignments(self, answer: A) -> list[dict[int, int]]:
+        """The same by index, for each way in which a whole answer can be written."""
+        return [{variable.index: int(value) for variable, value in self.hints(answer)}]
+
+    def identity(self) -> list[Any]:
+        """The expressions that tell solutions apart, beside the tracked ones."""
+        return []
+
+    def direction_of(self, solution: Any, symmetry: Callable[[Any], Any] | None) -> Hashable:
+        """What tells apart solutions that the problem takes for one, once `symmetry` has moved them."""
+        return None
+
+    def ways_to_differ(self, answer: A) -> list[Any]:
+        """Literals of which one at least is true in any other solution, and none in this one."""
+        return [~variable for variable, value in self.hints(answer) if value]
+
+    def differs(self, expression: Any, value: int) -> IntVar:
+        differs = self.cp.new_bool_var("")
+        self.cp.add(expression != value).only_enforce_if(differs)
+        self.cp.add(expression == value).only_enforce_if(~differs)
+        return differs
+
+    def variables(self) -> Collection[int]:
+        """The indices of those that make up an answer. All others are helpers."""
+        return ()
+
+    def neighbourhoods(self, parsed: ParsedModel) -> Neighbourhoods:
+        """For large neighbourhood search."""
+        raise GaveUp
+
+
+class ProblemEncoding(Encoding[A]):
+    """That of a builder."""
+
+    problem_type: ClassVar[type]
+    serves: ClassVar[str]  # The same in words.
+
+    def __init__(self, cp: CpModel, parts: Parts, problem: Any) -> None:
+        super().__init__(cp, parts)
+        self.problem = problem
+        self.true, self.false = cp.new_constant(1), cp.new_constant(0)
+
+    def check_size(self, variables: int) -> None:
+        check_limit(
+            variables, MAX_MODEL_VARIABLES, "variables", f"the model for the {self.problem.description}"
+        )
+
+
+def _objective_text(cp: CpModel) -> str:
+    if cp.proto.has_floating_point_objective():
+        return str(cp.proto.floating_point_objective)
+    return str(cp.proto.objective) if cp.proto.has_objective() else ""

@@ -1,0 +1,70 @@
+"""What the builders share: they know which constraints are the problem's and which are the user's."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from fractions import Fraction
+from typing import Any, ClassVar, Generic, TypeVar, cast
+
+from ortools.sat.python.cp_model import IntVar
+
+from cpknight.core.clock import clock_in_force
+from cpknight.core.errors import InputError, quote
+from cpknight.core.options import Options
+from cpknight.cpsat.encoding import ProblemEncoding
+from cpknight.cpsat.objective import Objective
+from cpknight.cpsat.parts import Origin, Part
+from cpknight.modelling.model import Model
+from cpknight.solving.built_in import PuzzleProblem
+
+P = TypeVar("P", bound=PuzzleProblem)
+E = TypeVar("E", bound=ProblemEncoding[Any])
+
+
+class Builder(Model, ABC, Generic[P, E]):
+    """The model of one built-in problem. `options` makes building it count against a time limit."""
+
+    _encoding: E
+    _encoding_type: ClassVar[type[ProblemEncoding[Any]]]
+
+    def __init__(self, problem: P, *, options: Options | None = None) -> None:
+        kind = self._encoding_type
+        if not isinstance(problem, kind.problem_type):
+            raise InputError(f"{type(self).__name__} takes {kind.serves}, not {quote(problem)}")
+        super().__init__()
+        self.problem: P = problem
+        self._objective_words: str | None = None
+        clock = clock_in_force() if options is None else Options.of(options, {}).clock
+        with clock.in_force(), self._part(None):
+            self._encoding = cast(E, kind(self.cp, self._parts, problem))
+            self._state()
+
+    @abstractmethod
+    def _state(self) -> None:
+        """Add the problem's variables, constraints and objective."""
+
+    def _part(self, words: str | None) -> AbstractContextManager[None]:
+        """What is added in this block is the problem's own. `words` say what it means, when printed."""
+        return self._parts.adding(self.cp, Part(Origin.STATEMENT, words))
+
+    def _keyword(self, words: str) -> AbstractContextManager[None]:
+        """The same for one of the problem's rules, which a repair may break on its way, like a user's."""
+        return self._parts.adding(self.cp, Part(Origin.KEYWORD, words))
+
+    def _optimise(
+        self,
+        words: str,
+        terms: Sequence[IntVar],
+        weights: Sequence[float | Fraction],
+        *,
+        terms_used: int,
+        offset: int = 0,
+    ) -> None:
+        self._objective_words = f"{'maximise' if self.problem.maximises else 'minimise'} {words}"
+        self._encoding.optimise(Objective(terms, weights, self.problem.maximises, offset, terms_used))
+
+    def _headings(self) -> tuple[str, str | None]:
+        title = f"{type(self).__name__}: {self.problem.description}"
+        return title, self._objective_words if self._encoding.has_own_objective() else None

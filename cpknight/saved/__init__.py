@@ -1,0 +1,1 @@
+"""Results and problems as files. This is above the puzzles, as a file says which it holds."""

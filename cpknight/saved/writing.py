@@ -1,0 +1,71 @@
+"""Save a result, a problem, a model or a board. The suffix picks the format."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from cpknight.boards import Board
+from cpknight.core.errors import InputError, quote
+from cpknight.core.problem import AnyModel, Problem
+from cpknight.core.result import Result
+from cpknight.drawing import draw
+from cpknight.drawing.replay import replay_page
+from cpknight.drawing.text import result_text
+from cpknight.formats.saving import MODEL_SUFFIX, check_output_path, name_of, write_atomically
+from cpknight.formats.source import FilePath
+from cpknight.saved.refutations import cnf_text, drat_text
+from cpknight.saved.results import problem_to_json, result_to_json
+from cpknight.tours.base import TourProblem
+from cpknight.tours.files import hcp_text, tour_text, tsp_text
+
+PROOF_SUFFIXES = (".cnf", ".drat")
+RESULT_SUFFIXES = (".json", ".txt", ".svg", ".html", ".tour", *PROOF_SUFFIXES)
+
+
+def save(item: Any, path: FilePath) -> None:
+    """Write a result, an unsolved problem, a model or a board, in the form that the suffix picks."""
+    writers = _writers(item, Path(name_of(path)).stem)
+    text = writers[check_output_path(path, writers)]()
+    write_atomically(path, text.removesuffix("\n") + "\n")
+
+
+def _writers(item: Any, name: str) -> dict[str, Callable[[], str]]:
+    """For each suffix that the item can be saved under, what makes the file's text."""
+    picture = {".svg": lambda: str(draw(item))}
+    if isinstance(item, Board):
+        return picture
+    if isinstance(item, Result):
+        return {suffix: partial(_result_text, item, suffix, name) for suffix in RESULT_SUFFIXES} | picture
+    if isinstance(item, Problem):
+        own: dict[str, Callable[[Any, str], str]] = (
+            {".hcp": hcp_text, ".tsp": tsp_text} if isinstance(item, TourProblem) else {}
+        )
+        return {
+            ".json": partial(problem_to_json, item),
+            **picture,
+            **{suffix: partial(write, item, name) for suffix, write in own.items()},
+            MODEL_SUFFIX: lambda: _model_text(item.model()),
+        }
+    if isinstance(item, AnyModel):
+        return {MODEL_SUFFIX: partial(_model_text, item)}
+    raise InputError(f"{quote(item)} cannot be saved; give a result, a problem, a model or a board")
+
+
+def _result_text(result: Result, suffix: str, name: str) -> str:
+    if suffix == ".json":
+        return result_to_json(result)
+    if suffix == ".txt":
+        return result_text(result, full=True)
+    if suffix == ".html":
+        return replay_page(result)
+    if suffix in PROOF_SUFFIXES:
+        return cnf_text(result) if suffix == ".cnf" else drat_text(result)
+    return tour_text(result, name)
+
+
+def _model_text(model: Any) -> str:
+    """CP-SAT's own format: a CpModelProto as text."""
+    return f"# proto-message: operations_research.sat.CpModelProto\n{model.cp.proto}"

@@ -1,0 +1,126 @@
+"""The engines that work on the model itself, and so serve every puzzle. CP-SAT loads only when one runs."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from cpknight.core.incumbent import Incumbent
+from cpknight.core.options import usable_cores
+from cpknight.core.outcomes import Bounded, Found, GaveUp, Outcome, Refuted
+from cpknight.core.race import Steps
+from cpknight.solving.engine import Engine, OneStep
+from cpknight.solving.policy import Policy
+from cpknight.solving.search import Search
+
+if TYPE_CHECKING:
+    from cpknight.cpsat.whole import WholeSearch
+
+# The work that the other engines may do first. It is about what CP-SAT would spend on preparing its search.
+HEAD_START, HEAD_START_PER_VARIABLE = 0.3, 3e-5
+# With one worker the whole model takes turns, and starts afresh each time. So they grow quickly.
+TURN_GROWTH = 4
+WORK_PER_DETERMINISTIC_SECOND = 2.0
+
+
+class Hint(OneStep[object, Any]):
+    """The user's hint, if it is a whole solution."""
+
+    name = "hint"
+
+    def attempt(self, form: object, search: Search[Any]) -> Outcome[Any]:
+        if isinstance(solution := search.hinted(), Refuted):  # A wrong hint says nothing about the task.
+            raise GaveUp
+        return solution
+
+
+class WholeModel(OneStep[object, Any]):
+    """CP-SAT on the whole model, to the end."""
+
+    name = "cpsat"
+
+    def is_needed(self, incumbent: Incumbent[Any]) -> bool:
+        return not incumbent.is_proved
+
+    def attempt(self, form: object, search: Search[Any]) -> Outcome[Any]:
+        return _final(self._whole(search).run())
+
+    def solutions(self, form: object, search: Search[Any]) -> Iterator[Found[Any]]:
+        return self._whole(search).solutions()
+
+    def _whole(self, search: Search[Any]) -> WholeSearch[Any]:
+        from cpknight.cpsat.whole import WholeSearch
+
+        def offer(found: Found[Any], bound: float) -> None:
+            search.incumbent.raise_bound(bound, self.name)
+            search.offer(replace(found, method=self.name))
+
+        return WholeSearch(search.model, search.options, search.incumbent, offer, search.stats)
+
+
+def _final(outcome: Outcome[Any]) -> Outcome[Any]:
+    """After CP-SAT has searched everything, only rounded weights can leave a solution short of a proof."""
+    return Bounded(-math.inf) if isinstance(outcome, Found) and not outcome.is_best else outcome
+
+
+class BriefModel(WholeModel):
+    """A short search without preparation, which settles most small models before a full one would begin."""
+
+    def attempt(self, form: object, search: Search[Any]) -> Outcome[Any]:
+        if search.options.params or search.model.objective is not None:
+            raise GaveUp
+        return self._whole(search).run_briefly()
+
+
+class SmallModel(BriefModel):
+    """CP-SAT is at its best on a small model, so it gets the first try; with an objective, the only one."""
+
+    def attempt(self, form: object, search: Search[Any]) -> Outcome[Any]:
+        if not search.model.is_small:
+            raise GaveUp
+        if search.model.objective is not None:
+            return _final(self._whole(search).run())
+        return super().attempt(form, search)
+
+
+class RacingModel(WholeModel):
+    """The whole model beside other engines. It keeps a search complete, whatever they overlook."""
+
+    def run(self, form: object, search: Search[Any]) -> Steps[Outcome[Any]]:
+        yield search.work_to_build
+        turn = HEAD_START + HEAD_START_PER_VARIABLE * search.model.size
+        yield turn
+        whole = self._whole(search)
+        while search.engines_at_work > 1:
+            if (search.options.workers or usable_cores()) > 1:
+                return _final((yield from whole.run_in_background()))
+            try:
+                return _final(whole.run_for(turn / WORK_PER_DETERMINISTIC_SECOND))
+            except GaveUp:
+                turn *= TURN_GROWTH
+            yield turn
+        return _final(whole.run())
+
+
+class Improvement(Engine[object, Any]):
+    """Large neighbourhood search for ever better solutions, from the incumbent."""
+
+    name = "windows"
+
+    def is_needed(self, incumbent: Incumbent[Any]) -> bool:
+        return incumbent.best is not None and not incumbent.is_proved
+
+    def run(self, form: object, search: Search[Any]) -> Steps[Outcome[Any]]:
+        while True:
+            assert search.incumbent.best is not None
+            for better in (yield from search.neighbourhood_search.improved(search.incumbent.best)):
+                search.offer(replace(better, method=self.name))
+
+
+WHOLE_MODEL = Policy(
+    WholeModel(), listers=(WholeModel(),), takes_any_rule=True, finds_conflicts=True, compiles=False
+)
+# For a model that is of no puzzle, there is nothing better.
+MODEL_POLICIES = {"auto": WHOLE_MODEL, "cpsat": WHOLE_MODEL}

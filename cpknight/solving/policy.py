@@ -1,0 +1,70 @@
+"""The words in which a puzzle says which engines run, in which order, and on what."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from cpknight.core.options import Options
+from cpknight.core.problem import AnyModel
+from cpknight.graphs.adjacency import Ints
+from cpknight.solving.engine import Engine
+
+
+class InTurn:
+    """Each plan runs until it gives up, and then the next does."""
+
+    def __init__(self, *plans: Plan) -> None:
+        self.plans = plans
+
+
+class Race:
+    """The plans take turns, and each gets an equal share of the work."""
+
+    def __init__(self, *plans: Plan) -> None:
+        self.plans = plans
+
+
+@dataclass(frozen=True)
+class When:
+    """The plan runs only if the compiled form meets the condition."""
+
+    condition: Callable[[Any], bool]
+    plan: Plan
+
+
+@dataclass(frozen=True)
+class Repaired:
+    """If the engine's answer breaks rules that it overlooked, large neighbourhood search repairs it."""
+
+    engine: Engine[Any, Any]
+
+
+Plan: TypeAlias = Engine[Any, Any] | InTurn | Race | When | Repaired
+
+# How many solutions a symmetry leaves unchanged. It is given as each node's image, or None for the identity.
+CountFixed: TypeAlias = Callable[[Ints | None], int]
+
+
+@dataclass(frozen=True)
+class Policy:
+    """How one named strategy solves, lists and counts."""
+
+    plan: Plan
+    # They are tried in turn until one finishes the list.
+    listers: tuple[Engine[Any, Any], ...] = ()
+    # Counts the solutions of a compiled form without listing them, or raises `NotApplicable`.
+    counter: Callable[[Any, Options], CountFixed] | None = None
+    # What the strategy cannot do that a problem needs, if anything.
+    refusal: Callable[[Any], str | None] = lambda problem: None
+    # Whether it can keep the constraints and the variables that a user adds to a model.
+    takes_any_rule: bool = False
+    # Whether `infeasible` is followed by a search for the rules that clash.
+    finds_conflicts: bool = False
+    # Whether a list begins with the plan's solutions, as the listers can be slow to find their first.
+    lists_by_solving: bool = False
+    # Whether the engines need the compiled form, and not just the model.
+    compiles: bool = True
+    # The model that they get in place of the problem's own.
+    formulation: Callable[[Any], AnyModel] | None = None

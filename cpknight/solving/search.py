@@ -1,0 +1,98 @@
+"""What the engines of one search share, and the test that each of their answers must pass."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar, cast
+
+from cpknight.core.incumbent import Incumbent
+from cpknight.core.options import Options
+from cpknight.core.outcomes import A, Found, GaveUp, Refuted
+
+if TYPE_CHECKING:
+    from cpknight.cpsat.frozen import FrozenModel
+    from cpknight.cpsat.neighbourhood_search import NeighbourhoodSearch
+
+F = TypeVar("F")
+T = TypeVar("T")
+
+
+class Form(Protocol):
+    """What a task compiles to."""
+
+    @property
+    def rules(self) -> Sequence[object]: ...
+
+    def keeps(self, answer: Any) -> bool:
+        """Whether an answer breaks none of the rules that can be judged without the model."""
+
+
+class Uncompiled:
+    """The form for engines that take the model as it stands."""
+
+    rules = ()
+
+    def keeps(self, answer: object) -> bool:
+        return True
+
+
+class Search(Generic[A]):
+    """As it stands, it seeks any one answer to a bare form. `TaskSearch` adds the objective and the model."""
+
+    node_word = "node"
+    work_to_build: float = 0  # What an engine should wait before it asks for the model.
+
+    def __init__(self, form: Form, options: Options) -> None:
+        self.form, self.options = form, options
+        # Without an objective every solution costs 0, so the first is proved best.
+        self.incumbent: Incumbent[A] = Incumbent(bound=0)
+        self.near_miss: A | None = None  # The last answer that broke some rule.
+        self.partial: A | None = None  # The best unfinished attempt.
+        self.stats: dict[str, Any] = {}
+        self.engines_at_work = 0
+        self._shared: dict[object, object] = {}
+
+    def shared(self, make: Callable[[F, Search[A]], T], form: F) -> T:
+        """`make(form, search)`, made once for all the engines that ask."""
+        if make not in self._shared:
+            self._shared[make] = make(form, self)
+        return cast(T, self._shared[make])
+
+    @property
+    def model(self) -> FrozenModel[A]:
+        raise GaveUp
+
+    @cached_property
+    def neighbourhood_search(self) -> NeighbourhoodSearch[A]:
+        from cpknight.cpsat.neighbourhood_search import NeighbourhoodSearch
+
+        return NeighbourhoodSearch(self.model, self.options, self.stats)
+
+    def hinted(self) -> Found[A] | Refuted:
+        """The user's hint as a solution. Raises `GaveUp` if there is none, or it is unfinished."""
+        raise GaveUp
+
+    def judged(self, found: Found[A]) -> Found[A] | Refuted:
+        """The answer as a solution, or `Refuted` if it breaks a rule. It may raise `GaveUp`."""
+        return found if self.form.keeps(found.answer) else Refuted()
+
+    def confirmed(self, found: Found[A]) -> Found[A] | Refuted:
+        """The same for an answer that is known to keep the form's rules."""
+        return found
+
+    def cost_of(self, found: Found[A]) -> float:
+        return 0
+
+    def prefer(self, found: Found[A]) -> None:
+        """Put another optimal solution in the place of an incumbent that is proved best."""
+        if isinstance(solution := self.confirmed(found), Found):
+            self.incumbent.best, self.incumbent.method = solution, found.method
+
+    def offer(self, found: Found[A]) -> None:
+        """Make it the incumbent if it is better. It must keep the form's rules."""
+        is_better = (-math.inf if found.cost is None else found.cost) < self.incumbent.cost
+        if (is_better or found.is_best) and isinstance(solution := self.confirmed(found), Found):
+            self.incumbent.offer(replace(solution, cost=self.cost_of(solution)))

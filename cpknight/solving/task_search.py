@@ -1,0 +1,158 @@
+"""A policy's search for a task, and what may be claimed at its end."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from cpknight.core.clock import NO_LIMIT
+from cpknight.core.errors import TimeLimitExceeded, Undecided
+from cpknight.core.incumbent import Incumbent
+from cpknight.core.options import Options
+from cpknight.core.outcomes import Found, GaveUp, Refuted
+from cpknight.core.race import finished
+from cpknight.core.result import Result, Status
+from cpknight.solving.driver import drive
+from cpknight.solving.policy import Policy
+from cpknight.solving.search import Search, Uncompiled
+from cpknight.solving.task import Task
+
+if TYPE_CHECKING:
+    from cpknight.cpsat.frozen import FrozenModel
+
+# The work that the other engines may do before a problem's model is built. The larger the problem, the longer
+# that takes, and the less the model can do.
+MODEL_WORK_PER_NODE = 1e-2
+
+
+class TaskSearch(Search[Any]):
+    def __init__(
+        self, task: Task, policy: Policy, options: Options, report: Callable[[Result], None] | None = None
+    ) -> None:
+        """`report` hears of each better solution or bound."""
+        super().__init__(task.form if policy.compiles else Uncompiled(), options.for_a_part())
+        self.refutation: Refuted | None = None
+        self._task, self._policy, self._report = task, policy, report
+        self._sign = -1 if task.goal == "max" else 1
+        self._hinted, self._tracked_hints = task.hints(options.hint)
+        self.incumbent = Incumbent(self._on_change, bound=0 if task.goal is None else -math.inf)
+        if task.problem is not None:
+            self.node_word = task.problem.node_word
+            self.work_to_build = MODEL_WORK_PER_NODE * task.problem.size * (task.given_model is None)
+
+    def hinted(self) -> Found[Any] | Refuted:
+        problem, model = self._task.problem, self._task.additions
+        if problem is None:
+            raise GaveUp
+        if model is not None and (known := self.model.hinted_values()):
+            # Hints on the native model count too, as do those for tracked variables.
+            return self.neighbourhood_search.completed_from(known)
+        if self._hinted is None or not problem.accepts(self._hinted):
+            raise GaveUp
+        return Found(problem.puzzle.encode(problem, self._hinted))
+
+    @cached_property
+    def model(self) -> FrozenModel[Any]:
+        problem, formulation = self._task.problem, self._policy.formulation
+        model: FrozenModel[Any] = self._task.model if formulation is None else formulation(problem).freeze()
+        hints = list(self._tracked_hints)
+        if problem is not None and self._hinted is not None:
+            hints += model.encoding.hints(problem.puzzle.encode(problem, self._hinted))
+        if hints or self._hinted is not None:
+            model.start_from(hints)
+        return model
+
+    def judged(self, found: Found[Any]) -> Found[Any] | Refuted:
+        return self.confirmed(found) if self.form.keeps(found.answer) else Refuted()
+
+    def confirmed(self, found: Found[Any]) -> Found[Any] | Refuted:
+        """The form may not show all that a user has added, so the model has the last word on that."""
+        if self._task.additions is None or found.values is not None:
+            return found
+        return self.neighbourhood_search.completed(found)
+
+    def cost_of(self, found: Found[Any]) -> float:
+        if found.cost is not None:
+            return found.cost
+        with NO_LIMIT.in_force():
+            return self._sign * (self._task.objective(found) or 0)
+
+    def run(self) -> Result:
+        try:
+            verdict = finished(drive(self._policy.plan, self))
+        except GaveUp as leaving:
+            return self._result(str(leaving) or None)
+        except TimeLimitExceeded as error:
+            return self._result(str(error), timed_out=not isinstance(error, Undecided))
+        if not isinstance(verdict, Refuted):
+            return self._result(verdict.reason)
+        self.refutation = self._worded(verdict)
+        noun = "solution" if self._task.problem is None else self._task.problem.puzzle.noun
+        rules = " that keeps all the model's rules" * self._task.is_customised
+        return Result(
+            status=Status.INFEASIBLE,
+            reason=self.refutation.reason or f"a complete search found no {noun}{rules}",
+            certificate=self.refutation.certificate,
+            strategy=verdict.method,
+            stats=self.stats,
+        )
+
+    def result_of(self, found: Found[Any]) -> Result:
+        """As far as the solution itself shows."""
+        with NO_LIMIT.in_force():  # An answer that comes at the last moment still counts.
+            solution = self._task.solution(found)
+            return Result(
+                status=Status.FEASIBLE,
+                solution=solution,
+                objective=self._task.objective(found, solution),
+                values=self._task.tracked_values(found),
+            )
+
+    def _result(self, reason: str | None = None, *, timed_out: bool = False) -> Result:
+        incumbent = self.incumbent
+        if incumbent.best is None:
+            partial = None if self.partial is None else self._task.partial(self.partial)
+            return Result(
+                status=Status.UNKNOWN, reason=reason, partial=partial, stats=self.stats, timed_out=timed_out
+            )
+        result = replace(self.result_of(incumbent.best), strategy=incumbent.method, stats=dict(self.stats))
+        if self._task.goal is None:
+            return result
+        if incumbent.is_proved:
+            return replace(result, status=Status.OPTIMAL, bound=result.objective)
+        bound = self._sign * incumbent.bound if incumbent.bound > -math.inf else None
+        return replace(result, bound=bound, reason=reason, timed_out=timed_out)
+
+    def _on_change(self) -> None:
+        if self._report is not None and self.incumbent.best is not None:
+            self._report(self._result())
+
+    def _worded(self, refuted: Refuted) -> Refuted:
+        """A certificate is of the problem, so it is dropped if it rests on rules that a user has added."""
+        if (problem := self._task.problem) is None:
+            return refuted
+        with NO_LIMIT.in_force():
+            refuted = problem.puzzle.worded(problem, self.form, refuted)
+        if self._task.is_customised and not (refuted.certificate and problem.accepts(refuted.certificate)):
+            return replace(refuted, certificate=None)
+        return refuted
+
+
+def by_auto(task: Task, options: Options) -> Found[Any] | Refuted:
+    """`auto`'s best answer, for a search that serves another. Raises `TimeLimitExceeded` short of that."""
+    with options.clock.in_force():
+        search = TaskSearch(task, task.policies["auto"], options)
+        try:
+            if isinstance(verdict := finished(drive(task.policies["auto"].plan, search)), Refuted):
+                return verdict
+        except GaveUp:
+            pass
+        except TimeLimitExceeded:
+            if search.incumbent.best is None or not search.incumbent.is_proved:
+                raise
+    if search.incumbent.best is None or not search.incumbent.is_proved:
+        raise Undecided("the search ended without settling the problem")
+    return search.incumbent.best

@@ -1,0 +1,113 @@
+"""Strategies by name, and the user's own, with their settings."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from cpknight.core.errors import InputError, NotApplicable, quote
+from cpknight.core.options import Options
+from cpknight.core.result import Result
+from cpknight.meeting.puzzle import MEETINGS
+from cpknight.queens.puzzle import QUEENS
+from cpknight.solving.answering import StrategyFunction, answer_by_function, answer_by_policy
+from cpknight.solving.policy import Policy
+from cpknight.solving.task import Task
+from cpknight.tours.puzzle import TOURS
+
+STRATEGY_NAMES = list(dict.fromkeys([*TOURS.policies, *QUEENS.policies, *MEETINGS.policies]))
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """A strategy's name or a user's function, with settings that win over those of a call."""
+
+    choice: str | StrategyFunction
+    params: Mapping[str, Any] | None = None
+    workers: int | None = None
+
+    @classmethod
+    def of(cls, given: Any) -> Strategy:
+        if isinstance(given, Strategy):
+            return given
+        if not isinstance(given, str) and not callable(given):
+            raise _unknown(given)
+        return cls(given)
+
+    @property
+    def name(self) -> str:
+        if isinstance(self.choice, str):
+            return self.choice
+        function = getattr(self.choice, "func", self.choice)  # Inside a functools.partial.
+        return str(getattr(function, "__name__", type(function).__name__))
+
+    def settled(self, options: Options) -> Options:
+        params = {**(options.params or {}), **(self.params or {})}
+        return replace(options, params=params or None, workers=self.workers or options.workers)
+
+    def policy_for(self, task: Task) -> Policy:
+        """How this named strategy answers the task, or else `NotApplicable`."""
+        if not isinstance(self.choice, str):
+            raise InputError(
+                f"{quote(self.choice)} gives one result, so it cannot list or count; name a strategy"
+            )
+        if self.choice not in STRATEGY_NAMES:
+            raise _unknown(self.choice)
+        policy = task.policies.get(self.choice)
+        refusal = "is for other problems" if policy is None else task.refusal(policy)
+        if policy is None or refusal is not None:
+            others = ", ".join(task.strategy_names())
+            raise NotApplicable(
+                f"{quote(self.choice)} {refusal}; for the {task.description}, choose from {others}"
+            )
+        return policy
+
+    def __call__(self, problem: Any, options: Options | None = None) -> Result:
+        task, options = Task(problem), self.settled(Options.of(options, {}))
+        check_params(options)
+        if isinstance(self.choice, str):
+            return answer_by_policy(task, self.name, self.policy_for, options)
+        return answer_by_function(task, self.name, self.choice, options)
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.workers))
+
+
+def strategy(
+    name: str | StrategyFunction, *, params: Mapping[str, Any] | None = None, workers: int | None = None
+) -> Strategy:
+    """A named strategy, or a function of your own, with its settings fixed. It goes wherever a name does.
+
+    >>> from cpknight import Queens, solve
+    >>> solve(Queens(8), strategy("cpsat", params={"cp_model_presolve": False})).status
+    <Status.FEASIBLE: 'feasible'>
+    """
+    given, options = Strategy.of(name), Options(params=params, workers=workers)
+    check_params(options)
+    if isinstance(name, str) and name not in STRATEGY_NAMES:
+        raise _unknown(name)
+    return Strategy(
+        given.choice, {**(given.params or {}), **(params or {})} or None, options.workers or given.workers
+    )
+
+
+def strategy_names(problem: Any) -> list[str]:
+    """The names of the strategies that can handle this problem or model.
+
+    >>> from cpknight import Queens
+    >>> strategy_names(Queens(8))
+    ['auto', 'cpsat', 'backtracking', 'min-conflicts', 'patch']
+    """
+    return Task(problem).strategy_names()
+
+
+def check_params(options: Options) -> None:
+    if options.params:
+        from cpknight.cpsat.parameters import parse_parameters
+
+        parse_parameters(options.params)
+
+
+def _unknown(name: Any) -> InputError:
+    return InputError(f"{quote(name)} is not a strategy; choose from {', '.join(STRATEGY_NAMES)}")

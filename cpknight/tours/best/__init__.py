@@ -1,1 +1,0 @@
-"""Cheapest and longest tours."""

@@ -1,0 +1,1 @@
+"""The methods for tours. Each engine sees only a `Circuit`, and `tours/policy.py` says when it runs."""

@@ -1,0 +1,145 @@
+"""Which engines answer a tour, in which order, and with what share."""
+
+from dataclasses import replace
+
+from cpknight.core.problem import AnyModel
+from cpknight.cpsat import SMALL_MODEL
+from cpknight.solving.baseline import no_objective
+from cpknight.solving.model_engines import (
+    WHOLE_MODEL,
+    BriefModel,
+    Hint,
+    Improvement,
+    RacingModel,
+    SmallModel,
+    WholeModel,
+)
+from cpknight.solving.policy import InTurn, Policy, Race, Repaired, When
+from cpknight.tours import counting
+from cpknight.tours.base import TourProblem
+from cpknight.tours.baselines.backtracking import Backtracking
+from cpknight.tours.baselines.greedy import Accessibility, FirstMove, Lookahead, Warnsdorff
+from cpknight.tours.circuit import Circuit
+from cpknight.tours.engines.annealing import Annealing
+from cpknight.tours.engines.cheapest import EdgeProof, Greedy, HeldKarp, LinKernighan, RepeatableChoice
+from cpknight.tours.engines.cuts import RuledCuts
+from cpknight.tours.engines.hard_graphs import (
+    BareCircuit,
+    ByPieces,
+    CheapElimination,
+    CostlyElimination,
+    Gadgets,
+    KernelCircuit,
+    KernelCuts,
+    PlainCuts,
+    PlainElimination,
+    Rotations,
+)
+from cpknight.tours.engines.inspection import Inspection
+from cpknight.tours.engines.longest import AllButSpare, DeepSearch, EdgeCuts
+from cpknight.tours.engines.numbering import Numbering
+from cpknight.tours.engines.patching import Patching
+from cpknight.tours.engines.quick import AnyTour
+from cpknight.tours.engines.quotient import QuotientSearch
+from cpknight.tours.engines.round_trip import is_cheapest, is_longest
+from cpknight.tours.engines.routing import Routing
+from cpknight.tours.engines.tiny import Bitset, EveryOrder, ShortestPath
+from cpknight.tours.rules import Cardinality, Opaque
+
+
+def _is_for_a_small_model(circuit: Circuit) -> bool:
+    """Whether the model could be small, and has a rule or objective at which it beats the others."""
+    is_overlooked = circuit.has(Cardinality, Opaque) or circuit.objective is not None
+    return is_overlooked and circuit.move_count <= SMALL_MODEL and not is_cheapest(circuit)
+
+
+# An engine is passed over if it does not fit the circuit, or is not needed beside the incumbent.
+AUTO = InTurn(
+    Hint(),
+    # Greed lists no moves, so it comes before anything that does: between 10,000 points there are too many.
+    Greedy(),
+    # Any tour, or a short reason why there is none.
+    Inspection(),
+    When(is_longest, InTurn(AllButSpare(), DeepSearch(), EdgeCuts(), WholeModel())),
+    When(_is_for_a_small_model, SmallModel()),
+    EveryOrder(),
+    ShortestPath(),
+    Bitset(),
+    Patching(),
+    # Hard graphs.
+    ByPieces(
+        CheapElimination(),
+        Rotations(work=0.5),
+        CheapElimination(shrunk=True),
+        Race(Rotations(), KernelCuts(), Gadgets(), CostlyElimination(), KernelCircuit()),
+        BareCircuit(),
+    ),
+    # Cheapest tours. Time may run out at any moment, so the tour and the bound share it evenly.
+    Race(LinKernighan(), HeldKarp()),
+    EdgeProof(),
+    RepeatableChoice(),
+    # Every other rule and objective. The whole model gets as much work as all the rest together.
+    Race(
+        InTurn(
+            Race(
+                Numbering(),
+                Repaired(QuotientSearch()),
+                Repaired(Routing()),
+                Repaired(Annealing()),
+                Repaired(RuledCuts()),
+                Repaired(AnyTour()),
+            ),
+            Improvement(),
+        ),
+        RacingModel(),
+    ),
+)
+
+
+def _position_model(problem: TourProblem) -> AnyModel:
+    from cpknight.tours.position import PositionModel
+
+    return PositionModel(problem)
+
+
+def _all_nodes(problem: TourProblem) -> str | None:
+    return None if problem.visits_all else "cannot leave nodes out"
+
+
+def _any_whole_tour(problem: TourProblem) -> str | None:
+    return no_objective(problem) or _all_nodes(problem)
+
+
+def _a_bare_graph(problem: TourProblem) -> str | None:
+    return _any_whole_tour(problem) or (
+        "cannot keep clues, an order or a symmetry" if problem.has_global_rules else None
+    )
+
+
+POLICIES = {
+    "auto": Policy(
+        AUTO,
+        listers=(Numbering(), Bitset(), WholeModel()),
+        counter=counting.count_fixed,
+        takes_any_rule=True,
+        finds_conflicts=True,
+        lists_by_solving=True,
+    ),
+    "cpsat": WHOLE_MODEL,
+    "cpsat-position": replace(
+        WHOLE_MODEL, formulation=_position_model, refusal=_all_nodes, takes_any_rule=False
+    ),
+    **{
+        baseline.name: baseline.policy(_any_whole_tour)
+        for baseline in (Backtracking(), FirstMove(), Accessibility(), Warnsdorff(), Lookahead())
+    },
+    # The last window is the whole problem, which makes patching complete.
+    "patch": Policy(
+        InTurn(Inspection(), EveryOrder(), Patching(thorough=True), BriefModel(), WholeModel()),
+        refusal=_a_bare_graph,
+    ),
+    "cuts": Policy(InTurn(EveryOrder(), PlainCuts()), refusal=_a_bare_graph),
+    "elimination": Policy(
+        InTurn(EveryOrder(), PlainElimination()), counter=counting.count_by_elimination, refusal=_a_bare_graph
+    ),
+}

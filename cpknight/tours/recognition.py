@@ -1,0 +1,173 @@
+"""Which kind of rule each of a user's constraints is. Whatever is not recognised becomes `Opaque`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import cast
+
+from cpknight.core.clock import paced
+from cpknight.core.errors import InputError
+from cpknight.core.garbage import collector_paused
+from cpknight.cpsat.constraints import Constraint, Linear, Sum, Unreadable
+from cpknight.cpsat.frozen import FrozenModel
+from cpknight.cpsat.parsed import ParsedModel
+from cpknight.graphs.adjacency import Ints
+from cpknight.tours.encoding import TourEncoding
+from cpknight.tours.rules import (
+    Arc,
+    AtStep,
+    Before,
+    BoundedSum,
+    Cardinality,
+    Forbidden,
+    Invariant,
+    Opaque,
+    Required,
+    Rule,
+    StepRule,
+    StepSum,
+    Through,
+)
+from cpknight.tours.turns import TURNS, turned_cells
+
+
+def users_rules(model: FrozenModel[Ints]) -> list[Rule]:
+    if isinstance(model.parsed, Unreadable):
+        return [Opaque(None)]
+    with collector_paused():
+        return _Recogniser(cast(TourEncoding, model.encoding), model.parsed).rules()
+
+
+class _Recogniser:
+    def __init__(self, encoding: TourEncoding, parsed: ParsedModel) -> None:
+        self._problem, self._parsed, self._meanings = encoding.problem, parsed, encoding.meanings()
+        self._size = encoding.problem.size
+
+    def rules(self) -> list[Rule]:
+        rules: list[Rule] = []
+        others: dict[Constraint, str | None] = {}
+        for constraint, name in paced(self._parsed.users_rules.items()):
+            forced = self._parsed.forced_by(constraint)
+            fixed = [
+                rule for index, value in (forced or {}).items() for rule in self._fixing(index, value, name)
+            ]
+            rules += fixed
+            if forced is not None and len(fixed) == len(forced) and self._has_no_direction(forced):
+                continue
+            if (on_steps := self._on_steps(constraint, name)) is not None:
+                rules.append(on_steps)
+            else:
+                others[constraint] = name
+        if (invariant := self._invariant(others)) is not None:
+            rules.append(invariant)
+            others = {
+                each: name for each, name in paced(others.items()) if not self._follows(each, invariant)
+            }
+        return rules + [
+            self._counting(each, name) or Opaque(name, each) for each, name in paced(others.items())
+        ]
+
+    def _fixing(self, index: int, value: int, name: str | None) -> Iterator[Rule]:
+        """The rule that follows from a variable's having this value, if there is one."""
+        meanings = self._meanings
+        if index in meanings.moves:
+            yield (Required if value else Forbidden)(name, meanings.moves[index])
+        elif index in meanings.arcs and value:  # An arc that is not taken leaves the other direction free.
+            yield Required(name, meanings.arcs[index])
+        elif index in meanings.visits and value:
+            yield Through(name, meanings.visits[index])
+        elif index in meanings.positions and self._problem.visits_all and value >= 0:
+            yield AtStep(name, meanings.positions[index], value)
+
+    def _has_no_direction(self, forced: dict[int, int]) -> bool:
+        """In an undirected graph, to fix an arc is to say more than that its edge is required."""
+        return all(index in self._meanings.moves or index not in self._meanings.arcs for index in forced)
+
+    def _plain_sum(self, constraint: Constraint) -> Sum | None:
+        """The sum of a linear constraint that always holds, without its constants."""
+        if isinstance(constraint, Linear) and not constraint.conditions:
+            return self._parsed.without_constants(constraint.sum)
+        return None
+
+    def _on_steps(self, constraint: Constraint, name: str | None) -> StepRule | None:
+        positions = self._meanings.positions
+        if not positions or not self._problem.visits_all or (total := self._plain_sum(constraint)) is None:
+            return None
+        domain, distinct = cast(Linear, constraint).domain, set(total.variables)
+        if (
+            len(domain) != 2
+            or not 0 < len(distinct) == len(total.variables)
+            or not distinct <= positions.keys()
+        ):
+            return None
+        factors = {
+            positions[index]: factor for index, factor in zip(total.variables, total.factors, strict=True)
+        }
+        low, high = (end - total.offset for end in domain)
+        if sorted(factors.values()) == [-1, 1]:
+            minus, plus = sorted(factors, key=factors.__getitem__)
+            # Two nodes never share a step, so "no later" is "earlier".
+            if low in (0, 1) and high >= self._size - 1:
+                return Before(name, minus, plus)
+            if high in (-1, 0) and low <= 1 - self._size:
+                return Before(name, plus, minus)
+        return StepSum(name, BoundedSum(factors, low, high))
+
+    def _counting(self, constraint: Constraint, name: str | None) -> Cardinality | None:
+        moves, made, avoided = self._meanings.moves, list[Arc](), list[Arc]()
+        if (total := self._plain_sum(constraint)) is None:
+            return None
+        for index, factor in zip(total.variables, total.factors, strict=True):
+            if index not in moves or abs(factor) != 1:
+                return None
+            (made if factor == 1 else avoided).append(moves[index])
+        domain, shift, most = (
+            cast(Linear, constraint).domain,
+            len(avoided) - total.offset,
+            len(total.variables),
+        )
+        ends = (
+            (max(low + shift, 0), min(high + shift, most))
+            for low, high in zip(domain[::2], domain[1::2], strict=True)
+        )
+        return Cardinality(name, made, avoided, [(low, high) for low, high in ends if low <= high])
+
+    def _invariant(self, constraints: dict[Constraint, str | None]) -> Invariant | None:
+        """The largest turn under which these constraints tie every move to its image."""
+        problem, moves = self._problem, self._meanings.moves
+        if (
+            problem.symmetry
+            or problem.directed
+            or not moves
+            or 2 * len(moves) < len(problem.circuit.graph.heads)
+        ):
+            return None
+        ties = self._parsed.equivalences(constraints)
+        classes = {move: ties[index] for index, move in moves.items()}
+        for turn in sorted(TURNS, key=TURNS.__getitem__, reverse=True):
+            with suppress(InputError):
+                image = turned_cells(problem.board, turn)
+                turned = image.tolist()
+                if all(classes.get(_edge(turned[u], turned[v])) == tie for (u, v), tie in classes.items()):
+                    rule = problem.invariant(None, turn, image)
+                    name = next(
+                        (name for each, name in constraints.items() if self._follows(each, rule)), None
+                    )
+                    return problem.invariant(name, turn, image)
+        return None
+
+    def _follows(self, constraint: Constraint, invariant: Invariant) -> bool:
+        """Whether every symmetric tour keeps it: a move and its image may be both in or both out."""
+        pair, moves = constraint.variables, self._meanings.moves
+        if len(pair) != 2 or not all(index in moves for index in pair):
+            return False
+        (u, v), other = moves[pair[0]], moves[pair[1]]
+        for _ in range(TURNS[invariant.turn]):
+            if _edge(u := int(invariant.image[u]), v := int(invariant.image[v])) == other:
+                return all(constraint.holds(dict.fromkeys(pair, value)) for value in (0, 1))
+        return False
+
+
+def _edge(u: int, v: int) -> Arc:
+    return (u, v) if u < v else (v, u)
