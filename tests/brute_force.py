@@ -70,18 +70,22 @@ def best(candidates, score, choose=min):
     return top, [candidate for candidate in candidates if score(candidate) == top]
 
 
-def meeting_points(problem):
-    """The least cost and the points that have it, from distances between all pairs."""
+def meeting_costs(problem):
+    """The cost of each point that every piece can reach, from distances between all pairs."""
     place = problem.board_or_graph
     graphs = [place if problem.board is None else place.graph(piece) for piece in problem.pieces]
     tables = {graph: nx.floyd_warshall(graph, weight=problem.weight or "absent") for graph in set(graphs)}
     combine = sum if problem.objective == "total" else max
     pieces = list(zip(graphs, problem.starts, strict=True))
     costs = {node: round(combine(tables[graph][start][node] for graph, start in pieces), 9) for node in place}
-    least = min(costs.values())
-    return (
-        (None, set()) if least == float("inf") else (least, {node for node in costs if costs[node] == least})
-    )
+    return {node: cost for node, cost in costs.items() if cost < float("inf")}
+
+
+def meeting_points(problem):
+    """The least cost and the points that have it."""
+    costs = meeting_costs(problem)
+    least, points = best(costs, costs.get)
+    return least, set(points)
 
 
 def has_attack(cells):

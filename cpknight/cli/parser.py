@@ -31,7 +31,7 @@ class _Parser(ArgumentParser):
 
 
 def parse(argv: Sequence[str] | None) -> Namespace:
-    """`command` is the first word, `puzzle` the kind of problem, and `inputs` what it is posed on."""
+    """`command` is the first word, `puzzle` the kind of problem, and `inputs` its board or file."""
     parser = _parser()
     arguments, rest = parser.parse_known_args(argv)
     if arguments.version:

@@ -7,7 +7,7 @@ from cpknight.comparison.run import Run
 
 
 def find_contradiction(runs: Sequence[Run]) -> str | None:
-    """A sentence about two of these runs that disagree. A customised model answers another question."""
+    """A sentence about two of these runs that disagree. A customised model is another task."""
     runs = [run for run in runs if not run.customised]
     found = [run for run in runs if run.has_solution]
     if not found:

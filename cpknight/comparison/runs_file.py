@@ -140,7 +140,7 @@ class _Contents:
                 return
             place = f"{self._name}, line {number}"
             if record is None:
-                raise InputError(f"{place}: this is not a JSON object; mend or delete the line")
+                raise InputError(f"{place}: this is not a JSON object; correct or delete the line")
             self._take(record, place)
             self._accept(line)
 

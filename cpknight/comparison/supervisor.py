@@ -25,7 +25,7 @@ from cpknight.comparison.worker import PREFIX, Outcome, kill_descendants, patien
 _PROGRAM = "from cpknight.comparison.worker import serve; serve()"
 _THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 _START_SECONDS = 300
-_GLANCE_SECONDS = 0.05
+_POLL_SECONDS = 0.05
 # A worker that keeps more than this after a run is replaced, so the next run's peak is its own.
 _LEFTOVER_MB = 40
 
@@ -88,7 +88,7 @@ class WorkerProcess:
         while True:
             has_ended, is_late = self._process.poll() is not None, time.perf_counter() > deadline
             with suppress(Empty):
-                return self._replies.get(timeout=_GLANCE_SECONDS)
+                return self._replies.get(timeout=_POLL_SECONDS)
             self._memory.sample()
             if has_ended:
                 raise EOFError

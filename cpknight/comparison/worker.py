@@ -113,7 +113,7 @@ def _carry_out(job: Job, reply: Callable[[Outcome], None], nowhere: int) -> Outc
     started = time.perf_counter()
     try:
         result = solve(problem, strategy, time_limit=run.time_limit, seed=run.seed, workers=run.workers)
-        if not isinstance(problem, Problem):  # A model's rules are the question, not a change to it.
+        if not isinstance(problem, Problem):  # A model's rules are its task, not a change to one.
             result = replace(result, customised=False)
         return {"seconds": time.perf_counter() - started} | _answer(result)
     except BaseException as error:

@@ -18,6 +18,7 @@ class Incumbent(Generic[A]):
     bound: float = -math.inf
     best: Found[A] | None = None
     cost: float = math.inf
+    improvements: int = 0  # How many solutions have been the best in turn.
     method: str | None = None  # What found the solution or, once that is proved best, what proved it.
 
     @property
@@ -29,6 +30,7 @@ class Incumbent(Generic[A]):
         assert found.cost is not None
         if found.cost < self.cost:
             self.best, self.cost, self.method = found, found.cost, found.method
+            self.improvements += 1
             self.bound = self.cost if found.is_best else min(self.bound, self.cost)
             self.on_change()
         elif found.is_best:

@@ -135,11 +135,11 @@ def _nauty(colours: list[int], edges: list[list[int]]) -> Any:
         from canonaut import raw
 
         return raw.canonize(len(colours), pairs, colors=colours, generators=True).generators
-    question = pickle.dumps((sys.path, len(colours), pairs, colours))
+    request = pickle.dumps((sys.path, len(colours), pairs, colours))
     timeout = None if math.isinf(seconds_left()) else min(seconds_left(), 1e6)
     try:
         command = [sys.executable, "-I", "-c", _NAUTY_APART]
-        answer = subprocess.run(command, input=question, capture_output=True, timeout=timeout, check=True)
+        answer = subprocess.run(command, input=request, capture_output=True, timeout=timeout, check=True)
     except subprocess.TimeoutExpired:
         raise clock_in_force().out_of_time() from None
     return pickle.loads(answer.stdout)

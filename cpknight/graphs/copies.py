@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 
-from cpknight.boards import Board, Node
 from cpknight.core.clock import paced
 from cpknight.core.errors import InputError, quote
 from cpknight.core.garbage import collector_paused
 from cpknight.core.limits import MAX_EDGES, MAX_NODES, check_limit
 from cpknight.core.numbers import exact_sum
 from cpknight.graphs.distances import MAX_WEIGHT, Distances
+from cpknight.graphs.network import Node
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -44,7 +44,7 @@ def own_graph(graph: Any, weight: str | None = None, *, allow_negative: bool = T
 
 def _copy_edges(graph: nx.Graph, copy: nx.Graph, weight: str | None, allow_negative: bool) -> None:
     """In one pass, straight into networkx's dicts, as copying a large graph can cost more than solving."""
-    forward, backward = copy._adj, copy._pred if copy.is_directed() else copy._adj
+    forward, backward = _rows(copy)
     least = -MAX_WEIGHT if allow_negative else 0
     for u, row in paced(graph.adjacency()):
         own_row, itself = forward[u], {u}
@@ -55,6 +55,12 @@ def _copy_edges(graph: nx.Graph, copy: nx.Graph, weight: str | None, allow_negat
             if weight is not None and not (type(value) in (int, float) and least <= value <= MAX_WEIGHT):
                 data = {**data, weight: _weight(u, v, data, weight, allow_negative)}
             own_row[v] = backward[v][u] = _ReadOnly(data)
+
+
+def _rows(graph: nx.Graph) -> tuple[dict[Node, Any], dict[Node, Any]]:
+    """For each node, networkx's own dict of its successors, and that of its predecessors."""
+    forward = dict(graph.adjacency())
+    return forward, dict(graph.reverse(copy=False).adjacency()) if graph.is_directed() else forward
 
 
 def _copy_lightest_edges(
@@ -77,7 +83,7 @@ def own_weight(weight: Any) -> str | None:
 
 
 def _advice(not_a_graph: Any) -> str:
-    if isinstance(not_a_graph, Board):
+    if callable(getattr(not_a_graph, "graph", None)):
         return "; board.graph() gives a board's"
     if isinstance(not_a_graph, str | PathLike):
         return "; HamiltonianCycle.from_file and read_graph read a file"
@@ -90,8 +96,8 @@ def frozen(graph: nx.Graph) -> nx.Graph:
     """The same simple graph, now read-only. networkx's own freezing leaves the edges' attributes open."""
     import networkx as nx
 
-    backward = graph._pred if graph.is_directed() else graph._adj
-    for u, row in paced(graph._adj.items()):
+    forward, backward = _rows(graph)
+    for u, row in paced(forward.items()):
         for v, attributes in row.items():
             if not isinstance(attributes, _ReadOnly):
                 row[v] = backward[v][u] = _ReadOnly(attributes)

@@ -38,7 +38,7 @@ class Distances(Network):
     """
 
     is_whole: bool
-    _removed: Ints | None = None
+    removed: Ints | None = None  # Each arc as its tail times the size, plus its head.
 
     def __init__(self, size: int, labels: Iterable[Node] | None) -> None:
         if size == 0:
@@ -52,9 +52,9 @@ class Distances(Network):
         """The distances between numbered nodes, in arrays that broadcast. No node has a move to itself."""
         tails, heads = np.asarray(tails, dtype=np.int64), np.asarray(heads, dtype=np.int64)
         distances = self._between(tails, heads)
-        if self._removed is None:
+        if self.removed is None:
             return distances
-        return np.where(np.isin(tails * len(self) + heads, self._removed), np.inf, distances)
+        return np.where(np.isin(tails * len(self) + heads, self.removed), np.inf, distances)
 
     @abstractmethod
     def _between(self, tails: Ints, heads: Ints) -> Floats: ...
@@ -62,7 +62,7 @@ class Distances(Network):
     def without(self, edges: Ints) -> Self:
         """A view for searches, in which these pairs of numbered nodes are no moves."""
         view, arcs = copy.copy(self), edges if self.directed else np.vstack([edges, edges[:, ::-1]])
-        view._removed = arcs[:, 0].astype(np.int64) * len(self) + arcs[:, 1]
+        view.removed = arcs[:, 0].astype(np.int64) * len(self) + arcs[:, 1]
         return view
 
     def nearest(self, tails: Ints, heads: Ints, count: int) -> Ints:

@@ -46,6 +46,8 @@ def rotation_steps(graph: Adjacency, pairs: Ints, seed: int) -> Steps[Ints]:
         [numbers[other] for other in graph.neighbours(way_out) if other != way_in]
         for way_in, way_out in pairs.tolist()
     ]
+    if not all(successors):  # A dead end.
+        raise GaveUp
     uniform = random.Random(seed).random
     for restart in count():
         with suppress(GaveUp):

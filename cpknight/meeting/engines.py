@@ -82,8 +82,7 @@ class Everywhere(OptimaEngine):
         if (board := problem.board) is not None and not _can_list_all(problem, board):
             raise TooLarge(
                 f"no best point is certain near the starts, and the {board.description} "
-                "is too large to search "
-                f"whole: the limits are {MAX_CELLS:,} cells and {MAX_MOVES:,} moves"
+                f"is too large to search whole: the limits are {MAX_CELLS:,} cells and {MAX_MOVES:,} moves"
             )
         return search_everywhere(problem)
 

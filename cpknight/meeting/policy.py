@@ -13,10 +13,7 @@ from cpknight.meeting.base import MeetingProblem
 from cpknight.meeting.baselines import bfs, joint_bfs
 from cpknight.meeting.engines import Dijkstra, Everywhere, NearTheStarts
 from cpknight.meeting.gathering import Gathering
-from cpknight.solving.model_engines import (
-    WHOLE_MODEL,
-    WholeModel,
-)
+from cpknight.solving.model_engines import WHOLE_MODEL, WholeModel
 from cpknight.solving.policy import CountFixed, InTurn, Policy
 
 SEARCHES = (Dijkstra(), NearTheStarts(), Everywhere())

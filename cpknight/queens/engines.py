@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from itertools import islice
 from typing import TYPE_CHECKING, Any, cast
 
 from cpknight.core.clock import paced
 from cpknight.core.errors import InputError
 from cpknight.core.incumbent import Incumbent
 from cpknight.core.outcomes import Found, GaveUp, Outcome, Refuted
+from cpknight.core.race import Steps
 from cpknight.queens import tiny
 from cpknight.queens.base import QueensProblem
 from cpknight.queens.check import lines_by_direction
@@ -35,8 +37,18 @@ class PackingEngine(OneStep[Packing, Placement]):
         """A hint with few pieces is no reason to pass over a method that places many."""
         return not incumbent.is_proved
 
+    def run(self, packing: Packing, search: Search[Placement]) -> Steps[Outcome[Placement]]:
+        """The methods rely on the necessary conditions, such as that the placed pieces are at peace."""
+        if search.shared(_obstacles, packing):
+            raise GaveUp
+        return super().run(packing, search)
 
-class Inspection(PackingEngine):
+
+def _obstacles(packing: Packing, search: Search[Placement]) -> list[Refuted]:
+    return list(islice(obstacles(packing.problem), 1))
+
+
+class Inspection(OneStep[Packing, Placement]):
     """Necessary conditions, and a bound on the most pieces."""
 
     name = "inspection"
@@ -44,10 +56,14 @@ class Inspection(PackingEngine):
     def fit(self, packing: Packing) -> Fit:
         return Fit.RELAXED
 
+    def is_needed(self, incumbent: Incumbent[Placement]) -> bool:
+        return not incumbent.is_proved
+
     def attempt(self, packing: Packing, search: Search[Placement]) -> Outcome[Placement]:
-        for obstacle in obstacles(problem := packing.problem):
+        for obstacle in search.shared(_obstacles, packing):
             return obstacle
         if packing.seeks_most:
+            problem = packing.problem
             most = min((lines for _, lines in lines_by_direction(problem)), default=problem.size)
             search.incumbent.raise_bound(-most, self.name)
         raise GaveUp

@@ -41,24 +41,24 @@ def twisted_band(rows, columns):
 
 def mixed(rows, columns, seed):
     """Squares, some cut into triangles, and some given a fifth or sixth corner in the middle of a side."""
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     has_middle, tiles = {}, []
     for a, b, c, d in squares(rows, columns):
-        for tile in chance.choice([[[a, b, c, d]], [[a, b, c, d]], [[a, b, c], [a, c, d]]]):
+        for tile in rng.choice([[[a, b, c, d]], [[a, b, c, d]], [[a, b, c], [a, c, d]]]):
             corners = []
             for p, q in zip(tile, tile[1:] + tile[:1], strict=True):
                 middle = (p[0] + q[0]) / 2, (p[1] + q[1]) / 2
-                corners += [p, middle] if has_middle.setdefault(middle, chance.random() < 0.15) else [p]
+                corners += [p, middle] if has_middle.setdefault(middle, rng.random() < 0.15) else [p]
             tiles.append(corners)
     return tiles
 
 
 def jumbled(tiles, seed=0, noise=0.0):
     """The same tiles, each listed from any corner and in either sense."""
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     listed = []
     for tile in tiles:
-        first = chance.randrange(len(tile))
-        corners = (tile[first:] + tile[:first])[:: chance.choice([1, -1])]
-        listed.append([tuple(x + chance.uniform(-noise, noise) for x in corner) for corner in corners])
+        first = rng.randrange(len(tile))
+        corners = (tile[first:] + tile[:first])[:: rng.choice([1, -1])]
+        listed.append([tuple(x + rng.uniform(-noise, noise) for x in corner) for corner in corners])
     return listed

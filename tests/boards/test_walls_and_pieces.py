@@ -22,9 +22,9 @@ def arcs(board, piece):
 
 
 def broken(board, seed, holes=2, walls=6):
-    chance = random.Random(seed)
-    board = board.without(chance.sample(list(board), holes))
-    return board.with_walls(chance.sample(list(board.graph(ck.KING).edges), walls))
+    rng = random.Random(seed)
+    board = board.without(rng.sample(list(board), holes))
+    return board.with_walls(rng.sample(list(board.graph(ck.KING).edges), walls))
 
 
 @pytest.mark.parametrize("seed", range(8))

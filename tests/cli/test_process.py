@@ -33,6 +33,14 @@ def test_help_and_baselines_leave_the_heavy_libraries_unloaded():
     assert subprocess.check_output([sys.executable, "-c", program], text=True).endswith("\n[]\n")
 
 
+def test_help_loads_no_library_for_graphs():
+    program = (
+        "import sys; from cpknight.cli import main; main(['--help']); "
+        "print(sorted({'networkx', 'pysat', 'scipy'} & set(sys.modules)))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).endswith("\n[]\n")
+
+
 def test_an_ascii_terminal_gets_the_answer():
     command = [*COMMAND, "queens", "mobius:1x1", "--strategy", "backtracking"]
     assert rb"M\xf6bius" in subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "ascii"})

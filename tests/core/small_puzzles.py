@@ -56,27 +56,27 @@ def placements(problem):
 
 def random_tour_problem(seed):
     """Most rules are taken from a real path, so that they often hold together."""
-    chance = random.Random(seed)
-    board, piece = chance.choice(TOURED)
-    path, closed = chance.choice(_paths(board, piece)), chance.random() < 0.5
-    steps = sorted(chance.sample(range(len(path)), 3))
+    rng = random.Random(seed)
+    board, piece = rng.choice(TOURED)
+    path, closed = rng.choice(_paths(board, piece)), rng.random() < 0.5
+    steps = sorted(rng.sample(range(len(path)), 3))
     candidates = {
         "start": path[0],
         "end": path[-1],
-        "required": [chance.choice(Tour(path).moves())],
-        "forbidden": [chance.choice(list(board.graph(piece).edges))],
+        "required": [rng.choice(Tour(path).moves())],
+        "forbidden": [rng.choice(list(board.graph(piece).edges))],
         "clues": {path[steps[1]]: steps[1] + 1},
         "order": [path[step] for step in steps],
-        "symmetry": chance.choice(["half-turn", "half-turn", "quarter-turn"]),
+        "symmetry": rng.choice(["half-turn", "half-turn", "quarter-turn"]),
     }
-    rules = {name: rule for name, rule in candidates.items() if chance.random() < 0.25}
+    rules = {name: rule for name, rule in candidates.items() if rng.random() < 0.25}
     with suppress(InputError):
         return KnightTour(board, piece=piece, closed=closed, **rules)
-    return random_tour_problem(chance.random())
+    return random_tour_problem(rng.random())
 
 
 def random_queens_problem(seed):
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     boards = [
         Board.rectangle(4),
         Board.rectangle(3, 5),
@@ -84,12 +84,12 @@ def random_queens_problem(seed):
         Board.klein(3, 4),
         Board.hexagon(2),
     ]
-    board = chance.choice([*boards, Board.box(2, 2, 3), Board.rectangle(4).without(["b2", "c3"])])
-    placed, blocked = chance.sample(list(board), 2)
+    board = rng.choice([*boards, Board.box(2, 2, 3), Board.rectangle(4).without(["b2", "c3"])])
+    placed, blocked = rng.sample(list(board), 2)
     return Queens(
         board,
-        piece=chance.choice([QUEEN, ROOK, BISHOP, KING, KNIGHT]),
-        number=chance.randint(1, 4),
-        placed=[placed] * (chance.random() < 0.3),
-        blocked=[blocked] * (chance.random() < 0.3),
+        piece=rng.choice([QUEEN, ROOK, BISHOP, KING, KNIGHT]),
+        number=rng.randint(1, 4),
+        placed=[placed] * (rng.random() < 0.3),
+        blocked=[blocked] * (rng.random() < 0.3),
     )

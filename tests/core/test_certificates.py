@@ -11,11 +11,11 @@ from tests import brute_force, random_problems
 KINDS = ["ends", "unreachable", "degree", "colours", "separator", "prices", "prices", "prices"]
 
 
-def random_certificate(chance, problem):
-    kind = chance.choice(KINDS)
-    count = 2 if kind in ("ends", "unreachable") else chance.randint(0, problem.size)
-    nodes = chance.sample(list(problem.graph), min(count, problem.size))
-    leaving, entering = ([chance.randint(-2, 2) for _ in nodes] for _ in range(2))
+def random_certificate(rng, problem):
+    kind = rng.choice(KINDS)
+    count = 2 if kind in ("ends", "unreachable") else rng.randint(0, problem.size)
+    nodes = rng.sample(list(problem.graph), min(count, problem.size))
+    leaving, entering = ([rng.randint(-2, 2) for _ in nodes] for _ in range(2))
     return {
         "kind": kind,
         "nodes": nodes,
@@ -27,10 +27,10 @@ def random_certificate(chance, problem):
 def test_random_certificates_pass_only_where_there_is_no_tour():
     passed = set()
     for seed in range(400):
-        chance = random.Random(seed)
-        problem = random_problems.graph_tour(chance, random_problems.graph(chance, 6))
+        rng = random.Random(seed)
+        problem = random_problems.graph_tour(rng, random_problems.graph(rng, 6))
         has_tour = bool(brute_force.tours(problem))
-        for certificate in (random_certificate(chance, problem) for _ in range(25)):
+        for certificate in (random_certificate(rng, problem) for _ in range(25)):
             if problem.accepts(certificate):
                 assert not has_tour, (seed, certificate)
                 passed.add(certificate["kind"])

@@ -121,11 +121,11 @@ def test_a_wrong_solution_is_refused(problem, solution, message):
 
 def test_placements_are_accepted_exactly_when_brute_force_lists_them():
     for seed in range(100):
-        chance = random.Random(seed)
-        problem = random_problems.queens(chance, numbers=(2, 3))
+        rng = random.Random(seed)
+        problem = random_problems.queens(rng, numbers=(2, 3))
         right = brute_force.placements(problem)
         for _ in range(10):
-            cells = chance.sample(list(problem.board), min(problem.number, problem.size))
+            cells = rng.sample(list(problem.board), min(problem.number, problem.size))
             assert problem.accepts(Placement(cells)) == (frozenset(cells) in right)
 
 

@@ -30,12 +30,12 @@ def refuted(problem, kind, **entries):
 
 def walk(problem, seed=0):
     """Warnsdorff's rule, until it is stuck."""
-    network, chance = problem.network, random.Random(seed)
+    network, rng = problem.network, random.Random(seed)
     neighbours = network.adjacency.lists()
     path = [0 if problem.start is None else network.index(problem.start)]
     seen = set(path)
     while options := [node for node in neighbours[path[-1]] if node not in seen]:
-        path.append(min(options, key=lambda node: (len(set(neighbours[node]) - seen), chance.random())))
+        path.append(min(options, key=lambda node: (len(set(neighbours[node]) - seen), rng.random())))
         seen.add(path[-1])
     return path
 

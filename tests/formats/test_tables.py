@@ -115,11 +115,11 @@ def test_one_triangle_gives_the_whole_table(size, separator, write):
 @pytest.mark.parametrize("separator", [",", ";", "\t", " "])
 def test_points_are_read_or_asked_about(separator, write):
     """Whole numbers without names or a header may be edges, so those are never taken for points."""
-    chance = random.Random(0)
+    rng = random.Random(0)
     for size, digits, name, header in product(
         (3, 4, 7), (None, 1), ("", "id", "town"), ("", "plain", "comment")
     ):
-        points = [[round(chance.uniform(0, 900), digits) for _ in "xy"] for _ in range(size)]
+        points = [[round(rng.uniform(0, 900), digits) for _ in "xy"] for _ in range(size)]
         nodes = TOWNS[:size] if name == "town" else range(1, size + 1)
         rows = [[node] * bool(name) + point for node, point in zip(nodes, points, strict=True)]
         top = {"": "", "plain": "{}", "comment": "# {}"}[header]

@@ -59,15 +59,15 @@ def classes_by_brute_force(problem, images):
 @pytest.mark.parametrize("seed", range(27))
 def test_every_part_of_a_problem_is_kept(seed):
     """Against all 120 permutations of five nodes."""
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     graph = nx.complete_graph(5, nx.DiGraph if seed % 4 == 3 else nx.Graph)
     nx.set_edge_attributes(graph, 2, "km")
-    first, second, third = chance.sample(list(graph.edges), 3)
+    first, second, third = rng.sample(list(graph.edges), 3)
     graph.edges[second]["km"] = 1
     graph.remove_edge(*first)
     pair = tuple if graph.is_directed() else frozenset
     sparse = nx.star_graph(4) if seed % 2 else nx.cycle_graph(5, type(graph))
-    a, b = chance.sample(range(5), 2)
+    a, b = rng.sample(range(5), 2)
     problem, pinned, sets, moves = [
         (ck.HamiltonianPath(graph, start=a, end=b), [a, b], [], []),
         (ck.HamiltonianCycle(graph, weight="km"), [], [], [second]),

@@ -2,6 +2,7 @@
 
 import random
 from functools import cache
+from itertools import pairwise, product
 
 import networkx as nx
 import numpy as np
@@ -15,6 +16,7 @@ from cpknight.tours.circuit import Circuit
 from cpknight.tours.engines.hard_graphs import ByPieces
 from cpknight.tours.policy import AUTO
 
+PORTS = [0, 2, 8, 9]
 HARD_GRAPHS = next(row for row in AUTO.plans if isinstance(row, ByPieces))
 
 
@@ -75,6 +77,24 @@ def spliced(one, other, rng=None):
     c, d = rng.choice([edge for edge in graph.edges if edge[0] >= len(one)])
     graph.remove_edges_from([(a, b), (c, d)])
     graph.add_edges_from([(a, c), (b, d)])
+    return graph
+
+
+def wired(count, seed, copies=1):
+    """Petersen graphs with two random wires at each port, in copies that a turn maps to each other.
+
+    A chain in each gadget has a length of its own, so the turn is no automorphism of the graph.
+    """
+    rng = random.Random(seed)
+    graph = nx.Graph()
+    for number, gadget in enumerate(product(range(count), range(copies))):
+        for u, v in nx.petersen_graph().edges:
+            length = 1 + number if (u, v) == (3, 4) else 0
+            nx.add_path(graph, [(*gadget, u), *((*gadget, u, v, n) for n in range(length)), (*gadget, v)])
+    ports = rng.sample(list(product(range(count), PORTS)), count * len(PORTS))
+    for (one, u), (other, v) in pairwise([*ports, ports[0]]):
+        turn = rng.randrange(copies)
+        graph.add_edges_from(((one, c, u), (other, (c + turn) % copies, v)) for c in range(copies))
     return graph
 
 

@@ -3,7 +3,7 @@
 import math
 import random
 from collections import Counter
-from itertools import pairwise, product
+from itertools import product
 
 import networkx as nx
 import numpy as np
@@ -27,28 +27,10 @@ from tests.hamilton.graphs import (
     numbered,
     outcome_of,
     small_graph,
+    wired,
 )
 
 GADGETS = ByPieces(Gadgets())
-PORTS = [0, 2, 8, 9]
-
-
-def wired(count, seed, copies=1):
-    """Petersen graphs with two random wires at each port, in copies that a turn maps to each other.
-
-    A chain in each gadget has a length of its own, so the turn is no automorphism of the graph.
-    """
-    rng = random.Random(seed)
-    graph = nx.Graph()
-    for number, gadget in enumerate(product(range(count), range(copies))):
-        for u, v in nx.petersen_graph().edges:
-            length = 1 + number if (u, v) == (3, 4) else 0
-            nx.add_path(graph, [(*gadget, u), *((*gadget, u, v, n) for n in range(length)), (*gadget, v)])
-    ports = rng.sample(list(product(range(count), PORTS)), count * len(PORTS))
-    for (one, u), (other, v) in pairwise([*ports, ports[0]]):
-        turn = rng.randrange(copies)
-        graph.add_edges_from(((one, c, u), (other, (c + turn) % copies, v)) for c in range(copies))
-    return graph
 
 
 def cubic_gadgets(count, seed):

@@ -67,9 +67,9 @@ def test_a_hole_in_a_huge_board_costs_nothing():
 
 def test_lines_are_counted_right_from_the_holes_alone():
     for seed in range(100):
-        chance = random.Random(seed)
-        whole = Board.rectangle(chance.randint(1, 6), chance.randint(2, 6))
-        board = whole.without(chance.sample(list(whole), chance.randrange(len(whole))))
+        rng = random.Random(seed)
+        whole = Board.rectangle(rng.randint(1, 6), rng.randint(2, 6))
+        board = whole.without(rng.sample(list(whole), rng.randrange(len(whole))))
         for way in [(0, 1), (1, -1), (2, 1)]:
             assert straight_lines(board, way) == sum(board.step(cell, way) is None for cell in board)
 

@@ -50,42 +50,42 @@ def test_a_short_certificate_comes_first_whatever_the_strategy():
     )
 
 
-def random_tour_problem(chance):
+def random_tour_problem(rng):
     def some(items, most):
-        return chance.sample(list(items), min(len(items), chance.choice([0, *range(most + 1)])))
+        return rng.sample(list(items), min(len(items), rng.choice([0, *range(most + 1)])))
 
-    if chance.random() < 0.25:
-        board, piece = ck.Board.rectangle(*chance.choice([(2, 2), (2, 3), (1, 4)])), ck.KING
+    if rng.random() < 0.25:
+        board, piece = ck.Board.rectangle(*rng.choice([(2, 2), (2, 3), (1, 4)])), ck.KING
         graph, kind = board.graph(piece), ck.KnightTour
         turns = ["half-turn", "quarter-turn"][: 1 + (board.shape == (2, 2))]
-        place, keywords = board, {"piece": piece, "closed": chance.random() < 0.5}
-        keywords["symmetry"] = chance.choice(turns)
+        place, keywords = board, {"piece": piece, "closed": rng.random() < 0.5}
+        keywords["symmetry"] = rng.choice(turns)
     else:
-        size, directed = chance.randint(1, 6), chance.random() < 0.4
-        place = graph = nx.gnp_random_graph(size, chance.uniform(0.4, 1), chance, directed)
-        kind = chance.choice([ck.HamiltonianCycle, ck.HamiltonianPath] * 2 + [ck.SimpleCycle, ck.SimplePath])
+        size, directed = rng.randint(1, 6), rng.random() < 0.4
+        place = graph = nx.gnp_random_graph(size, rng.uniform(0.4, 1), rng, directed)
+        kind = rng.choice([ck.HamiltonianCycle, ck.HamiltonianPath] * 2 + [ck.SimpleCycle, ck.SimplePath])
         keywords = {}
     if kind is not ck.SimpleCycle:
-        ends = ["start"] if kind is ck.HamiltonianCycle else chance.sample(["start", "end"], 2)
+        ends = ["start"] if kind is ck.HamiltonianCycle else rng.sample(["start", "end"], 2)
         keywords |= zip(ends, some(graph, 2), strict=False)
     if kind in (ck.SimpleCycle, ck.SimplePath):
         return kind(place, through=some(graph, 4), **keywords)
     keywords |= {"required": some(graph.edges, 2), "forbidden": some(graph.edges, 1)}
     if "start" in keywords or not (kind is ck.HamiltonianCycle or keywords.get("closed")):
-        keywords["clues"] = {node: chance.randint(1, len(graph)) for node in some(graph, 2)}
+        keywords["clues"] = {node: rng.randint(1, len(graph)) for node in some(graph, 2)}
         keywords["order"] = some(graph, 3)
     return kind(place, **keywords)
 
 
-def random_queens_problem(chance):
-    board = chance.choice([ck.Board.rectangle(3, 4), ck.Board.torus(3, 4), ck.Board.mobius(2, 5)])
-    cells = chance.sample(list(board), 5)
+def random_queens_problem(rng):
+    board = rng.choice([ck.Board.rectangle(3, 4), ck.Board.torus(3, 4), ck.Board.mobius(2, 5)])
+    cells = rng.sample(list(board), 5)
     return ck.Queens(
         board.without(cells[:1]),
-        number=chance.randint(2, 5),
-        placed=cells[1 : chance.randint(1, 3)],
+        number=rng.randint(2, 5),
+        placed=cells[1 : rng.randint(1, 3)],
         blocked=cells[3:],
-        piece=chance.choice([ck.QUEEN, ck.ROOK, ck.BISHOP, ck.KING, ck.KNIGHT]),
+        piece=rng.choice([ck.QUEEN, ck.ROOK, ck.BISHOP, ck.KING, ck.KNIGHT]),
     )
 
 

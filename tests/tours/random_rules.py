@@ -41,21 +41,21 @@ def edges_of(walk, closed, graph):
     return frozenset(map(tuple if graph.is_directed() else frozenset, arcs_of(walk, closed)))
 
 
-def keyword_problem(chance):
-    board, piece = chance.choice(PLACES)
-    graph, closed, rules = board.graph(piece), chance.random() < 0.5, {}
-    example = chance.choice(walks(graph, closed) or [list(board)])
-    source = example if chance.random() < 0.7 else chance.sample(example, len(example))
-    if closed or chance.random() < 0.3:
+def keyword_problem(rng):
+    board, piece = rng.choice(PLACES)
+    graph, closed, rules = board.graph(piece), rng.random() < 0.5, {}
+    example = rng.choice(walks(graph, closed) or [list(board)])
+    source = example if rng.random() < 0.7 else rng.sample(example, len(example))
+    if closed or rng.random() < 0.3:
         rules["start"] = example[0]
-    if chance.random() < 0.2:
+    if rng.random() < 0.2:
         rules["end"] = example[-1]
     for keyword in ("required", "forbidden"):
-        rules[keyword] = chance.sample(list(graph.edges), chance.choice([0, 0, 1, 2]))
-    steps = sorted(chance.sample(range(len(source)), 3))
-    rules |= chance.choice(
+        rules[keyword] = rng.sample(list(graph.edges), rng.choice([0, 0, 1, 2]))
+    steps = sorted(rng.sample(range(len(source)), 3))
+    rules |= rng.choice(
         [
-            {"clues": {source[step]: step + 1 for step in steps[: chance.randint(1, 3)]}},
+            {"clues": {source[step]: step + 1 for step in steps[: rng.randint(1, 3)]}},
             {"order": [source[step] for step in steps]},
             {"symmetry": "half-turn"},
             {"symmetry": "quarter-turn" if board.shape[0] == board.shape[1] else "half-turn"},
@@ -85,26 +85,26 @@ def keeps_the_keywords(walk, problem, graph, rules):
     )
 
 
-def tour_problem(chance):
-    board, piece = chance.choice(PLACES)
-    graph, closed = board.graph(piece), chance.random() < 0.6
-    if chance.random() < 0.2:
-        graph = nx.gnp_random_graph(6, 0.6, seed=chance.randrange(1000), directed=True)
-    start = chance.choice([None, next(iter(graph))])
-    if chance.random() < 0.3 and graph.number_of_edges() < 14:
+def tour_problem(rng):
+    board, piece = rng.choice(PLACES)
+    graph, closed = board.graph(piece), rng.random() < 0.6
+    if rng.random() < 0.2:
+        graph = nx.gnp_random_graph(6, 0.6, seed=rng.randrange(1000), directed=True)
+    start = rng.choice([None, next(iter(graph))])
+    if rng.random() < 0.3 and graph.number_of_edges() < 14:
         return ck.SimpleCycle(graph) if closed else ck.SimplePath(graph, start=start)
     return (ck.HamiltonianCycle if closed else ck.HamiltonianPath)(graph, start=start)
 
 
-def add_a_rule(model, chance):
+def add_a_rule(model, rng):
     """Returns the same rule as a test of a walk, and whether it tells the two directions apart."""
     problem, cp = model.problem, model.cp
     graph, kind = (
         problem.graph,
-        chance.choice(["fixed", "sum", "sum", "clause", "helper", "table", "arc", "position"]),
+        rng.choice(["fixed", "sum", "sum", "clause", "helper", "table", "arc", "position"]),
     )
-    pairs = chance.sample(list(graph.edges), min(graph.number_of_edges(), chance.randint(2, 5)))
-    edges, factors = [model.edge(*pair) for pair in pairs], [chance.choice([1, 1, 2, -1, 40]) for _ in pairs]
+    pairs = rng.sample(list(graph.edges), min(graph.number_of_edges(), rng.randint(2, 5)))
+    edges, factors = [model.edge(*pair) for pair in pairs], [rng.choice([1, 1, 2, -1, 40]) for _ in pairs]
 
     def used(walk):
         arcs = arcs_of(walk, problem.closed)
@@ -113,16 +113,16 @@ def add_a_rule(model, chance):
     def total(values):
         return sum(factor * value for factor, value in zip(factors, values, strict=True))
 
-    number = chance.randint(0, 2)
+    number = rng.randint(0, 2)
     if kind == "sum":
-        relation = chance.choice([lambda x: x <= number, lambda x: x >= number, lambda x: x != number])
+        relation = rng.choice([lambda x: x <= number, lambda x: x >= number, lambda x: x != number])
         cp.add(relation(total(edges)))
         return lambda walk: relation(total(used(walk))), False
     if kind == "clause":
         cp.add_bool_or(~edges[0], *edges[1:2])
         return lambda walk: not used(walk)[0] or any(used(walk)[1:2]), False
     if kind == "helper":
-        amount, either = cp.new_int_var(0, chance.choice([5, 500]), "amount"), cp.new_bool_var("either")
+        amount, either = cp.new_int_var(0, rng.choice([5, 500]), "amount"), cp.new_bool_var("either")
         cp.add(amount == sum(edges))
         cp.add_max_equality(either, edges[:2])
         cp.add(amount != number + 1).only_enforce_if(either)
@@ -134,8 +134,8 @@ def add_a_rule(model, chance):
         cp.add(model.arc(*pairs[0]) == number % 2)
         return lambda walk: (pairs[0] in arcs_of(walk, problem.closed)) == number % 2, True
     if kind == "position" and problem.visits_all and (problem.start is not None or not problem.closed):
-        (a, b), step = chance.sample(list(graph), 2), chance.randrange(len(graph))
-        relation = chance.choice([lambda x, y: x == step, lambda x, y: x + number < y])
+        (a, b), step = rng.sample(list(graph), 2), rng.randrange(len(graph))
+        relation = rng.choice([lambda x, y: x == step, lambda x, y: x + number < y])
         cp.add(relation(model.position(a), model.position(b)))
         return lambda walk: relation(walk.index(a), walk.index(b)), True
     cp.add(edges[0] == number % 2)

@@ -13,8 +13,8 @@ from cpknight.hamilton.patching.window import join_in_window, window_around
 
 
 def with_holes(side, pairs):
-    chance, inner = random.Random(side), range(4, side - 5)
-    lights = chance.sample([(row, col) for row in inner for col in inner if (row + col) % 2 == 0], 2 * pairs)
+    rng, inner = random.Random(side), range(4, side - 5)
+    lights = rng.sample([(row, col) for row in inner for col in inner if (row + col) % 2 == 0], 2 * pairs)
     return Board.rectangle(side).without(lights[:pairs] + [(row, col + 1) for row, col in lights[pairs:]])
 
 

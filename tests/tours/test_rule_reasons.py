@@ -43,8 +43,8 @@ def test_the_conflict_is_empty_without_culprits_and_none_with_a_solution():
 
 @pytest.mark.parametrize("seed", range(5))
 def test_no_rule_of_a_conflict_can_be_dropped(seed):
-    chance = random.Random(seed)
-    cells = {str(cell): cell for cell in chance.sample(list(ck.Board.rectangle(6)), 5)}
+    rng = random.Random(seed)
+    cells = {str(cell): cell for cell in rng.sample(list(ck.Board.rectangle(6)), 5)}
 
     def queens(names):
         model = ck.Queens(6).model()

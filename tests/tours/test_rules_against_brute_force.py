@@ -43,10 +43,10 @@ def test_keyword_rules():
 
 
 def check_tour_rules(seed):
-    chance = random.Random(seed)
-    problem = tour_problem(chance)
+    rng = random.Random(seed)
+    problem = tour_problem(rng)
     model, graph, closed = padded(problem.model()), problem.graph, problem.closed
-    tests, directions = zip(*(add_a_rule(model, chance) for _ in range(chance.randint(1, 4))), strict=True)
+    tests, directions = zip(*(add_a_rule(model, rng) for _ in range(rng.randint(1, 4))), strict=True)
     every = walks(graph, closed, may_skip=not problem.visits_all)
     kept = [walk for walk in every if problem.start in (None, walk[0]) and all(test(walk) for test in tests)]
 
@@ -68,14 +68,14 @@ def test_rules_on_a_circuit():
 
 
 def check_queens_rules(seed):
-    chance = random.Random(seed)
-    side = chance.randint(5, 8)
-    model = ck.Queens(side, number=chance.choice([side, side, side - 1, "max"]), blocked=[(1, 1)]).model()
+    rng = random.Random(seed)
+    side = rng.randint(5, 8)
+    model = ck.Queens(side, number=rng.choice([side, side, side - 1, "max"]), blocked=[(1, 1)]).model()
     padded(model)
-    a, b = chance.sample(range(side), 2)
-    model.cp.add(model.column(a) + 2 * model.column(b) == chance.randrange(3 * side))
-    for cell in chance.sample(list(model.problem.board), chance.choice([0, 1, 6])):
-        model.cp.add(model.queen(cell) == (chance.random() < 0.1))
+    a, b = rng.sample(range(side), 2)
+    model.cp.add(model.column(a) + 2 * model.column(b) == rng.randrange(3 * side))
+    for cell in rng.sample(list(model.problem.board), rng.choice([0, 1, 6])):
+        model.cp.add(model.queen(cell) == (rng.random() < 0.1))
     result, whole = ck.solve(model, workers=1), model.solve(workers=1)
     assert (result.status, result.objective) == (whole.status, whole.objective), seed
     if model.problem.number == side and model.count() <= 4:

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import Any
 
+import cpknight as ck
 from cpknight.cli.commands.common import Case, Command, input_name
 from cpknight.cli.commands.rules import add_rule_flags, refuse_beside_longest, with_node_rules
 from cpknight.cli.notation import parse_node
@@ -14,8 +15,6 @@ from cpknight.core.errors import InputError, TimeLimitExceeded
 from cpknight.formats.graphs import GRAPH_FORMATS, readings
 from cpknight.graphs.distances import Distances
 from cpknight.tours.base import TourProblem
-from cpknight.tours.problem import HamiltonianCycle, HamiltonianPath
-from cpknight.tours.simple import LongestCycle, LongestPath
 from cpknight.tours.sources import keywords_for
 
 # Reading may overrun the time limit by this much, as `unknown` with the problem says more than no answer.
@@ -80,7 +79,7 @@ def _problem(graph: Any, arguments: Namespace) -> TourProblem:
     texts = {"start": arguments.start} | ({"end": arguments.end} if arguments.path else {})
     ends = {end: parse_node(graph, text) for end, text in texts.items()}
     if not arguments.longest:
-        kind = HamiltonianPath if arguments.path else HamiltonianCycle
+        kind = ck.HamiltonianPath if arguments.path else ck.HamiltonianCycle
         keywords = keywords_for(graph, cheapest=arguments.cheapest, **ends)
         return kind(graph, **with_node_rules(keywords, graph, arguments))
     refuse_beside_longest(arguments)
@@ -88,7 +87,7 @@ def _problem(graph: Any, arguments: Namespace) -> TourProblem:
         raise InputError("the file has fixed edges, which --longest cannot keep")
     graph = graph.to_networkx() if isinstance(graph, Distances) else graph
     weight = "weight" if any("weight" in data for *_, data in graph.edges(data=True)) else None
-    return (LongestPath if arguments.path else LongestCycle)(graph, weight=weight, **ends)
+    return (ck.LongestPath if arguments.path else ck.LongestCycle)(graph, weight=weight, **ends)
 
 
 COMMAND = Command("visit every node of a graph once", _add_flags, _cases)

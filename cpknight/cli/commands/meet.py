@@ -4,19 +4,11 @@ import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 
+import cpknight as ck
 from cpknight.boards import KNIGHT, Board
-from cpknight.cli.commands.common import (
-    BOARD_HELP,
-    Case,
-    Command,
-    add_board_flags,
-    boards,
-    input_name,
-)
+from cpknight.cli.commands.common import BOARD_HELP, Case, Command, add_board_flags, boards, input_name
 from cpknight.cli.notation import parse_piece, parse_squares
 from cpknight.core.errors import InputError, quote
-from cpknight.meeting.files import read_meetings
-from cpknight.meeting.problem import Meeting
 
 
 def _add_flags(command: ArgumentParser, several: bool) -> None:
@@ -40,7 +32,7 @@ def _cases(arguments: Namespace) -> Iterator[Case]:
     piece = pieces if len(pieces) > 1 else pieces[0]
     for place, board in boards(arguments.board or ["8"], arguments):
         for label, starts in _starts(arguments, board):
-            problem = Meeting(board, starts, piece=piece, objective=arguments.objective)
+            problem = ck.Meeting(board, starts, piece=piece, objective=arguments.objective)
             yield Case(f"{label} on {place}" if arguments.board else label, problem)
 
 
@@ -57,6 +49,8 @@ def _starts(arguments: Namespace, board: Board) -> Iterator[tuple[str, Sequence[
     if squares := parse_squares(words):
         yield " ".join(squares), squares
     for file in files:
+        from cpknight.meeting.files import read_meetings  # It loads the engines.
+
         for number, meeting in enumerate(read_meetings(file, board=board), 1):
             yield f"{input_name(file)}, case {number}", meeting.starts
 

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
+import cpknight as ck
 from cpknight.boards import QUEEN
 from cpknight.cli.commands.common import (
     BOARD_HELP,
@@ -15,7 +16,6 @@ from cpknight.cli.commands.common import (
     one_piece,
 )
 from cpknight.cli.notation import parse_squares
-from cpknight.queens.problem import Queens
 
 _number_or_max = converter(lambda text: "max" if text.lower() == "max" else int(text), "a number or max")
 
@@ -37,7 +37,9 @@ def _cases(arguments: Namespace) -> Iterator[Case]:
     placed, blocked = parse_squares(arguments.placed), parse_squares(arguments.blocked)
     piece = one_piece(arguments, QUEEN)
     for label, board in boards(arguments.inputs, arguments):
-        yield Case(label, Queens(board, number=arguments.number, placed=placed, blocked=blocked, piece=piece))
+        yield Case(
+            label, ck.Queens(board, number=arguments.number, placed=placed, blocked=blocked, piece=piece)
+        )
 
 
 COMMAND = Command("place queens so that none attacks another", _add_flags, _cases)

@@ -4,23 +4,15 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import Any
 
+import cpknight as ck
 from cpknight.boards import KNIGHT, Board
-from cpknight.cli.commands.common import (
-    BOARD_HELP,
-    Case,
-    Command,
-    add_board_flags,
-    boards,
-    one_piece,
-)
+from cpknight.cli.commands.common import BOARD_HELP, Case, Command, add_board_flags, boards, one_piece
 from cpknight.cli.commands.rules import add_rule_flags, refuse_beside_longest, square_moves
 from cpknight.cli.notation import parse_squares
 from cpknight.core.errors import InputError
 from cpknight.core.limits import check_limit
 from cpknight.tours.base import TourProblem
 from cpknight.tours.clue_grid import read_clues
-from cpknight.tours.problem import KnightTour
-from cpknight.tours.simple import LongestCycle, LongestPath
 from cpknight.tours.turns import TURNS
 
 MAX_STARTS = 10_000
@@ -52,13 +44,13 @@ def _cases(arguments: Namespace) -> Iterator[Case]:
         if arguments.clues is not None:
             board, rules["clues"] = read_clues(arguments.clues, board)
         if not arguments.all_starts:
-            yield Case(label, KnightTour(board, start=arguments.start, **rules))
+            yield Case(label, ck.KnightTour(board, start=arguments.start, **rules))
             continue
         check_limit(len(board), MAX_STARTS, "squares to start from", f"the {board.description}")
         end = None if arguments.end is None else board.cell(arguments.end)
         for cell in board:
             if cell != end or len(board) == 1:
-                yield Case(f"{label} from {board.name(cell)}", KnightTour(board, start=cell, **rules))
+                yield Case(f"{label} from {board.name(cell)}", ck.KnightTour(board, start=cell, **rules))
 
 
 def _rules(arguments: Namespace) -> dict[str, Any]:
@@ -74,10 +66,10 @@ def _longest(board: Board, arguments: Namespace, ends: dict[str, Any]) -> TourPr
     if arguments.all_starts:
         raise InputError("--all-starts looks for whole tours, so it cannot go with --longest")
     if not arguments.closed:
-        return LongestPath(board, start=arguments.start, **ends)
+        return ck.LongestPath(board, start=arguments.start, **ends)
     if arguments.end is not None:
         raise InputError(f"a longest cycle ends where it starts, so it cannot have --end {arguments.end}")
-    return LongestCycle(board, start=arguments.start, piece=ends["piece"])
+    return ck.LongestCycle(board, start=arguments.start, piece=ends["piece"])
 
 
 COMMAND = Command("visit every square of a board once", _add_flags, _cases)

@@ -16,7 +16,6 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from cpknight.graphs.adjacency import Ints
 from cpknight.graphs.metrics import Floats
@@ -59,6 +58,8 @@ class Duals:
         entering = np.zeros(len(trip)) if trip.directed else leaving
         if trip.has_depot:
             entering[trip.size] = -leaving.max()
+        from scipy.sparse import csr_array
+
         return cls(trip, leaving, entering, csr_array((len(trip), 0)), np.empty(0))
 
     @property

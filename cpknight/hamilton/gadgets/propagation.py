@@ -11,7 +11,6 @@ from collections.abc import Iterable
 from itertools import combinations
 from typing import TypeAlias
 
-import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
@@ -76,6 +75,8 @@ def _disjoint_groups(equations: list[tuple[Literal, ...]]) -> Iterable[list[tupl
     for number, literals in enumerate(equations):
         for variable in {literal >> 1 for literal in literals}:
             users[variable].append(number)
+    import networkx as nx
+
     clashes = nx.empty_graph(len(equations))
     clashes.add_edges_from(pair for numbers in paced(users.values()) for pair in combinations(numbers, 2))
     groups = defaultdict(list)

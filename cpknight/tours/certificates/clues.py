@@ -17,10 +17,7 @@ from cpknight.refutation.certificates import Certificate, entry, from_plain
 from cpknight.tours.base import TourProblem
 from cpknight.tours.certificates.obstacle import Obstacle, briefly
 from cpknight.tours.circuit import Circuit
-from cpknight.tours.pictures.marks import (
-    mark_colours,
-    named,
-)
+from cpknight.tours.pictures.marks import mark_colours, named
 from cpknight.tours.rules import AtStep
 
 Clue = tuple[int, int]  # A node's number, and its step from 1, as in print.

@@ -16,12 +16,7 @@ from cpknight.refutation.certificates import Certificate, entry, numbered_nodes
 from cpknight.tours.base import TourProblem
 from cpknight.tours.certificates.obstacle import Obstacle, argues_as_cycle, briefly
 from cpknight.tours.circuit import Circuit
-from cpknight.tours.pictures.marks import (
-    mark_groups,
-    mark_moves,
-    named,
-    subject_of,
-)
+from cpknight.tours.pictures.marks import mark_groups, mark_moves, named, subject_of
 
 # Small enough that no sum of prices overflows.
 MAX_PRICE = 2**32

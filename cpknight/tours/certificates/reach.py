@@ -15,12 +15,7 @@ from cpknight.graphs.adjacency import Bools, Ints
 from cpknight.tours.base import TourProblem
 from cpknight.tours.certificates.obstacle import Obstacle, briefly
 from cpknight.tours.circuit import Circuit
-from cpknight.tours.pictures.marks import (
-    mark_moves,
-    named,
-    subject_of,
-    touching,
-)
+from cpknight.tours.pictures.marks import mark_moves, named, subject_of, touching
 
 
 class Ends(Obstacle):

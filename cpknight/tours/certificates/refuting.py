@@ -12,11 +12,7 @@ from cpknight.core.options import Options
 from cpknight.core.outcomes import Refuted
 from cpknight.graphs.adjacency import Adjacency, Bools
 from cpknight.hamilton.sat import SatSolver, holds
-from cpknight.refutation.search import (
-    prove_unsatisfiable,
-    proved_by,
-    solve_within_limit,
-)
+from cpknight.refutation.search import prove_unsatisfiable, proved_by, solve_within_limit
 from cpknight.tours.base import TourProblem
 from cpknight.tours.certificates.formula import TourFormula
 from cpknight.tours.certificates.obstacle import plain_nodes

@@ -16,10 +16,7 @@ from cpknight.refutation.certificates import Certificate
 from cpknight.tours.base import TourProblem
 from cpknight.tours.certificates.obstacle import Obstacle
 from cpknight.tours.circuit import Circuit
-from cpknight.tours.pictures.marks import (
-    mark_colours,
-    named,
-)
+from cpknight.tours.pictures.marks import mark_colours, named
 
 
 class _Turn(NamedTuple):

@@ -16,14 +16,7 @@ from cpknight.solving.search import Search
 from cpknight.tours.circuit import Circuit
 from cpknight.tours.engines.base import TourEngine, is_hamiltonian
 from cpknight.tours.engines.quick import WORK_PER_ATTEMPT, WORK_PER_NODE, quick_tour
-from cpknight.tours.rules import (
-    MOVE_RULES,
-    Arc,
-    AtStep,
-    BoundedSum,
-    Invariant,
-    StepRule,
-)
+from cpknight.tours.rules import MOVE_RULES, Arc, AtStep, BoundedSum, Invariant, StepRule
 
 SHORT_GAP = 8
 ROUTES_TO_TRY = 50

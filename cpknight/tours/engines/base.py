@@ -7,10 +7,7 @@ from typing import ClassVar
 from cpknight.graphs.adjacency import Ints
 from cpknight.solving.engine import Engine, Fit, OneStep
 from cpknight.tours.circuit import Circuit
-from cpknight.tours.rules import (
-    MOVE_RULES,
-    Rule,
-)
+from cpknight.tours.rules import MOVE_RULES, Rule
 
 
 class TourEngine(Engine[Circuit, Ints]):

@@ -27,7 +27,7 @@ PATIENCE_PER_NODE = 0.002
 EDGES_PER_SECOND = 2_500
 # Past this the model takes gigabytes, and would never finish.
 MOST_EDGES = 500_000
-# A search for any tour at all lists every move, so past this many the library first tries to mend its own.
+# A search for any tour at all lists every move, so past this many the library first tries to repair its own.
 MOST_MOVES_TO_LIST = 4_000_000
 
 
@@ -39,7 +39,7 @@ class _Progress:
         from cpknight.hamilton.best.local_search import LocalSearch
         from cpknight.hamilton.best.relaxation import Relaxation
 
-        self.incumbent, self.first = search.shared(trip_incumbent, circuit), search.incumbent.best
+        self.incumbent = search.shared(trip_incumbent, circuit)
         self.local_search = LocalSearch(self.incumbent, self.incumbent.cycle, search.options)
         self.relaxation = Relaxation(self.incumbent, self.incumbent.cycle)
 
@@ -138,12 +138,12 @@ class RepeatableChoice(CheapestEngine, TourStep):
     name = "cuts"
 
     def is_needed(self, incumbent: Incumbent[Ints]) -> bool:
-        return incumbent.best is not None and incumbent.is_proved
+        return incumbent.is_proved and incumbent.improvements > 1  # The first tour is no matter of luck.
 
     def attempt(self, circuit: Circuit, search: Search[Ints]) -> Outcome[Ints]:
-        progress = search.shared(_Progress, circuit)
-        if search.options.workers != 1 or search.incumbent.best is progress.first:
+        if search.options.workers != 1:
             raise GaveUp
+        progress = search.shared(_Progress, circuit)
         while not progress.relaxation.is_finished:
             progress.relaxation.step()
         afresh, duals = TripIncumbent(progress.incumbent.trip), progress.relaxation.duals

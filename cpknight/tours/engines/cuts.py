@@ -16,13 +16,7 @@ from cpknight.solving.search import Search
 from cpknight.tours.circuit import Circuit
 from cpknight.tours.engines.base import TourEngine
 from cpknight.tours.engines.translation import Translation
-from cpknight.tours.rules import (
-    MOVE_RULES,
-    Cardinality,
-    Invariant,
-    Opaque,
-    Through,
-)
+from cpknight.tours.rules import MOVE_RULES, Cardinality, Invariant, Opaque, Through
 
 WORK_TO_STATE = 1e-5  # For each rule.
 

@@ -19,9 +19,7 @@ from cpknight.tours.certificates.separator import Colours
 from cpknight.tours.certificates.symmetry import Symmetry
 from cpknight.tours.circuit import Circuit
 from cpknight.tours.engines.base import TourStep
-from cpknight.tours.rules import (
-    AtStep,
-)
+from cpknight.tours.rules import AtStep
 
 MOST_SEARCHED = 5_000_000  # Nodes in all, as each pair of clues takes a breadth-first search.
 

@@ -12,9 +12,7 @@ from cpknight.tours.circuit import Circuit, Weights, commoner_colour
 from cpknight.tours.engines.base import TourStep
 from cpknight.tours.engines.quick import quick_tour
 from cpknight.tours.engines.round_trip import TripEngine, is_longest, trip_incumbent
-from cpknight.tours.rules import (
-    Forbidden,
-)
+from cpknight.tours.rules import Forbidden
 
 # Subtour cuts that have not settled a graph in this many rounds seldom do, and the circuit model takes over.
 MOST_ROUNDS = 50
@@ -78,6 +76,9 @@ class EdgeCuts(LongestEngine):
 
     def attempt(self, circuit: Circuit, search: Search[Ints]) -> Outcome[Ints]:
         incumbent = search.shared(trip_incumbent, circuit)
+        if not circuit.closed:
+            # The model lacks the path that makes no move, which is the heaviest if the weights are negative.
+            incumbent.offer(incumbent.trip.depot.closed(circuit.must_visit[:1] or [0]), self.name)
         if len(incumbent.trip.all_edges) <= MOST_EDGES:
             from cpknight.hamilton.best.edge_model import EdgeModel  # CP-SAT is slow to load.
 
@@ -121,7 +122,6 @@ def _deep_branches(circuit: Circuit, part: Ints) -> list[list[int]]:
     if circuit.closed:
         orders = [long_cycle(moves, root, through_root=start is not None)]
     else:
-        # With negative weights, the heaviest path may be one that makes no move.
         orders = [[root if end is None else end], long_path(moves, root, end)]
         if start is None and not circuit.directed and orders[1]:
             # The far end of a long path is a better place to begin than the root, which may be central.

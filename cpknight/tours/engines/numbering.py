@@ -13,12 +13,7 @@ from cpknight.solving.search import Search
 from cpknight.tours.certificates.clues import pinned_steps
 from cpknight.tours.circuit import Circuit
 from cpknight.tours.engines.base import TourEngine, is_hamiltonian
-from cpknight.tours.rules import (
-    MOVE_RULES,
-    AtStep,
-    Before,
-    Invariant,
-)
+from cpknight.tours.rules import MOVE_RULES, AtStep, Before, Invariant
 
 WORK_PER_PLACE = 2e-5  # To state that a node may be at a step.
 WORK_TO_JUDGE = 1e-4  # For each node of a tour.

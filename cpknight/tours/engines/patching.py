@@ -23,10 +23,7 @@ from cpknight.tours.cycle_form import CycleForm
 from cpknight.tours.engines import two_factor_obstacles
 from cpknight.tours.engines.base import TourStep, is_hamiltonian
 from cpknight.tours.engines.inspection import first_of
-from cpknight.tours.rules import (
-    Invariant,
-    StepRule,
-)
+from cpknight.tours.rules import Invariant, StepRule
 
 COVERS = 3
 FIRST_REACH = 60

@@ -20,11 +20,7 @@ from cpknight.tours.circuit import Circuit
 from cpknight.tours.cycle_form import CycleForm
 from cpknight.tours.engines.base import TourEngine, is_hamiltonian
 from cpknight.tours.engines.quick import WORK_PER_NODE, quick_tour
-from cpknight.tours.rules import (
-    MOVE_RULES,
-    Before,
-    Invariant,
-)
+from cpknight.tours.rules import MOVE_RULES, Before, Invariant
 
 # Where only some cycles lift to one tour, about half do. So this many failures suggest that none does.
 ATTEMPTS = 12

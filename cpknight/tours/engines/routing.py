@@ -16,11 +16,7 @@ from cpknight.solving.search import Search
 from cpknight.tours.circuit import Circuit
 from cpknight.tours.engines.base import TourEngine, is_hamiltonian
 from cpknight.tours.engines.quick import WORK_PER_ATTEMPT, WORK_PER_NODE, quick_tour
-from cpknight.tours.rules import (
-    MOVE_RULES,
-    Before,
-    Invariant,
-)
+from cpknight.tours.rules import MOVE_RULES, Before, Invariant
 
 ATTEMPTS = 20
 FEW_NEIGHBOURS = 3  # A route keeps away from a node with no more, which it could leave stranded.

@@ -15,13 +15,7 @@ from cpknight.tours.circuit import Circuit
 from cpknight.tours.engines.base import TourStep
 from cpknight.tours.engines.inspection import obstacles
 from cpknight.tours.engines.patching import Patcher, is_worth_any_tour
-from cpknight.tours.rules import (
-    MOVE_RULES,
-    Cardinality,
-    Forbidden,
-    Invariant,
-    StepRule,
-)
+from cpknight.tours.rules import MOVE_RULES, Cardinality, Forbidden, Invariant, StepRule
 
 STEPS_BETWEEN_TOURS = 50_000
 

@@ -12,15 +12,7 @@ from cpknight.hamilton.ruled_exchange import CycleCover
 from cpknight.hamilton.rules import Count, RuledGraph
 from cpknight.hamilton.sat import Literal
 from cpknight.tours.circuit import Circuit
-from cpknight.tours.rules import (
-    Arc,
-    Cardinality,
-    Forbidden,
-    Invariant,
-    Required,
-    Rule,
-    Through,
-)
+from cpknight.tours.rules import Arc, Cardinality, Forbidden, Invariant, Required, Rule, Through
 
 MOST_CLAUSES = 40_000  # For one rule.
 

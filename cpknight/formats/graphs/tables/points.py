@@ -8,14 +8,7 @@ from cpknight.core.clock import paced
 from cpknight.core.errors import quote
 from cpknight.core.words import plural
 from cpknight.formats.graphs.tables.headers import Axes, coordinate_columns, plain_names
-from cpknight.formats.graphs.tables.table import (
-    SPACE,
-    TOP_ROWS,
-    Row,
-    Table,
-    usual_width,
-    with_index_column,
-)
+from cpknight.formats.graphs.tables.table import SPACE, TOP_ROWS, Row, Table, usual_width, with_index_column
 from cpknight.formats.graphs.values import Label, as_count, is_number, labels, number, warn_of_thousands
 from cpknight.formats.source import Source, has_words
 from cpknight.graphs.points import Points
