@@ -43,6 +43,8 @@ class Strategy:
         return str(getattr(function, "__name__", type(function).__name__))
 
     def settled(self, options: Options) -> Options:
+        if self.params is None and self.workers is None:
+            return options
         params = {**(options.params or {}), **(self.params or {})}
         return replace(options, params=params or None, workers=self.workers or options.workers)
 

@@ -65,6 +65,8 @@ class Options:
         """The running options for a call that takes an `Options`, keywords, or both."""
         if options is not None and not isinstance(options, Options):
             raise InputError(f"{quote(options)} is not an Options; give settings by keyword, as in seed=1")
+        if not keywords:
+            return (options or cls()).running()
         known = [field.name for field in fields(cls) if field.repr]
         if unknown := keywords.keys() - known:
             raise InputError(f"{quote(min(unknown))} is not an option; choose from {', '.join(known)}")
@@ -86,7 +88,8 @@ class Options:
 
     def for_a_part(self) -> Options:
         """For a search of some other problem, in the service of this one."""
-        return replace(self, hint=None, on_solution=None, proof=False)
+        is_plain = self.hint is None and self.on_solution is None and not self.proof
+        return self if is_plain else replace(self, hint=None, on_solution=None, proof=False)
 
     def remaining(self) -> float:
         """The seconds left, which are infinite without a limit."""

@@ -49,9 +49,12 @@ class Result:
     timed_out: bool = False
 
     def __post_init__(self) -> None:
-        if self.status not in list(Status):
-            raise InputError(f"{quote(self.status)} is not a status; use one of {', '.join(Status)}")
-        object.__setattr__(self, "status", Status(self.status))
+        try:
+            object.__setattr__(self, "status", Status(self.status))
+        except ValueError:
+            raise InputError(
+                f"{quote(self.status)} is not a status; use one of {', '.join(Status)}"
+            ) from None
         conflict = tuple(self.conflict or ()) if self.status is Status.INFEASIBLE else None
         object.__setattr__(self, "conflict", conflict)
 

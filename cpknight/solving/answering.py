@@ -26,7 +26,7 @@ def answer_by_policy(task: Task, name: str, policy_for: Callable[[Task], Policy]
 
     def finished(result: Result) -> Result:
         # Only `auto` has several engines to tell apart.
-        return replace(checked(task, result), strategy=(name == "auto" and result.strategy) or name)
+        return checked(task, result, strategy=(name == "auto" and result.strategy) or name)
 
     def search(report: Report | None) -> Result:
         policy = policy_for(task)

@@ -18,8 +18,8 @@ from cpknight.solving.task import Task
 from cpknight.solving.task_search import TaskSearch
 
 
-def checked(task: Task, result: Result) -> Result:
-    """The result, verified by code that did not find it, and with its problem filled in."""
+def checked(task: Task, result: Result, **more: Any) -> Result:
+    """The result, verified by code that did not find it, and with its problem and any `more` filled in."""
     with NO_LIMIT.in_force():  # An answer that comes at the last moment is still checked.
         if result.certificate is not None:
             _verify_certificate(task, result.certificate)
@@ -27,7 +27,7 @@ def checked(task: Task, result: Result) -> Result:
             verify_solution(task, result.solution)
     # A user's problem is its own statement, whatever that adds to a builder.
     is_customised = not isinstance(task.subject, Problem) and task.is_customised
-    return replace(result, problem=task.reported_problem, customised=is_customised)
+    return replace(result, problem=task.reported_problem, customised=is_customised, **more)
 
 
 def verify_solution(task: Task, solution: Any) -> None:

@@ -23,6 +23,8 @@ Verdict: TypeAlias = Refuted | Bounded
 def drive(plan: Plan, search: Search[A]) -> Steps[Verdict]:
     """Raises `GaveUp` when the last engine has left, whether or not there is an incumbent by then."""
     match plan:
+        case InTurn() | Race() if not any(engine.is_needed(search.incumbent) for engine in plan.engines):
+            raise GaveUp
         case InTurn():
             return (yield from _in_turn(plan, search))
         case Race():

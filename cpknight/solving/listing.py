@@ -30,7 +30,7 @@ def results(task: Task, policy: Policy, options: Options) -> Iterator[Result]:
         search = TaskSearch(task, policy, options)
         for _, result in _distinct(task, policy, search):
             best = {} if task.goal is None else {"status": Status.OPTIMAL, "bound": result.objective}
-            yield checked(task, replace(result, seconds=options.clock.elapsed(), **best))  # type: ignore[arg-type]
+            yield checked(task, result, seconds=options.clock.elapsed(), **best)
 
     return options.clock.timing(listed())
 

@@ -17,6 +17,7 @@ class InTurn:
 
     def __init__(self, *plans: Plan) -> None:
         self.plans = plans
+        self.engines = [engine for plan in plans for engine in engines_of(plan)]
 
 
 class Race:
@@ -24,6 +25,7 @@ class Race:
 
     def __init__(self, *plans: Plan) -> None:
         self.plans = plans
+        self.engines = [engine for plan in plans for engine in engines_of(plan)]
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,15 @@ class Repaired:
 
 
 Plan: TypeAlias = Engine[Any, Any] | InTurn | Race | When | Repaired
+
+
+def engines_of(plan: Plan) -> list[Engine[Any, Any]]:
+    if isinstance(plan, InTurn | Race):
+        return plan.engines
+    if isinstance(plan, When):
+        return engines_of(plan.plan)
+    return [plan.engine if isinstance(plan, Repaired) else plan]
+
 
 # How many solutions a symmetry leaves unchanged. It is given as each node's image, or None for the identity.
 CountFixed: TypeAlias = Callable[[Ints | None], int]

@@ -100,8 +100,8 @@ class TaskSearch(Search[Any]):
             stats=self.stats,
         )
 
-    def result_of(self, found: Found[Any]) -> Result:
-        """As far as the solution itself shows."""
+    def result_of(self, found: Found[Any], **more: Any) -> Result:
+        """As far as the solution itself shows, with any `more` of its fields."""
         with NO_LIMIT.in_force():  # An answer that comes at the last moment still counts.
             solution = self._task.solution(found)
             return Result(
@@ -109,6 +109,7 @@ class TaskSearch(Search[Any]):
                 solution=solution,
                 objective=self._task.objective(found, solution),
                 values=self._task.tracked_values(found),
+                **more,
             )
 
     def _result(self, reason: str | None = None, *, timed_out: bool = False) -> Result:
@@ -118,7 +119,7 @@ class TaskSearch(Search[Any]):
             return Result(
                 status=Status.UNKNOWN, reason=reason, partial=partial, stats=self.stats, timed_out=timed_out
             )
-        result = replace(self.result_of(incumbent.best), strategy=incumbent.method, stats=dict(self.stats))
+        result = self.result_of(incumbent.best, strategy=incumbent.method, stats=dict(self.stats))
         if self._task.goal is None:
             return result
         if incumbent.is_proved:

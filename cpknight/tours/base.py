@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 from abc import abstractmethod
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from dataclasses import fields
 from functools import cached_property
 from itertools import pairwise
@@ -89,12 +89,14 @@ class TourProblem(PuzzleProblem):
         return Circuit(graph, self.directed, self.closed, start, end, self.visits_all, tuple(self._rules()))
 
     def _rules(self) -> Iterator[Rule]:
-        def numbers(nodes: Iterable[Any]) -> list[int]:
-            return list(self.all_moves.indices(list(nodes)).tolist())
+        def numbers(nodes: Collection[Any]) -> list[int]:
+            return list(self.all_moves.indices(list(nodes)).tolist()) if nodes else []
 
         for keyword, kind in (("required", Required), ("forbidden", Forbidden)):
             moves = getattr(self, keyword)
-            for move, (u, v) in paced(zip(moves, self.numbered(moves).tolist(), strict=True)):
+            for move, (u, v) in (
+                paced(zip(moves, self.numbered(moves).tolist(), strict=True)) if moves else ()
+            ):
                 yield kind(self.rule_name(keyword, move), (u, v))
         for clue, node in paced(zip(self.clues.items(), numbers(self.clues), strict=True)):
             yield AtStep(self.rule_name("clues", clue), node, clue[1] - 1)

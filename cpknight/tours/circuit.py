@@ -76,7 +76,7 @@ class Circuit:
         is_one_way = self.directed or isinstance(self.moves, Distances)
         return self.moves.without(pairs if is_one_way else np.vstack([pairs, pairs[:, ::-1]]))
 
-    @property
+    @cached_property
     def graph(self) -> Adjacency:
         """The same, listed."""
         return self.allowed.adjacency if isinstance(self.allowed, Distances) else self.allowed

@@ -76,7 +76,9 @@ def _too_few_neighbours(circuit: Circuit) -> Iterator[Obstacle]:
 
 
 def _too_many_required(circuit: Circuit) -> Iterator[Obstacle]:
-    demands, price = np.bincount(circuit.required.ravel(), minlength=1), np.array([-1])
+    if len(circuit.required) < 3:
+        return
+    demands, price = np.bincount(circuit.required.ravel()), np.array([-1])
     if demands.max() > 2 and (guess := Prices(np.array([demands.argmax()]), price, price)).holds(circuit):
         yield guess
 
