@@ -1,5 +1,4 @@
 import itertools
-import json
 import random
 import re
 
@@ -9,8 +8,8 @@ import pytest
 import cpknight as ck
 from cpknight import Board, Piece
 from cpknight.boards.moves import is_directed, move_network, moves_from
-from cpknight.saved.boards import board_from_plain, board_to_plain, piece_from_plain, piece_to_plain
 from tests.boards import shapes
+from tests.files import loaded_problem, saved_problem
 from tests.random_problems import Shifted
 
 HORSE, ELEPHANT = Piece.leaper(1, 2, lame=True), Piece.leaper(2, 2, lame=True)
@@ -53,7 +52,9 @@ def test_moves_among_walls_and_holes_match_their_definitions(seed):
     for piece, moves in expected.items():
         assert arcs(board, piece) == moves, piece
         one_way = any((v, u) not in moves for u, v in moves)
-        assert board.graph(piece).is_directed() == is_directed(board, piece) == one_way
+        assert (
+            board.graph(piece).is_directed() == ck.KnightTour(board, piece=piece).circuit.directed == one_way
+        )
 
 
 def test_moves_are_directed_only_if_one_lacks_its_reverse():
@@ -95,12 +96,12 @@ def test_boards_and_pieces_are_saved_whole(board):
     piece = ck.ROOK | (
         HORSE | Piece.from_offsets([(1, 3, 0)[: len(board.shape)]]) if board.has_frame else ck.KING
     )
-    plain = json.loads(json.dumps([board_to_plain(board, [piece]), piece_to_plain(piece)]))
-    loaded = board_from_plain(plain[0])
-    assert piece_from_plain(plain[1]) == piece
-    assert arcs(loaded, piece) == arcs(board, piece)
-    assert loaded == board or board.has_own_step
-    assert board_to_plain(loaded, [piece]) == plain[0]
+    plain = saved_problem(ck.KnightTour(board, piece=piece))
+    loaded = loaded_problem(plain)
+    assert loaded.piece == piece
+    assert arcs(loaded.board, piece) == arcs(board, piece)
+    assert loaded.board == board or board.has_own_step
+    assert saved_problem(loaded) == plain
 
 
 def test_walls_add_up_and_go_with_their_cells():

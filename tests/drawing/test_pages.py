@@ -8,10 +8,10 @@ import networkx as nx
 import pytest
 
 from cpknight import Board, HamiltonianCycle, KnightTour, Meeting, Queens, Result, Tour, solve
-from cpknight.drawing.replay import replay_page
 from cpknight.tours.pictures.starts import all_starts_page
 from tests.drawing.examples import met, refuted, stuck, toured
 from tests.drawing.test_replay import press, slide, steps_shown
+from tests.files import replay_page
 
 PHONE = (375, 667)
 

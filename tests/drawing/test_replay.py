@@ -7,12 +7,12 @@ import networkx as nx
 import pytest
 
 from cpknight import Board, HamiltonianPath, InputError, KnightTour, Meeting, Options, Queens, Result
-from cpknight.drawing.replay import replay_page
 from cpknight.meeting.baselines import bfs
 from cpknight.queens.baselines import backtracking as queens_backtracking
 from cpknight.tours.baselines import backtracking
 from cpknight.tours.pictures.starts import all_starts_page
 from tests.drawing.examples import MARKUP, met, refuted, toured
+from tests.files import replay_page
 
 
 def press(page, *keys):
@@ -142,5 +142,5 @@ def test_what_is_too_large_or_no_result_is_refused():
         replay_page(Result(status="unknown", problem=Queens(1000)))
     with pytest.raises(InputError, match="441 squares"):
         all_starts_page([Result(status="unknown", problem=KnightTour(21, start="a1"))])
-    with pytest.raises(InputError, match="is not a result"):
+    with pytest.raises(InputError, match=r"item\.html"):
         replay_page(KnightTour(5))

@@ -18,16 +18,17 @@ from cpknight import (
     draw,
 )
 from cpknight.core.problem import Described
-from cpknight.drawing.text import result_text, solution_text
+from cpknight.drawing.text import solution_text
 from cpknight.tours.pictures.starts import all_starts_text
 from tests.drawing.examples import MARKUP, met, solved, toured
+from tests.files import saved
 
 RING = KnightTour(Board.rectangle(3).without(["b2"]), closed=True)
 RING_TOUR = Tour(["a1", "b3", "c1", "a2", "c3", "b1", "a3", "c2"], closed=True)
 
 
-def lines(result, **options):
-    return result_text(result, **options).splitlines()
+def lines(result, *, full=False):
+    return (saved(result, ".txt") if full else str(result)).splitlines()
 
 
 def test_a_tour_is_its_board_with_step_numbers():
@@ -66,7 +67,7 @@ def test_labels_stay_one_word_each_and_cannot_steer_a_terminal():
     labels = ["New York", "", "\x1b[2J", "a\nb"]
     problem = HamiltonianPath(nx.path_graph(labels))
     assert solution_text(problem, Tour(labels)) == r'"New York" "" \x1b[2J a\nb'
-    assert result_text(toured(HamiltonianPath(nx.path_graph([MARKUP, 1]), start=MARKUP))).count("\x1b") == 0
+    assert str(toured(HamiltonianPath(nx.path_graph([MARKUP, 1]), start=MARKUP))).count("\x1b") == 0
 
 
 def test_a_placement_shows_its_piece_and_the_blocked_squares():
@@ -102,7 +103,7 @@ def test_a_model_of_ones_own_has_status_objective_and_values():
 def test_a_large_tour_is_summarised_unless_wanted_in_full():
     board = Board.rectangle(120)
     result = Result(status="feasible", problem=KnightTour(board), solution=Tour(board))
-    assert len(result_text(result)) < 300
+    assert len(str(result)) < 300
     assert "--output FILE.txt" in lines(result)[-1]
     steps = [int(step) for row in lines(result, full=True)[1:-1] for step in row.split()[1:]]
     assert steps == list(range(1, len(board) + 1))
@@ -113,7 +114,7 @@ def test_queens_on_a_huge_frame_are_listed_by_name():
     result = Result(status="feasible", problem=problem, solution=Placement(cells))
     listed = lines(result, full=True)[1].split()
     assert listed[::997] == [problem.name(cell) for cell in cells[::997]]
-    assert len(result_text(result)) < 300
+    assert len(str(result)) < 300
 
 
 def test_all_starts_tells_success_from_proof_from_progress():
@@ -143,7 +144,7 @@ def test_all_starts_refuses_results_that_are_not_starts_on_one_board(problems, c
 
 def test_a_conflict_is_named_once():
     for reason in (None, 'the rules "a" and "b" cannot hold together'):
-        text = result_text(Result(status="infeasible", conflict=("a", "b"), reason=reason))
+        text = str(Result(status="infeasible", conflict=("a", "b"), reason=reason))
         assert (text.count('"a"'), text.count('"b"')) == (1, 1)
 
 

@@ -9,10 +9,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from cpknight import InputError, InvalidSolution, read_graphs
+from cpknight import InputError, InvalidSolution, load, read_graphs
 from cpknight.core import limits
 from cpknight.formats.graphs import GRAPH_FORMATS
-from cpknight.saved.results import load_result
 from tests.formats.samples import FILES, GRAPHS
 from tests.formats.test_results import FORMAT_1
 
@@ -125,14 +124,14 @@ def test_a_damaged_input_file(name, write, data):
 @seeded
 @given(data=st.data())
 def test_a_damaged_result(file, write, data):
-    attempt(load_result, write(data.draw(damaged_bytes(file.read_text()))))
+    attempt(load, write(data.draw(damaged_bytes(file.read_text()))))
     plain = json.loads(file.read_text())
     container, key = data.draw(st.sampled_from(list(slots(plain))))
     if data.draw(st.booleans()):
         del container[key]
     else:
         container[key] = data.draw(JSON_VALUES)
-    result = attempt(load_result, write(json.dumps(plain)))
+    result = attempt(load, write(json.dumps(plain)))
     if result is not None and result.problem is not None:
         with suppress(InvalidSolution):
             result.problem.verify(result.solution or result.certificate)

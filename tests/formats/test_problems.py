@@ -7,6 +7,7 @@ import pickle
 import subprocess
 import sys
 from enum import IntEnum
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -33,7 +34,7 @@ from cpknight import (
 )
 from cpknight.boards.lines import lines_of_attack
 from cpknight.core import limits
-from cpknight.saved.problems import problem_from_plain, problem_to_plain
+from tests.files import loaded_problem, saved_problem
 
 
 class Helix(Board):
@@ -49,11 +50,11 @@ def weighted(weight=2.5, kind=nx.Graph):
 
 
 def as_json(problem):
-    return json.dumps(problem_to_plain(problem), allow_nan=False)
+    return json.dumps(saved_problem(problem), allow_nan=False)
 
 
 def reloaded(problem):
-    return problem_from_plain(json.loads(as_json(problem)))
+    return loaded_problem(json.loads(as_json(problem)))
 
 
 BOARDS = [
@@ -103,7 +104,7 @@ PROBLEMS = [
 @pytest.mark.parametrize("problem", PROBLEMS, ids=repr)
 def test_a_problem_comes_back_equal(problem):
     assert reloaded(problem) == problem
-    assert problem_to_plain(problem) == json.loads(as_json(reloaded(problem)))
+    assert saved_problem(problem) == json.loads(as_json(reloaded(problem)))
 
 
 def test_different_problems_have_different_data():
@@ -120,14 +121,17 @@ def test_the_order_of_adding_edges_leaves_no_trace():
 def test_the_data_is_the_same_in_every_process():
     script = """
 import networkx as nx
-from cpknight.boards import KING, KNIGHT
-from cpknight.saved.problems import problem_to_plain
-from cpknight.tours.simple import LongestPath
+from cpknight import KING, KNIGHT, LongestPath
+from tests.files import saved
 graph = nx.path_graph([frozenset("abcdef"), object(), object()])
-print(problem_to_plain(LongestPath(graph, piece=KING | KNIGHT)))
+print(saved(LongestPath(graph, piece=KING | KNIGHT)))
 """
     first, second = (
-        subprocess.check_output([sys.executable, "-c", script], env=os.environ | {"PYTHONHASHSEED": seed})
+        subprocess.check_output(
+            [sys.executable, "-c", script],
+            env=os.environ | {"PYTHONHASHSEED": seed},
+            cwd=Path(__file__).parents[2],
+        )
         for seed in "12"
     )
     assert first == second
@@ -198,10 +202,10 @@ def test_a_saved_surface_refuses_a_piece_whose_steps_it_lacks():
     ],
 )
 def test_a_damaged_board_is_refused(change, message):
-    plain = problem_to_plain(KnightTour(5))
+    plain = saved_problem(KnightTour(5))
     plain["board"] |= change
     with pytest.raises(InputError, match=message):
-        problem_from_plain(plain)
+        loaded_problem(plain)
 
 
 @pytest.mark.parametrize(
@@ -216,12 +220,12 @@ def test_a_damaged_board_is_refused(change, message):
 )
 def test_a_damaged_graph_is_refused(change, message, monkeypatch):
     monkeypatch.setattr(limits, "MAX_NODES", 10)
-    plain = problem_to_plain(HamiltonianPath(nx.path_graph(3)))
+    plain = saved_problem(HamiltonianPath(nx.path_graph(3)))
     plain["graph"] |= change
     with pytest.raises(InputError, match=message):
-        problem_from_plain(plain)
+        loaded_problem(plain)
 
 
 def test_an_unknown_rule_is_refused_rather_than_skipped():
     with pytest.raises(InputError, match='cannot have "detours"'):
-        problem_from_plain(problem_to_plain(KnightTour(5)) | {"detours": []})
+        loaded_problem(saved_problem(KnightTour(5)) | {"detours": []})

@@ -9,8 +9,10 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from cpknight import HamiltonianPath, InputError, InvalidSolution, Placement, Queens, Result, Tour
-from cpknight.saved.results import load_result, result_from_plain, result_to_json, result_to_plain
+from cpknight import HamiltonianPath, InputError, InvalidSolution, Placement, Queens, Result, Tour, load
+from tests.files import as_plain
+from tests.files import loaded as from_plain
+from tests.files import saved as as_json
 
 FORMAT_1 = Path(__file__).parent / "format-1"
 FOUR_QUEENS = Result(
@@ -19,7 +21,7 @@ FOUR_QUEENS = Result(
 
 
 def reloaded(result):
-    return result_from_plain(json.loads(result_to_json(result)))
+    return from_plain(json.loads(as_json(result)))
 
 
 @pytest.mark.parametrize(
@@ -35,21 +37,21 @@ def reloaded(result):
 )
 def test_a_format_1_file_loads_verifies_and_loses_nothing(name, description):
     path = FORMAT_1 / f"{name}.json"
-    result = load_result(path)
+    result = load(path)
     assert result.problem.description == description
     result.problem.verify(result.solution or result.certificate or result.partial)
-    saved, again = json.loads(path.read_text()), result_to_plain(result)
+    saved, again = json.loads(path.read_text()), as_plain(result)
     added = {key: again["problem"].pop(key) for key in again["problem"].keys() - saved["problem"].keys()}
     assert (again, any(added.values())) == (saved, False)
 
 
 def test_the_json_has_the_format_and_every_field():
-    plain = json.loads(result_to_json(FOUR_QUEENS))
+    plain = json.loads(as_json(FOUR_QUEENS))
     assert list(plain) == [
         "format",
         *(field.name for field in fields(Result) if field.name not in ("conflict", "timed_out")),
     ]
-    assert "conflict" in json.loads(result_to_json(Result(status="infeasible", conflict=("corners",))))
+    assert "conflict" in json.loads(as_json(Result(status="infeasible", conflict=("corners",))))
     assert (plain["format"], plain["status"]) == (1, "feasible")
     assert plain["solution"] == {"cells": [[0, 1], [1, 3], [2, 0], [3, 2]]}
     assert reloaded(FOUR_QUEENS) == FOUR_QUEENS
@@ -60,7 +62,7 @@ def test_values_and_stats_may_hold_what_json_cannot():
     result = Result(
         status="unknown", bound=-math.inf, values=values, stats={"gap": np.nan, "rows": np.eye(2, dtype=int)}
     )
-    assert "NaN" not in result_to_json(result)
+    assert "NaN" not in as_json(result)
     loaded = reloaded(result)
     assert (loaded.values, loaded.bound, loaded.stats["rows"]) == (values, -math.inf, [[1, 0], [0, 1]])
     assert math.isnan(loaded.stats["gap"])
@@ -93,15 +95,15 @@ def test_a_certificate_keeps_unusual_labels():
 
 @pytest.mark.parametrize("cell", [[0, 0], [9, 9], [0, 1, 2], "nowhere", None, [10**30, 0]])
 def test_a_false_solution_loads_and_then_fails_its_check(cell):
-    plain = result_to_plain(FOUR_QUEENS)
+    plain = as_plain(FOUR_QUEENS)
     plain["solution"]["cells"][0] = cell
-    result = result_from_plain(plain)
+    result = from_plain(plain)
     with pytest.raises(InvalidSolution):
         result.problem.verify(result.solution)
 
 
 def test_a_field_from_a_later_release_is_passed_over():
-    assert result_from_plain(result_to_plain(FOUR_QUEENS) | {"memory": 5}) == FOUR_QUEENS
+    assert from_plain(as_plain(FOUR_QUEENS) | {"memory": 5}) == FOUR_QUEENS
 
 
 @pytest.mark.parametrize(
@@ -123,11 +125,11 @@ def test_a_field_from_a_later_release_is_passed_over():
 )
 def test_a_damaged_file(text, message, write):
     with pytest.raises(InputError, match=rf"input\.txt.*{message}"):
-        load_result(write(text))
+        load(write(text))
 
 
 def test_values_that_hold_themselves_are_refused():
     values = {}
     values["again"] = values
     with pytest.raises(InputError, match="holds itself"):
-        result_to_json(Result(status="unknown", values=values))
+        as_json(Result(status="unknown", values=values))

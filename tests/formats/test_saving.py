@@ -6,9 +6,19 @@ from xml.etree import ElementTree
 import networkx as nx
 import pytest
 
-from cpknight import Board, HamiltonianPath, InputError, KnightTour, Placement, Queens, Result, Tour, save
+from cpknight import (
+    Board,
+    HamiltonianPath,
+    InputError,
+    KnightTour,
+    Placement,
+    Queens,
+    Result,
+    Tour,
+    load,
+    save,
+)
 from cpknight.formats.saving import check_output_path, write_atomically
-from cpknight.saved.results import load_result
 from cpknight.saved.writing import RESULT_SUFFIXES
 
 RING = Result(
@@ -26,7 +36,7 @@ def saved(item, path):
 
 def test_the_suffix_picks_the_format(tmp_path):
     save(RING, tmp_path / "ring.JSON")
-    assert load_result(tmp_path / "ring.JSON") == RING
+    assert load(tmp_path / "ring.JSON") == RING
     assert saved(RING, tmp_path / "ring.txt") == f"{RING}\n"
     assert saved(RING, tmp_path / "ring.html").lower().startswith("<!doctype html>")
 

@@ -8,9 +8,8 @@ import networkx as nx
 import numpy as np
 from scipy.spatial import Delaunay
 
-from cpknight import Board, Options
+from cpknight import Board, HamiltonianCycle, Options
 from cpknight.core.outcomes import Refuted
-from cpknight.graphs.network import GraphNetwork
 from cpknight.solving.driver import decided
 from cpknight.tours.circuit import Circuit
 from cpknight.tours.engines.hard_graphs import ByPieces
@@ -38,7 +37,7 @@ def numbered(graph, seed=0):
     shuffled = nx.Graph()
     shuffled.add_nodes_from(random.Random(seed).sample(list(graph), len(graph)))
     shuffled.add_edges_from(graph.edges)
-    return GraphNetwork(shuffled).adjacency
+    return HamiltonianCycle(shuffled).circuit.graph
 
 
 def knight(rows, cols):

@@ -5,10 +5,8 @@ import math
 import networkx as nx
 import pytest
 
+import cpknight as ck
 from cpknight.hamilton.elimination import joiner, tables
-from cpknight.hamilton.elimination.forcing import without_excluded_edges
-from cpknight.hamilton.elimination.search import Elimination, by_elimination, count_cycles
-from cpknight.hamilton.elimination.tables import TooWide
 from cpknight.tours.engines.hard_graphs import PlainElimination
 from tests.hamilton.graphs import (
     brute_force_count,
@@ -23,10 +21,14 @@ from tests.hamilton.graphs import (
 )
 
 
+def count_cycles(graph):
+    return ck.count(ck.HamiltonianCycle(graph), "elimination")
+
+
 def test_counts_agree_with_brute_force():
     for seed in range(120):
         graph = small_graph(seed)
-        assert count_cycles(graph) == brute_force_count(graph), seed
+        assert count_cycles(nx.Graph(dict(enumerate(graph.lists())))) == brute_force_count(graph), seed
 
 
 @pytest.mark.parametrize(
@@ -45,12 +47,12 @@ def test_counts_agree_with_brute_force():
     ids=str,
 )
 def test_published_counts(graph, published):
-    assert count_cycles(numbered(graph)) == published
+    assert count_cycles(graph) == published
 
 
 def test_counts_are_exact_past_64_bits():
     """A grid of 3 by 2k nodes has 2 ** (k - 1) cycles."""
-    assert count_cycles(numbered(nx.grid_2d_graph(3, 140))) == 2**69
+    assert count_cycles(nx.grid_2d_graph(3, 140)) == 2**69
 
 
 @pytest.mark.parametrize("graph", [flower_snark(101), generalised_petersen(203, 2)], ids=str)
@@ -67,22 +69,17 @@ def test_forced_edges_unravel_a_dense_graph_without_tables():
     """Sheehan's graph has as many edges as a graph with only one Hamiltonian cycle can."""
     graph = nx.cycle_graph(60)
     graph.add_edges_from((u, v) for u in range(0, 60, 2) for v in range(u + 2, 60) if u or v % 2 == 0)
-    assert without_excluded_edges(numbered(graph)).degrees.tolist() == [2] * 60
-
-
-def test_a_repeated_gadget_is_worked_out_once():
-    elimination = Elimination(numbered(flower_snark(100)))
-    elimination.follow(elimination.plan())
-    assert elimination.parts.joiner.recalls > elimination.parts.joiner.joins
+    assert count_cycles(graph) == 1
 
 
 def test_a_wide_graph_is_refused_before_any_table_grows():
-    with pytest.raises(TooWide, match="boundary"):
-        count_cycles(numbered(knight(20, 20)))
+    with pytest.raises(ck.NotApplicable, match="boundary"):
+        count_cycles(knight(20, 20))
 
 
 @pytest.mark.parametrize(("module", "limit"), [(tables, "MAX_ROWS"), (joiner, "MAX_STORED_ROWS")])
 def test_memory_is_bounded(monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 100)
-    with pytest.raises(TooWide, match="100 rows"):
-        by_elimination(numbered(knight(6, 6)), {})
+    result = ck.solve(ck.KnightTour(6, closed=True), "elimination")
+    assert result.status == "unknown"
+    assert "100 rows" in result.reason

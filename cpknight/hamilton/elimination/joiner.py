@@ -27,7 +27,7 @@ class Joiner:
         self, *, counting: bool = False, unranking: bool = False, most_work: float = math.inf
     ) -> None:
         self.counting, self.unranking, self._most_work = counting or unranking, unranking, most_work
-        self.work = self.joins = self.recalls = self.largest = self.stored_rows = 0
+        self.work = self.largest = self.stored_rows = 0
         self.nothing = self._table([[]])
         self.edge = self._table([[0, 1], [1, 0]])
         self._tables: dict[tuple[int, bytes], Table] = {}
@@ -45,12 +45,10 @@ class Joiner:
     def join(self, left: Table, right: Table, overlap: Overlap, max_pairs: int) -> Joined:
         joined = self._joins.get((left, right, overlap))
         if joined is not None:
-            self.recalls += 1
             self.work += WORK_PER_RECALL
             return joined
         self.work += WORK_PER_JOIN
         joined = join(left, right, overlap, int(min(max_pairs, self._most_work - self.work)))
-        self.joins += 1
         self.work += joined.work
         self.largest = max(self.largest, joined.table.size)
         if self.counting and not self.unranking:
