@@ -1,4 +1,4 @@
-"""The ways in which a search can end. Only the driver turns them into a `Result`."""
+"""The ways in which an engine can end. No engine makes a `Result`, or names a status."""
 
 from __future__ import annotations
 
@@ -44,7 +44,10 @@ class Refuted:
 
 
 class GaveUp(Exception):
-    """Nothing was found and nothing proved. It is raised, so that it passes out through nested searches."""
+    """The search has nothing more to add. Whatever it did find or prove is already with the incumbent.
+
+    It is raised, and not returned, so that it passes out through nested searches.
+    """
 
 
 Outcome: TypeAlias = Found[A] | Bounded | Refuted

@@ -9,8 +9,8 @@ from cpknight.core.outcomes import GaveUp
 
 T = TypeVar("T")
 
-# A search yields the work of each step, and returns its answer. Work is counted, not timed, so that a race
-# repeats. Its unit is about a second.
+# A search yields the work of each step, and returns its answer. Its unit is about a second, but it is
+# counted and not timed, so that a race repeats. Only the engines for cheapest tours use a clock.
 Steps: TypeAlias = Generator[float, None, T]
 
 
@@ -31,17 +31,18 @@ def interleaved(searches: Mapping[str, Steps[T]]) -> Steps[tuple[str, T]]:
             except GaveUp as leaving:
                 del work[name]
                 last_to_leave = leaving
-            # Work that a search names in advance, as a way to wait, counts only once the others catch up.
+            # A search may yield work that it has not done, to delay its start. So an outer race is only told
+            # how far the least advanced search has moved, times the number of searches.
             yield len(work) * (min(work.values(), default=level) - level)
     raise last_to_leave
 
 
 def race(searches: Mapping[str, Steps[T]]) -> tuple[str, T]:
     """`interleaved`, run to its end."""
-    return finished(interleaved(searches))
+    return run_to_end(interleaved(searches))
 
 
-def finished(steps: Steps[T]) -> T:
+def run_to_end(steps: Steps[T]) -> T:
     with closing(steps):
         while True:
             try:

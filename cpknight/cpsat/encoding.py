@@ -58,7 +58,7 @@ class Encoding(Generic[A]):
         objective.set_on(self.cp)
         self.objective, self._objective_text = objective, _objective_text(self.cp)
 
-    def has_own_objective(self) -> bool:
+    def has_problems_objective(self) -> bool:
         """Whether the native model's objective, or its lack of one, is still the problem's."""
         return _objective_text(self.cp) == self._objective_text
 

@@ -28,11 +28,11 @@ class FrozenModel(Generic[A]):
     def __init__(self, encoding: Encoding[A], tracked: Mapping[str, Any]) -> None:
         cp = encoding.cp
         self.tracked = dict(tracked)
-        self.has_own_objective = encoding.has_own_objective()
-        self.objective = encoding.objective if self.has_own_objective else Objective.read(cp)
+        self.has_problems_objective = encoding.has_problems_objective()
+        self.objective = encoding.objective if self.has_problems_objective else Objective.read(cp)
         self.is_customised = (
             encoding.problem is None
-            or not self.has_own_objective
+            or not self.has_problems_objective
             or bool(encoding.parts.constraints(cp, Origin.USER) or len(cp.proto.assumptions))
             or encoding.is_narrowed()
         )
@@ -161,6 +161,11 @@ class FrozenModel(Generic[A]):
     def rule_names(self) -> list[str]:
         return list(self._named_rules())
 
+    @property
+    def has_unnamed_rules(self) -> bool:
+        unnamed = self.encoding.parts.members(self.cp).get(Part(Origin.USER))
+        return bool(unnamed and unnamed.constraints) or self.encoding.is_narrowed()
+
     def _named_rules(self) -> dict[str, list[int]]:
         parts = self.encoding.parts.members(self.cp).items()
         return {
@@ -172,7 +177,7 @@ class FrozenModel(Generic[A]):
     def keeping(self, names: Collection[str]) -> Self:
         """With only these of its named rules, and no objective."""
         easier, rules = self._variant(), self._named_rules()
-        easier.objective, easier.has_own_objective = None, self.encoding.objective is None
+        easier.objective, easier.has_problems_objective = None, self.encoding.objective is None
         easier.cp.clear_objective()  # type: ignore[no-untyped-call]
         constraints = easier.cp.proto.constraints
         for name in rules.keys() - set(names):

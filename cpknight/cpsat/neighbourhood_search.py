@@ -47,13 +47,13 @@ class NeighbourhoodSearch(Generic[A]):
         self._origin: Found[A] | None = None
         self._current: list[int] = []
 
-    def completed(self, found: Found[A]) -> Found[A] | Refuted:
+    def with_helper_values(self, found: Found[A]) -> Found[A] | Refuted:
         """With values of the helper variables that keep every constraint, unless none provably do."""
         known, broken = self._known(found)
         values = Refuted() if broken else self._completion(known)
         return values if isinstance(values, Refuted) else self._with_values(found, values)
 
-    def completed_from(self, known: Mapping[int, int]) -> Found[A] | Refuted:
+    def solution_from(self, known: Mapping[int, int]) -> Found[A] | Refuted:
         """The same for the values of some variables. Raises `GaveUp` unless they make up a whole answer."""
         if not all(index in known for index in self._variables):
             raise GaveUp
@@ -106,7 +106,7 @@ class NeighbourhoodSearch(Generic[A]):
     def improved(self, best: Found[A]) -> Steps[list[Found[A]]]:
         """Search one window of the incumbent. Gives the better solution, if there is one."""
         if best is not self._origin:
-            start = best if best.values is not None else self.completed(best)
+            start = best if best.values is not None else self.with_helper_values(best)
             if isinstance(start, Refuted) or start.values is None:
                 raise GaveUp
             self._origin, self._current = best, list(map(int, start.values))

@@ -12,7 +12,7 @@ import numpy as np
 
 from cpknight.core.clock import check_time, paced
 from cpknight.core.outcomes import Refuted
-from cpknight.core.race import Steps, finished
+from cpknight.core.race import Steps, run_to_end
 from cpknight.graphs.adjacency import Bools, Ints
 
 Literal: TypeAlias = int  # A variable's number, from 1, or minus that for its negation.
@@ -90,7 +90,7 @@ class SatSolver:
                 return np.pad(values, (0, max(0, self.variables - len(values))))  # Some may be in no clause.
 
     def solve(self, assumptions: Sequence[Literal] = ()) -> Bools | Refuted:
-        return finished(self.steps(assumptions))
+        return run_to_end(self.steps(assumptions))
 
     @property
     def conflicts(self) -> int:

@@ -21,7 +21,7 @@ from cpknight.meeting.optima import Optima, search_everywhere
 from cpknight.meeting.solution import Rendezvous
 from cpknight.meeting.weighted import search_by_weight
 from cpknight.refutation.certificates import impossible
-from cpknight.solving.engine import Fit, OneStep
+from cpknight.solving.engine import Fit, OneShotEngine
 from cpknight.solving.search import Search
 
 # A search near the starts is slower for each cell than one over the whole board. So it gives way once it has
@@ -31,7 +31,7 @@ NEARBY_SHARE = 1 / 8
 MOST_NEARBY_WORK = 100_000_000
 
 
-class OptimaEngine(OneStep[Gathering, Rendezvous]):
+class OptimaEngine(OneShotEngine[Gathering, Rendezvous]):
     """It finds all the best points at once."""
 
     @abstractmethod

@@ -66,6 +66,10 @@ class Meeting(MeetingProblem):
                 check_piece(place, each)
         self._try_a_users_surface(lambda: self.networks)
 
+    if TYPE_CHECKING:
+
+        def model(self) -> MeetingModel: ...
+
     def builder(self) -> MeetingModel:
         from cpknight.meeting.model import MeetingModel
 

@@ -67,4 +67,4 @@ class Builder(Model, ABC, Generic[P, E]):
 
     def _headings(self) -> tuple[str, str | None]:
         title = f"{type(self).__name__}: {self.problem.description}"
-        return title, self._objective_words if self._encoding.has_own_objective() else None
+        return title, self._objective_words if self._encoding.has_problems_objective() else None

@@ -19,7 +19,7 @@ from cpknight.queens.patch import can_patch, patch_queens
 from cpknight.queens.reasons import obstacles
 from cpknight.queens.solution import Placement
 from cpknight.queens.torus import place_on_a_torus
-from cpknight.solving.engine import Fit, OneStep
+from cpknight.solving.engine import Fit, OneShotEngine
 from cpknight.solving.search import Search
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 MOST_SETTLED_FIRST = 300  # Rows. Their model alone must be small, and leave most of the board free.
 
 
-class PackingEngine(OneStep[Packing, Placement]):
+class PackingEngine(OneShotEngine[Packing, Placement]):
     def fit(self, packing: Packing) -> Fit:
         return Fit.NONE if packing.rules else Fit.EXACT
 
@@ -48,7 +48,7 @@ def _obstacles(packing: Packing, search: Search[Placement]) -> list[Refuted]:
     return list(islice(obstacles(packing.problem), 1))
 
 
-class Inspection(OneStep[Packing, Placement]):
+class Inspection(OneShotEngine[Packing, Placement]):
     """Necessary conditions, and a bound on the most pieces."""
 
     name = "inspection"
@@ -101,7 +101,7 @@ def _patched(problem: QueensProblem, search: Search[Placement]) -> Placement:
     return placement
 
 
-class SettledPatching(OneStep[Packing, Placement]):
+class SettledPatching(OneShotEngine[Packing, Placement]):
     """Settle the few pieces that the rules speak of, and patch in the rest around them."""
 
     name = "patch"

@@ -73,6 +73,10 @@ class Queens(QueensProblem):
     def _distinct(self, cells: Iterable[Any], name: str) -> tuple[Any, ...]:
         return tuple(dict.fromkeys(self.labels(self.indices(collection(cells, name)))))
 
+    if TYPE_CHECKING:
+
+        def model(self) -> QueensModel: ...
+
     def builder(self) -> QueensModel:
         from cpknight.queens.model import QueensModel
 

@@ -17,7 +17,7 @@ def compile_model(model: FrozenModel[Placement]) -> Packing:
     encoding, parsed, is_other = (
         cast(QueensEncoding, model.encoding),
         model.parsed,
-        not model.has_own_objective,
+        not model.has_problems_objective,
     )
     problem, cells, rows = encoding.problem, encoding.cells(), encoding.rows()
     if isinstance(parsed, Unreadable):

@@ -24,7 +24,7 @@ Report: TypeAlias = Callable[[Result], None]
 def answer_by_policy(task: Task, name: str, policy_for: Callable[[Task], Policy], options: Options) -> Result:
     """`policy_for` may have to build the task's model, so it is called once the clock is in force."""
 
-    def finished(result: Result) -> Result:
+    def verified(result: Result) -> Result:
         # Only `auto` has several engines to tell apart.
         return checked(task, result, strategy=(name == "auto" and result.strategy) or name)
 
@@ -37,13 +37,13 @@ def answer_by_policy(task: Task, name: str, policy_for: Callable[[Task], Policy]
             return with_conflict(result, running.refutation, task, options)
         return result
 
-    return _answer(task, search, finished, options)
+    return _answer(task, search, verified, options)
 
 
 def answer_by_function(task: Task, name: str, function: StrategyFunction, options: Options) -> Result:
     """By a strategy of the user's own."""
 
-    def finished(claim: Result) -> Result:
+    def verified(claim: Result) -> Result:
         result = checked_claim(task, claim, name)
         return replace(result, strategy=result.strategy or name)
 
@@ -54,17 +54,17 @@ def answer_by_function(task: Task, name: str, function: StrategyFunction, option
         with NO_LIMIT.in_force():
             return function(task.subject, replace(options, hint=hint, on_solution=report))
 
-    return _answer(task, search, finished, options)
+    return _answer(task, search, verified, options)
 
 
 def _answer(
     task: Task,
     search: Callable[[Report | None], Result],
-    finished: Callable[[Result], Result],
+    verified: Callable[[Result], Result],
     options: Options,
 ) -> Result:
     def timed(result: Result) -> Result:
-        return replace(finished(result), seconds=options.clock.elapsed())
+        return replace(verified(result), seconds=options.clock.elapsed())
 
     listener = _Listener(options.on_solution, task)
     try:

@@ -11,7 +11,7 @@ from cpknight.core.clock import check_time
 from cpknight.core.options import Options
 from cpknight.core.outcomes import A, Found, GaveUp, Outcome, Refuted
 from cpknight.solving.built_in import PuzzleProblem
-from cpknight.solving.engine import F, OneStep
+from cpknight.solving.engine import F, OneShotEngine
 from cpknight.solving.policy import Policy
 from cpknight.solving.search import Search
 
@@ -49,7 +49,7 @@ class Work(Generic[A]):
         return stats | self.extra
 
 
-class Baseline(OneStep[F, A]):
+class Baseline(OneShotEngine[F, A]):
     """A textbook search. It gets no help from proofs or solvers, and its first answer is its best."""
 
     is_complete: (

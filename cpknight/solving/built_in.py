@@ -22,7 +22,7 @@ class PuzzleProblem(Problem, ABC):
     """A built-in problem: plain data that can check an answer. Its fields are its checked arguments."""
 
     solution_type: ClassVar[type]
-    puzzle: ClassVar[Puzzle[Any, Any, Any]]
+    puzzle: ClassVar[Puzzle[Any, Any, Any]]  # Defined in each puzzle's `puzzle.py`, and set in `problem.py`.
 
     @property
     @abstractmethod

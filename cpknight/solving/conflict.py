@@ -17,8 +17,8 @@ from cpknight.solving.task_search import by_auto
 
 T = TypeVar("T")
 
-# Whoever names a rule has asked for the conflict. For keywords it is a courtesy, which gets a second and a
-# few times what the proof took.
+# For a model's named rules the search may take all the time left. For keywords, whose user did not ask for a
+# conflict, it gets a second and three times what the proof took.
 SECONDS, TIMES_THE_PROOF = 1.0, 3
 # On a larger problem, a certificate that points at its rules is taken at its word. To see whether each of
 # them is needed would take far longer than the certificate did.
@@ -50,15 +50,16 @@ def with_conflict(result: Result, refutation: Refuted, task: Task, options: Opti
             rules, is_irreducible = irreducible(rules, is_still_refuted)
 
     if rules:
-        sentences = [_clash(rules), *[result.reason] * (certificate is not None)]
+        unnamed = " beside the model's unnamed constraints" * task.has_unnamed_rules
+        sentences = [_clash(rules) + unnamed, *filter(None, [refutation.reason])]
     elif task.is_customised:
         sentences = [
             f"{refutation.reason or 'a complete search found no solution'}, even without the named rules"
         ]
     else:
-        sentences = [result.reason]
+        sentences = [str(result.reason)]
     sentences += ["time ran out before it was known whether fewer would clash too"] * (not is_irreducible)
-    return replace(result, conflict=tuple(rules), reason="; ".join(map(str, sentences)))
+    return replace(result, conflict=tuple(rules), reason="; ".join(sentences))
 
 
 def _clash(rules: list[str]) -> str:

@@ -1,4 +1,7 @@
-"""The driver: it runs a plan's engines, and decides how far each may be believed."""
+"""The driver: it runs a plan's engines, and decides how far each may be believed.
+
+`TaskSearch`, which calls it, then reads the status off the verdict and the incumbent.
+"""
 
 from __future__ import annotations
 
@@ -10,7 +13,7 @@ from cpknight.core.clock import check_time
 from cpknight.core.errors import TooLarge
 from cpknight.core.options import Options
 from cpknight.core.outcomes import A, Bounded, Found, GaveUp, Outcome, Refuted
-from cpknight.core.race import Steps, finished, interleaved
+from cpknight.core.race import Steps, interleaved, run_to_end
 from cpknight.solving.engine import Engine, Fit
 from cpknight.solving.policy import InTurn, Plan, Race, Repaired, When
 from cpknight.solving.search import Form, Search
@@ -54,7 +57,7 @@ def decide(plan: Plan, search: Search[A]) -> Steps[Found[A] | Refuted]:
 
 def decided(plan: Plan, form: Form, options: Options) -> Found[Any] | Refuted:
     """`decide`, run to its end."""
-    return finished(decide(plan, Search(form, options)))
+    return run_to_end(decide(plan, Search(form, options)))
 
 
 def _in_turn(plan: InTurn, search: Search[A]) -> Steps[Verdict]:
@@ -100,13 +103,13 @@ def _attempt(engine: Engine[Any, A], fit: Fit, search: Search[A], *, repairs: bo
     if fit is Fit.RELAXED:
         found = yield from _made_valid(replace(found, is_best=False), search, repairs=repairs)
     search.offer(found)
-    raise GaveUp
+    raise GaveUp  # Even after a solution the plan goes on, as a later engine may improve on it.
 
 
 def _made_valid(found: Found[A], search: Search[A], *, repairs: bool) -> Steps[Found[A]]:
     """A relaxation's answer is a solution only if it keeps the other rules too, by luck or by repair."""
     try:
-        if isinstance(solution := search.judged(found), Found):
+        if isinstance(solution := search.check_all_rules(found), Found):
             return solution
     except GaveUp:
         pass

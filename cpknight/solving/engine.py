@@ -48,7 +48,7 @@ class Engine(ABC, Generic[F, A]):
         raise GaveUp
 
 
-class OneStep(Engine[F, A]):
+class OneShotEngine(Engine[F, A]):
     """An engine that runs to its end without giving others a turn."""
 
     @abstractmethod

@@ -79,7 +79,7 @@ def _if_it_fits(engine: Engine[Any, Any], task: Task, search: TaskSearch) -> Ite
     if task.has_own_identity or engine.fit(search.form) is not Fit.EXACT:
         raise GaveUp
     for found in engine.solutions(search.form, search):
-        if isinstance(solution := search.confirmed(found), Found):
+        if isinstance(solution := search.check_with_model(found), Found):
             yield solution
 
 

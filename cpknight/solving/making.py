@@ -138,7 +138,7 @@ def _drawn(task: Task, draws: Draws[Any]) -> list[Found[Any]]:
 def _confirmed(task: Task, answers: list[Any], options: Options) -> list[Found[Any]]:
     """The samplers see only the compiled form, so a model with rules checks what they draw."""
     search = TaskSearch(task, task.policies["auto"], options)
-    solutions = [search.confirmed(Found(answer)) for answer in paced(answers)]
+    solutions = [search.check_with_model(Found(answer)) for answer in paced(answers)]
     if not all(isinstance(solution, Found) for solution in solutions):
         raise InvalidSolution("a random solution breaks the model's constraints")
     return cast(list[Found[Any]], solutions)

@@ -11,7 +11,7 @@ from cpknight.core.incumbent import Incumbent
 from cpknight.core.options import usable_cores
 from cpknight.core.outcomes import Bounded, Found, GaveUp, Outcome, Refuted
 from cpknight.core.race import Steps
-from cpknight.solving.engine import Engine, OneStep
+from cpknight.solving.engine import Engine, OneShotEngine
 from cpknight.solving.policy import Policy
 from cpknight.solving.search import Search
 
@@ -25,7 +25,7 @@ TURN_GROWTH = 4
 WORK_PER_DETERMINISTIC_SECOND = 2.0
 
 
-class Hint(OneStep[object, Any]):
+class Hint(OneShotEngine[object, Any]):
     """The user's hint, if it is a whole solution."""
 
     name = "hint"
@@ -36,7 +36,7 @@ class Hint(OneStep[object, Any]):
         return solution
 
 
-class WholeModel(OneStep[object, Any]):
+class WholeModel(OneShotEngine[object, Any]):
     """CP-SAT on the whole model, to the end."""
 
     name = "cpsat"

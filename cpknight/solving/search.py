@@ -40,10 +40,15 @@ class Uncompiled:
 
 
 class Search(Generic[A]):
-    """As it stands, it seeks any one answer to a bare form. `TaskSearch` adds the objective and the model."""
+    """As it stands, it seeks any one answer to a bare form, as an engine's own smaller search does.
+
+    A user's `solve` has the subclass `TaskSearch`, which overrides all that concerns a hint, an objective or
+    a model.
+    """
 
     node_word = "node"
-    work_to_build: float = 0  # What an engine should wait before it asks for the model.
+    # The work to yield before first using `model`, so that cheaper engines run before it is built.
+    work_to_build: float = 0
 
     def __init__(self, form: Form, options: Options) -> None:
         self.form, self.options = form, options
@@ -63,6 +68,7 @@ class Search(Generic[A]):
 
     @property
     def model(self) -> FrozenModel[A]:
+        """A bare form has none; see `TaskSearch.model`."""
         raise GaveUp
 
     @cached_property
@@ -75,12 +81,12 @@ class Search(Generic[A]):
         """The user's hint as a solution. Raises `GaveUp` if there is none, or it is unfinished."""
         raise GaveUp
 
-    def judged(self, found: Found[A]) -> Found[A] | Refuted:
+    def check_all_rules(self, found: Found[A]) -> Found[A] | Refuted:
         """The answer as a solution, or `Refuted` if it breaks a rule. It may raise `GaveUp`."""
         return found if self.form.keeps(found.answer) else Refuted()
 
-    def confirmed(self, found: Found[A]) -> Found[A] | Refuted:
-        """The same for an answer that is known to keep the form's rules."""
+    def check_with_model(self, found: Found[A]) -> Found[A] | Refuted:
+        """The same for an answer that keeps the form's rules. Only a `TaskSearch` has more to check."""
         return found
 
     def cost_of(self, found: Found[A]) -> float:
@@ -88,11 +94,11 @@ class Search(Generic[A]):
 
     def prefer(self, found: Found[A]) -> None:
         """Put another optimal solution in the place of an incumbent that is proved best."""
-        if isinstance(solution := self.confirmed(found), Found):
+        if isinstance(solution := self.check_with_model(found), Found):
             self.incumbent.best, self.incumbent.method = solution, found.method
 
     def offer(self, found: Found[A]) -> None:
         """Make it the incumbent if it is better. It must keep the form's rules."""
         is_better = (-math.inf if found.cost is None else found.cost) < self.incumbent.cost
-        if (is_better or found.is_best) and isinstance(solution := self.confirmed(found), Found):
+        if (is_better or found.is_best) and isinstance(solution := self.check_with_model(found), Found):
             self.incumbent.offer(replace(solution, cost=self.cost_of(solution)))

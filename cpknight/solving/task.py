@@ -174,6 +174,11 @@ class Task:
             return self.model.rule_names
         return self.problem.puzzle.keywords(self.problem)
 
+    @property
+    def has_unnamed_rules(self) -> bool:
+        """Whether the user has added constraints to a builder that no conflict can name."""
+        return self.problem is not None and self.is_customised and self.model.has_unnamed_rules
+
     def keeping(self, names: Collection[str]) -> Task:
         """With only these of its `rule_names`, and no objective."""
         if self.is_customised or self.problem is None:

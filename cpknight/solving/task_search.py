@@ -13,7 +13,7 @@ from cpknight.core.errors import TimeLimitExceeded, Undecided
 from cpknight.core.incumbent import Incumbent
 from cpknight.core.options import Options
 from cpknight.core.outcomes import Found, GaveUp, Refuted
-from cpknight.core.race import finished
+from cpknight.core.race import run_to_end
 from cpknight.core.result import Result, Status
 from cpknight.solving.driver import drive
 from cpknight.solving.policy import Policy
@@ -49,7 +49,7 @@ class TaskSearch(Search[Any]):
             raise GaveUp
         if model is not None and (known := self.model.hinted_values()):
             # Hints on the native model count too, as do those for tracked variables.
-            return self.neighbourhood_search.completed_from(known)
+            return self.neighbourhood_search.solution_from(known)
         if self._hinted is None or not problem.accepts(self._hinted):
             raise GaveUp
         return Found(problem.puzzle.encode(problem, self._hinted))
@@ -65,14 +65,14 @@ class TaskSearch(Search[Any]):
             model.start_from(hints)
         return model
 
-    def judged(self, found: Found[Any]) -> Found[Any] | Refuted:
-        return self.confirmed(found) if self.form.keeps(found.answer) else Refuted()
+    def check_all_rules(self, found: Found[Any]) -> Found[Any] | Refuted:
+        return self.check_with_model(found) if self.form.keeps(found.answer) else Refuted()
 
-    def confirmed(self, found: Found[Any]) -> Found[Any] | Refuted:
+    def check_with_model(self, found: Found[Any]) -> Found[Any] | Refuted:
         """The form may not show all that a user has added, so the model has the last word on that."""
         if self._task.additions is None or found.values is not None:
             return found
-        return self.neighbourhood_search.completed(found)
+        return self.neighbourhood_search.with_helper_values(found)
 
     def cost_of(self, found: Found[Any]) -> float:
         if found.cost is not None:
@@ -82,8 +82,8 @@ class TaskSearch(Search[Any]):
 
     def run(self) -> Result:
         try:
-            verdict = finished(drive(self._policy.plan, self))
-        except GaveUp as leaving:
+            verdict = run_to_end(drive(self._policy.plan, self))
+        except GaveUp as leaving:  # The usual way out: no engine is needed beside the incumbent.
             return self._result(str(leaving) or None)
         except TimeLimitExceeded as error:
             return self._result(str(error), timed_out=not isinstance(error, Undecided))
@@ -147,7 +147,7 @@ def by_auto(task: Task, options: Options) -> Found[Any] | Refuted:
     with options.clock.in_force():
         search = TaskSearch(task, task.policies["auto"], options)
         try:
-            if isinstance(verdict := finished(drive(task.policies["auto"].plan, search)), Refuted):
+            if isinstance(verdict := run_to_end(drive(task.policies["auto"].plan, search)), Refuted):
                 return verdict
         except GaveUp:
             pass

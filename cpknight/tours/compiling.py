@@ -23,7 +23,7 @@ def compile_tour(problem: TourProblem, model: FrozenModel[Ints] | None = None) -
         from cpknight.tours.recognition import users_rules
 
         circuit = replace(circuit, rules=(*circuit.rules, *users_rules(model)))
-        if not model.has_own_objective:
+        if not model.has_problems_objective:
             return circuit.with_objective(None if model.objective is None else OpaqueObjective())
     return circuit.with_objective(_weights(problem, circuit)) if problem.has_objective else circuit
 

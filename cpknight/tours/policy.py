@@ -43,12 +43,12 @@ from cpknight.tours.engines.quick import AnyTour
 from cpknight.tours.engines.quotient import QuotientSearch
 from cpknight.tours.engines.round_trip import is_cheapest, is_longest
 from cpknight.tours.engines.routing import Routing
-from cpknight.tours.engines.tiny import Bitset, EveryOrder, ShortestPath
+from cpknight.tours.engines.tiny import Bitset, OneOrTwoNodes, ShortestPath
 from cpknight.tours.rules import Cardinality, Opaque
 
 
 def _is_for_a_small_model(circuit: Circuit) -> bool:
-    """Whether the model could be small, and has a rule or objective at which it beats the others."""
+    """Whether to try CP-SAT first: there are few moves, and a rule or objective that others overlook."""
     is_overlooked = circuit.has(Cardinality, Opaque) or circuit.objective is not None
     return is_overlooked and circuit.move_count <= SMALL_MODEL and not is_cheapest(circuit)
 
@@ -56,17 +56,17 @@ def _is_for_a_small_model(circuit: Circuit) -> bool:
 # An engine is passed over if it does not fit the circuit, or is not needed beside the incumbent.
 AUTO = InTurn(
     Hint(),
-    # Greed lists no moves, so it comes before anything that does: between 10,000 points there are too many.
+    # For a cheapest tour. It needs no list of the edges, of which 10,000 points have 50 million.
     Greedy(),
-    # Any tour, or a short reason why there is none.
-    Inspection(),
+    Inspection(),  # A short reason why there is no tour.
     When(is_longest, InTurn(AllButSpare(), DeepSearch(), EdgeCuts(), WholeModel())),
     When(_is_for_a_small_model, SmallModel()),
-    EveryOrder(),
+    OneOrTwoNodes(),
     ShortestPath(),
+    # Most tours end here. If one of these breaks a rule that they overlook, it is kept as the near miss.
     Bitset(),
     Patching(),
-    # Hard graphs.
+    # Hard graphs, with no rules but required and forbidden moves.
     ByPieces(
         CheapElimination(),
         Rotations(work=0.5),
@@ -82,14 +82,14 @@ AUTO = InTurn(
     Race(
         InTurn(
             Race(
-                Numbering(),
-                Repaired(QuotientSearch()),
-                Repaired(Routing()),
-                Repaired(Annealing()),
-                Repaired(RuledCuts()),
-                Repaired(AnyTour()),
+                Numbering(),  # Many clues.
+                Repaired(QuotientSearch()),  # A symmetry.
+                Repaired(Routing()),  # An order.
+                Repaired(Annealing()),  # Any rules on steps.
+                Repaired(RuledCuts()),  # Counts of moves, Boolean rules, and nodes left out.
+                Repaired(AnyTour()),  # The near miss. If that breaks few rules, its repair is the quickest.
             ),
-            Improvement(),
+            Improvement(),  # An objective.
         ),
         RacingModel(),
     ),
@@ -135,11 +135,13 @@ POLICIES = {
     },
     # The last window is the whole problem, which makes patching complete.
     "patch": Policy(
-        InTurn(Inspection(), EveryOrder(), Patching(thorough=True), BriefModel(), WholeModel()),
+        InTurn(Inspection(), OneOrTwoNodes(), Patching(thorough=True), BriefModel(), WholeModel()),
         refusal=_a_bare_graph,
     ),
-    "cuts": Policy(InTurn(EveryOrder(), PlainCuts()), refusal=_a_bare_graph),
+    "cuts": Policy(InTurn(OneOrTwoNodes(), PlainCuts()), refusal=_a_bare_graph),
     "elimination": Policy(
-        InTurn(EveryOrder(), PlainElimination()), counter=counting.count_by_elimination, refusal=_a_bare_graph
+        InTurn(OneOrTwoNodes(), PlainElimination()),
+        counter=counting.count_by_elimination,
+        refusal=_a_bare_graph,
     ),
 }

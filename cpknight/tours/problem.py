@@ -36,6 +36,10 @@ class SolvableTour(TourProblem):
 
     puzzle = TOURS
 
+    if TYPE_CHECKING:
+
+        def model(self) -> CircuitModel: ...
+
     def builder(self) -> CircuitModel:
         from cpknight.tours.model import CircuitModel
 

@@ -168,7 +168,7 @@ class Opaque(Rule):
     constraint: Constraint | None = None  # None if it could not even be read.
 
     def holds(self, tour: Route) -> bool:
-        """As far as can be seen here. The driver asks the model about every answer to a task that has one."""
+        """Always true here. `TaskSearch.check_with_model` judges it, for every answer."""
         return True
 
 

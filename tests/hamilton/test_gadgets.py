@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from cpknight.core.outcomes import GaveUp, Refuted
-from cpknight.core.race import finished
+from cpknight.core.race import run_to_end
 from cpknight.graphs.network import GraphNetwork
 from cpknight.hamilton.gadgets import backtracking, search, symmetries
 from cpknight.hamilton.gadgets.backtracking import Backtracking
@@ -68,7 +68,7 @@ def every_cycle(parts, equations):
             cycles.append(frozenset(map(frozenset, cover.edges)))
         return at_once(False)
 
-    assert finished(Backtracking(equations).search(gadgets_of(equations), note)) == Refuted()
+    assert run_to_end(Backtracking(equations).search(gadgets_of(equations), note)) == Refuted()
     return cycles
 
 
@@ -152,7 +152,7 @@ def test_the_forecast_is_near_the_true_work(monkeypatch):
     monkeypatch.setattr(Backtracking, "_work", lambda self, lanes, kept: lanes)
     equations = plain_equations(as_parts(numbered(nx.random_regular_graph(3, 70, 0)), []))
     searcher = Backtracking(equations)
-    forecast = finished(searcher.forecast([], math.inf, np.random.default_rng(0)))
+    forecast = run_to_end(searcher.forecast([], math.inf, np.random.default_rng(0)))
     true = sum(searcher.search([], lambda holds: at_once(False)))
     assert true > 50 * backtracking.SAMPLE
     assert true / 1.5 < forecast < true * 1.5

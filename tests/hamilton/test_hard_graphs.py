@@ -10,7 +10,7 @@ import pytest
 
 import cpknight as ck
 from cpknight.core.outcomes import Found, GaveUp
-from cpknight.core.race import favoured, finished, race
+from cpknight.core.race import favoured, race, run_to_end
 from cpknight.hamilton.elimination import parts
 from tests.hamilton.graphs import HARD_GRAPHS, flower_snark, is_cycle, knight, numbered, outcome_of, spliced
 
@@ -80,7 +80,7 @@ def test_a_favoured_search_gets_more_turns_for_a_while():
         return "answer"
 
     assert list(favoured(2.5, 4, search())) == [0.25, 0.25, 1, 1]
-    assert finished(favoured(2.5, 4, search())) == "answer"
+    assert run_to_end(favoured(2.5, 4, search())) == "answer"
 
 
 def test_each_piece_goes_to_the_method_that_suits_it():

@@ -80,6 +80,20 @@ def test_a_conflict_among_required_moves_is_irreducible(seed):
     assert {status(conflict - {name}) for name in conflict} == {"feasible"}
 
 
+def test_the_reason_for_a_named_rule_explains_it_and_owns_up_to_unnamed_ones():
+    model = ck.KnightTour(BOARD, closed=True).model()
+    with model.rule("corner"):
+        model.cp.add(model.edge(A1, B3) == 0)
+    reason = ck.solve(model).reason
+    assert ("corner" in reason, "a1 has only one neighbour" in reason, "unnamed" in reason) == (
+        True,
+        True,
+        False,
+    )
+    model.cp.add(model.edge(A1, C2) == 1)
+    assert "unnamed" in ck.solve(model).reason
+
+
 def test_a_conflict_is_saved(tmp_path):
     result = ck.solve(ck.Queens(4, placed=["a1"]))
     ck.save(result, tmp_path / "result.json")

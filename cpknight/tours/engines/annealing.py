@@ -26,7 +26,7 @@ FIRST_PATIENCE, PATIENCE_GROWTH = 0.6, 1.2
 
 class Annealing(TourEngine):
     name = "annealing"
-    keeps = (*MOVE_RULES, StepRule)
+    handles = (*MOVE_RULES, StepRule)
 
     def suits(self, circuit: Circuit) -> bool:
         """An exchange reverses a stretch of the tour, and would spoil a symmetry."""

@@ -5,15 +5,15 @@ from __future__ import annotations
 from typing import ClassVar
 
 from cpknight.graphs.adjacency import Ints
-from cpknight.solving.engine import Engine, Fit, OneStep
+from cpknight.solving.engine import Engine, Fit, OneShotEngine
 from cpknight.tours.circuit import Circuit
 from cpknight.tours.rules import MOVE_RULES, Rule
 
 
 class TourEngine(Engine[Circuit, Ints]):
-    """It takes account of the kinds of rule that it `keeps`. Any other kind makes it a relaxation."""
+    """It takes account of the kinds of rule that it `handles`. Any other kind makes it a relaxation."""
 
-    keeps: ClassVar[tuple[type[Rule], ...]] = MOVE_RULES
+    handles: ClassVar[tuple[type[Rule], ...]] = MOVE_RULES
 
     def suits(self, circuit: Circuit) -> bool:
         """Whether it can run, and is worth running."""
@@ -22,11 +22,11 @@ class TourEngine(Engine[Circuit, Ints]):
     def fit(self, circuit: Circuit) -> Fit:
         if not self.suits(circuit):
             return Fit.NONE
-        return Fit.EXACT if circuit.has_only(*self.keeps) else Fit.RELAXED
+        return Fit.EXACT if circuit.has_only(*self.handles) else Fit.RELAXED
 
 
-class TourStep(TourEngine, OneStep[Circuit, Ints]):
-    """The same for an engine that runs in one step."""
+class OneShotTourEngine(TourEngine, OneShotEngine[Circuit, Ints]):
+    """The same for an engine that runs to its end without giving others a turn."""
 
 
 def is_hamiltonian(circuit: Circuit) -> bool:

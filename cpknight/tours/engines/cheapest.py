@@ -16,18 +16,18 @@ from cpknight.hamilton.best.greedy import greedy_cycle
 from cpknight.hamilton.best.incumbent import TripIncumbent
 from cpknight.solving.search import Search
 from cpknight.tours.circuit import Circuit
-from cpknight.tours.engines.base import TourStep
+from cpknight.tours.engines.base import OneShotTourEngine
 from cpknight.tours.engines.round_trip import TripEngine, is_cheapest, trip_incumbent
 
-# Up to this size the library tries every subset of the nodes, which is slower than the model.
+# Up to this size fast-tsp tries every subset of the nodes, which is slower than CP-SAT.
 FEW_NODES = 20
-# The library has stalled once it has gained nothing in this many seconds for each node.
+# fast-tsp has stalled once it has gained nothing in this many seconds for each node.
 PATIENCE_PER_NODE = 0.002
-# The more edges are left, the slower the model, so the library gets a further second for this many.
+# The more edges are left, the slower CP-SAT is, so fast-tsp gets a further second for this many.
 EDGES_PER_SECOND = 2_500
-# Past this the model takes gigabytes, and would never finish.
+# Past this CP-SAT takes gigabytes, and would never finish.
 MOST_EDGES = 500_000
-# A search for any tour at all lists every move, so past this many the library first tries to repair its own.
+# A search for any tour at all lists every move, so past this many fast-tsp first tries to repair its own.
 MOST_MOVES_TO_LIST = 4_000_000
 
 
@@ -61,7 +61,7 @@ class CheapestEngine(TripEngine):
         return incumbent.best is not None and not incumbent.is_proved
 
 
-class Greedy(CheapestEngine, TourStep):
+class Greedy(CheapestEngine, OneShotTourEngine):
     """A first tour from the cheapest edges. Missing moves may defeat it."""
 
     name = "greedy"
@@ -84,7 +84,7 @@ class Greedy(CheapestEngine, TourStep):
 
 
 class LinKernighan(CheapestEngine):
-    """Its work, like that of the bound, is timed and not counted, as the library takes no seed anyway."""
+    """Its work, like that of the bound, is timed and not counted, as fast-tsp takes no seed anyway."""
 
     name = "fast-tsp"
 
@@ -124,15 +124,15 @@ class EdgeProof(CheapestEngine):
             if left is None or not progress.has_stalled(len(left.possible) / EDGES_PER_SECOND):
                 yield progress.search_a_window()
             elif _settles(incumbent, left, duals, search.options):
-                raise GaveUp
+                raise GaveUp  # The incumbent is now proved best.
             else:
                 return Bounded(duals.bound, "the weights have too many digits for a proof")
 
 
-class RepeatableChoice(CheapestEngine, TourStep):
-    """The library has no seed, so which of several cheapest tours it finds is luck.
+class RepeatableChoice(CheapestEngine, OneShotTourEngine):
+    """fast-tsp has no seed, so which of several cheapest tours it finds is luck.
 
-    One worker promises the same answer each time. So the model looks again, knowing only the least cost.
+    One worker promises the same answer each time. So CP-SAT looks again, knowing only the least cost.
     """
 
     name = "cuts"

@@ -23,7 +23,8 @@ WORK_TO_STATE = 1e-5  # For each rule.
 
 class RuledCuts(TourEngine):
     name = "cuts"
-    keeps = (*MOVE_RULES, Through, Invariant)
+    # It states a `Cardinality` too, unless that is too wide. So for those it counts as a relaxation.
+    handles = (*MOVE_RULES, Through, Invariant)
 
     def suits(self, circuit: Circuit) -> bool:
         return circuit.size >= 3 and (not circuit.visits_all or circuit.has(Cardinality, Invariant, Opaque))

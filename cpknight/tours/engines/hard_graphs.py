@@ -27,11 +27,11 @@ from cpknight.hamilton.pieces import Pieces
 from cpknight.hamilton.rotations import forced_pairs, rotation_steps
 from cpknight.solving import policy
 from cpknight.solving.driver import decide
-from cpknight.solving.engine import Engine, Fit, OneStep
+from cpknight.solving.engine import Engine, Fit, OneShotEngine
 from cpknight.solving.search import Search, Uncompiled
 from cpknight.tours.circuit import Circuit
 from cpknight.tours.cycle_form import CycleForm
-from cpknight.tours.engines.base import TourEngine, TourStep, is_hamiltonian
+from cpknight.tours.engines.base import OneShotTourEngine, TourEngine, is_hamiltonian
 from cpknight.tours.engines.patching import Patcher
 
 CHEAP_JOIN = 2_000_000  # A cheap plan that needs more pairs of rows in one join was misjudged.
@@ -48,7 +48,7 @@ class ByPieces(TourEngine):
         self.plan = policy.InTurn(*plans)
 
     def suits(self, circuit: Circuit) -> bool:
-        return is_hamiltonian(circuit) and circuit.has_only(*self.keeps)
+        return is_hamiltonian(circuit) and circuit.has_only(*self.handles)
 
     def run(self, circuit: Circuit, search: Search[Ints]) -> Steps[Outcome[Ints]]:
         form = search.shared(Patcher, circuit).form
@@ -57,7 +57,7 @@ class ByPieces(TourEngine):
         for graph in pieces.graphs:
             joiner = joiner if joiner.stored_rows < MOST_SHARED_ROWS else Joiner()
             inner = Search[Ints](Piece(graph, joiner), search.options)
-            search.stats = inner.stats
+            inner.stats = search.stats
             if isinstance(found := (yield from decide(self.plan, inner)), Refuted):
                 return found
             cycles.append(found.answer)
@@ -200,7 +200,7 @@ class KernelCircuit(PieceEngine):
         return (yield from circuit_steps(_unsettled(piece.kernel), search.options, threads))
 
 
-class BareCircuit(OneStep[Piece, Ints]):
+class BareCircuit(OneShotEngine[Piece, Ints]):
     """One circuit constraint, for a graph that is too large for the others."""
 
     name = "cpsat"
@@ -227,7 +227,7 @@ class PlainCuts(TourEngine):
         return cycle if isinstance(cycle, Refuted) else Found(form.tour(cycle))
 
 
-class PlainElimination(TourStep):
+class PlainElimination(OneShotTourEngine):
     name = "elimination"
 
     def attempt(self, circuit: Circuit, search: Search[Ints]) -> Outcome[Ints]:

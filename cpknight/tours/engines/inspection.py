@@ -18,15 +18,15 @@ from cpknight.tours.certificates.reach import Degree, Ends, Unreachable
 from cpknight.tours.certificates.separator import Colours
 from cpknight.tours.certificates.symmetry import Symmetry
 from cpknight.tours.circuit import Circuit
-from cpknight.tours.engines.base import TourStep
+from cpknight.tours.engines.base import OneShotTourEngine
 from cpknight.tours.rules import AtStep
 
 MOST_SEARCHED = 5_000_000  # Nodes in all, as each pair of clues takes a breadth-first search.
 
 
-class Inspection(TourStep):
+class Inspection(OneShotTourEngine):
     name = "inspection"
-    keeps = ()
+    handles = ()
 
     def suits(self, circuit: Circuit) -> bool:
         return circuit.visits_all

@@ -9,7 +9,7 @@ from cpknight.graphs.adjacency import Adjacency, Ints
 from cpknight.hamilton.best.deep_search import long_cycle, long_path
 from cpknight.solving.search import Search
 from cpknight.tours.circuit import Circuit, Weights, commoner_colour
-from cpknight.tours.engines.base import TourStep
+from cpknight.tours.engines.base import OneShotTourEngine
 from cpknight.tours.engines.quick import quick_tour
 from cpknight.tours.engines.round_trip import TripEngine, is_longest, trip_incumbent
 from cpknight.tours.rules import Forbidden
@@ -20,7 +20,7 @@ MOST_ROUNDS = 50
 MOST_EDGES = 100_000
 
 
-class LongestEngine(TripEngine, TourStep):
+class LongestEngine(TripEngine, OneShotTourEngine):
     def suits(self, circuit: Circuit) -> bool:
         return is_longest(circuit)
 

@@ -25,7 +25,7 @@ STEPS_BETWEEN_CLUES = 16
 
 class Numbering(TourEngine):
     name = "numbering"
-    keeps = (*MOVE_RULES, AtStep, Before, Invariant)
+    handles = (*MOVE_RULES, AtStep, Before, Invariant)
 
     def suits(self, circuit: Circuit) -> bool:
         has_steps = circuit.has(AtStep) or (circuit.has(Before) and circuit.size <= SMALL_BOARD)
@@ -37,7 +37,7 @@ class Numbering(TourEngine):
             for step in steps:
                 if not isinstance(step, Found):
                     yield step
-                elif isinstance(solution := search.judged(step), Found):
+                elif isinstance(solution := search.check_all_rules(step), Found):
                     return solution
                 else:
                     yield WORK_TO_JUDGE * circuit.size

@@ -21,23 +21,23 @@ from cpknight.tours.certificates.obstacle import Obstacle
 from cpknight.tours.circuit import Circuit
 from cpknight.tours.cycle_form import CycleForm
 from cpknight.tours.engines import two_factor_obstacles
-from cpknight.tours.engines.base import TourStep, is_hamiltonian
+from cpknight.tours.engines.base import OneShotTourEngine, is_hamiltonian
 from cpknight.tours.engines.inspection import first_of
 from cpknight.tours.rules import Invariant, StepRule
 
-COVERS = 3
-FIRST_REACH = 60
-LAST_TRIES = 5
-FIRST_WINDOW = 100
-# In units of what a proof spends on each node.
+TWO_FACTOR_TRIES = 3
+# How far the search for a longer exchange reaches at first, and how often it is tried at its farthest.
+FIRST_REACH, LAST_TRIES = 60, 5
+FIRST_WINDOW = 100  # Nodes.
+# The cost of one 2-exchange, and the fixed cost of seeking an obstacle, where that costs 1 for each node.
 EXCHANGE_COST, PROOF_OVERHEAD = 15, 1_000
 # `auto` soon leaves a graph to the engines for hard ones; but the larger it is, the less those could do.
 NODES_PER_WINDOW_NODE = 50
-QUICK_TO_ELIMINATE = 60
+QUICK_TO_ELIMINATE = 60  # On so few nodes elimination is quick, so only one 2-factor is tried.
 
 
 @dataclass
-class Patching(TourStep):
+class Patching(OneShotTourEngine):
     """Unless it is `thorough`, it tries only windows that are small beside the graph."""
 
     name = "patch"
@@ -49,9 +49,10 @@ class Patching(TourStep):
     def attempt(self, circuit: Circuit, search: Search[Ints]) -> Outcome[Ints]:
         patcher = search.shared(Patcher, circuit)
         if self.thorough:
-            return patcher.attempt(circuit.size, COVERS)
+            return patcher.attempt(circuit.size, TWO_FACTOR_TRIES)
         return patcher.attempt(
-            circuit.size // NODES_PER_WINDOW_NODE, 1 if circuit.size <= QUICK_TO_ELIMINATE else COVERS
+            circuit.size // NODES_PER_WINDOW_NODE,
+            1 if circuit.size <= QUICK_TO_ELIMINATE else TWO_FACTOR_TRIES,
         )
 
 
@@ -71,20 +72,20 @@ class Patcher:
             search.stats,
         )
         self._rng = np.random.default_rng(search.options.seed)
-        self._covers, self._has_sought_obstacles = 0, False
+        self._tries, self._has_sought_obstacles = 0, False
 
-    def attempt(self, largest_window: int, covers: int) -> Found[Ints] | Refuted:
+    def attempt(self, largest_window: int, tries: int) -> Found[Ints] | Refuted:
         """Raises `GaveUp` if so many 2-factors, and windows of this size on the last, were not enough."""
         self._stats |= {"cycles": 0, "covers": 0, "reroutes": 0, "windows": 0}
-        while self._covers < covers:
+        while self._tries < tries:
             mates = self._two_factor()
-            self._stats["covers"] = self._covers
+            self._stats["covers"] = self._tries
             with suppress(GaveUp):
                 if len(short_nodes(mates)):
                     return first_of(
                         two_factor_obstacles.without_a_two_factor(self.form, mates, self._options.seed)
                     )
-                return self._join(mates, largest_window if self._covers == covers else 0)
+                return self._join(mates, largest_window if self._tries == tries else 0)
         return first_of(two_factor_obstacles.cut_nodes(self._circuit))
 
     def obstacles(self) -> Iterator[Obstacle]:
@@ -96,8 +97,8 @@ class Patcher:
         yield from two_factor_obstacles.cut_nodes(self._circuit)
 
     def _two_factor(self) -> Ints:
-        self._covers += 1
-        is_first = self._covers == 1
+        self._tries += 1
+        is_first = self._tries == 1
         # Hubs are a shortcut between any two places, which would mislead the searches; so they come last.
         graph, ordinary = self.form.graph, self.form.without_hubs()
         root = int(self._rng.integers(self._circuit.size))

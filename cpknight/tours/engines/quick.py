@@ -15,12 +15,12 @@ from cpknight.tours.circuit import Circuit
 from cpknight.tours.engines.base import TourEngine, is_hamiltonian
 from cpknight.tours.engines.inspection import Inspection
 from cpknight.tours.engines.patching import Patching
-from cpknight.tours.engines.tiny import Bitset, EveryOrder
+from cpknight.tours.engines.tiny import Bitset, OneOrTwoNodes
 
-QUICK = InTurn(Inspection(), EveryOrder(), Bitset(), Patching())
+QUICK = InTurn(Inspection(), OneOrTwoNodes(), Bitset(), Patching())
 
 WORK_PER_ATTEMPT, WORK_PER_NODE = 0.01, 3e-6  # What a race counts for one `quick_tour`.
-# A tour that breaks no more rules than this is repaired sooner than clauses are even stated.
+# To repair so few broken rules is quicker than to build the formula of `RuledCuts`, so it begins at once.
 FEW_BROKEN = 12
 DELAY, DELAY_PER_NODE = 0.2, 2e-4  # The work that a repair waits for otherwise.
 
@@ -31,16 +31,16 @@ def quick_tour(circuit: Circuit, options: Options, seed: int) -> Found[Ints] | R
 
 
 class AnyTour(TourEngine):
-    """A tour that overlooks the rules, so that all is left to the repair."""
+    """The near miss, or else any tour. It overlooks the rules, so all is left to the repair."""
 
     name = "windows"
 
     def suits(self, circuit: Circuit) -> bool:
-        return is_hamiltonian(circuit) and not circuit.has_only(*self.keeps)
+        return is_hamiltonian(circuit) and not circuit.has_only(*self.handles)
 
     def run(self, circuit: Circuit, search: Search[Ints]) -> Steps[Outcome[Ints]]:
         tour = search.near_miss
-        # With none seen to be broken, the fault lies in opaque rules, and may be any number of them.
+        # If no rule is seen to be broken, the model has rejected the tour, and it is unknown for how many.
         if tour is None or not 0 < circuit.broken(tour) <= FEW_BROKEN:
             yield DELAY + DELAY_PER_NODE * circuit.size
         if tour is None:

@@ -29,7 +29,7 @@ WORK_TO_CHECK = 2e-5  # For each node of a tour.
 
 class QuotientSearch(TourEngine):
     name = "quotient"
-    keeps = (*MOVE_RULES, Invariant, Before)
+    handles = (*MOVE_RULES, Invariant, Before)
 
     def suits(self, circuit: Circuit) -> bool:
         has_at_most_an_order = all(isinstance(rule, Before) for rule in circuit.step_rules)

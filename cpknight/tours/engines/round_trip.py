@@ -18,7 +18,7 @@ from cpknight.tours.rules import MOVE_RULES, Through
 class TripEngine(TourEngine):
     """It goes on from the incumbent, until that is proved best."""
 
-    keeps = (*MOVE_RULES, Through)
+    handles = (*MOVE_RULES, Through)
 
     def is_needed(self, incumbent: Incumbent[Ints]) -> bool:
         return not incumbent.is_proved
@@ -37,7 +37,7 @@ def is_cheapest(circuit: Circuit) -> bool:
 
 def is_longest(circuit: Circuit) -> bool:
     weights = circuit.objective
-    return isinstance(weights, Weights) and weights.maximise and circuit.has_only(*TripEngine.keeps)
+    return isinstance(weights, Weights) and weights.maximise and circuit.has_only(*TripEngine.handles)
 
 
 def trip_incumbent(circuit: Circuit, search: Search[Ints]) -> TripIncumbent:

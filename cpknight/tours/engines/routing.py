@@ -25,7 +25,7 @@ SHARE_AVOIDED = 0.15  # Of the nodes, at random, so that each further attempt ta
 
 class Routing(TourEngine):
     name = "routing"
-    keeps = (*MOVE_RULES, Before)
+    handles = (*MOVE_RULES, Before)
 
     def suits(self, circuit: Circuit) -> bool:
         has_only_an_order = circuit.has(Before) and all(

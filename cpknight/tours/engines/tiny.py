@@ -12,7 +12,7 @@ from cpknight.graphs.adjacency import Ints
 from cpknight.hamilton import tiny
 from cpknight.solving.search import Search
 from cpknight.tours.circuit import Circuit
-from cpknight.tours.engines.base import TourStep
+from cpknight.tours.engines.base import OneShotTourEngine
 from cpknight.tours.engines.inspection import obstacles
 from cpknight.tours.engines.patching import Patcher, is_worth_any_tour
 from cpknight.tours.rules import MOVE_RULES, Cardinality, Forbidden, Invariant, StepRule
@@ -20,14 +20,14 @@ from cpknight.tours.rules import MOVE_RULES, Cardinality, Forbidden, Invariant, 
 STEPS_BETWEEN_TOURS = 50_000
 
 
-class EveryOrder(TourStep):
+class OneOrTwoNodes(OneShotTourEngine):
     """One or two nodes are too few for a cycle in a simple graph, which the other engines seek."""
 
     name = "inspection"
-    keeps = (*MOVE_RULES, StepRule, Invariant, Cardinality)
+    handles = (*MOVE_RULES, StepRule, Invariant, Cardinality)
 
     def suits(self, circuit: Circuit) -> bool:
-        return circuit.visits_all and circuit.size < 3 and circuit.has_only(*self.keeps)
+        return circuit.visits_all and circuit.size < 3 and circuit.has_only(*self.handles)
 
     def attempt(self, circuit: Circuit, search: Search[Ints]) -> Outcome[Ints]:
         for tour in every_tour(circuit):
@@ -49,7 +49,7 @@ def _is_a_tour(circuit: Circuit, order: Ints) -> bool:
     return keeps_ends and is_long_enough and all(v in circuit.graph.neighbours(u) for u, v in moves)
 
 
-class Bitset(TourStep):
+class Bitset(OneShotTourEngine):
     """A brief depth-first search."""
 
     name = "bitset"
@@ -73,14 +73,14 @@ class Bitset(TourStep):
         )
 
 
-class ShortestPath(TourStep):
+class ShortestPath(OneShotTourEngine):
     """For a path of which nothing is asked but its two ends."""
 
     name = "bfs"
-    keeps = (Forbidden,)
+    handles = (Forbidden,)
 
     def suits(self, circuit: Circuit) -> bool:
-        is_free = not circuit.visits_all and circuit.objective is None and circuit.has_only(*self.keeps)
+        is_free = not circuit.visits_all and circuit.objective is None and circuit.has_only(*self.handles)
         return is_free and not circuit.closed and None not in circuit.ends
 
     def attempt(self, circuit: Circuit, search: Search[Ints]) -> Outcome[Ints]:
