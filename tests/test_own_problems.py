@@ -222,3 +222,27 @@ def test_a_check_alone_is_asked_too(ask):
 
     with pytest.raises(ck.InvalidSolution, match=r"Fussy\.check refuses"):
         ask(Fussy(6))
+
+
+@pytest.mark.parametrize("name", ["kind", "geometry", "circuit", "invariant"])
+@pytest.mark.parametrize("base", [ck.Queens, ck.KnightTour])
+def test_a_subclass_of_a_built_in_problem_may_use_everyday_names(base, name, tmp_path):
+    result = ck.solve(type("Mine", (base,), {name: "easy"})(6))
+    ck.save(result, tmp_path / "mine.json")
+    base(6).verify(ck.load(tmp_path / "mine.json").solution)
+
+
+def test_a_problem_of_your_own_checks_the_certificate_that_it_gets():
+    class Odd(ck.Problem):
+        def __init__(self, side):
+            self.side = side
+
+        def model(self):
+            model = ck.KnightTour(self.side, closed=True).model()
+            model.cp.add(model.edge("a1", "b3") == 1)
+            return model
+
+    certificate = ck.solve(Odd(5)).certificate
+    Odd(5).verify(certificate)
+    with pytest.raises(ck.InvalidSolution):
+        Odd(6).verify(certificate)

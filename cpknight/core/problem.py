@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol, runtime_checkable
 
@@ -47,8 +48,12 @@ class Problem:
         raise InputError(f"{type(self).__name__} needs a method model(), which returns a Model or a builder")
 
     def verify(self, solution: Any) -> None:
-        """Raise `InvalidSolution` unless this is a solution."""
-        ask_own_check(self, model_of(self).checked(solution))
+        """Raise `InvalidSolution` unless this is a solution, or a certificate that there is none."""
+        model = model_of(self)
+        if isinstance(solution, Mapping) and (built_in := getattr(model, "problem", None)) is not None:
+            built_in.verify(solution)  # If a builder's problem has no solution, no rule can give it one.
+        else:
+            ask_own_check(self, model.checked(solution))
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Small pieces of the messages that every layer writes."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 
 def plural(number: float, noun: str, irregular: str | None = None) -> str:
@@ -21,3 +22,16 @@ MOST_NAMED = 6
 
 def in_words(names: Sequence[str]) -> str:
     return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
+
+
+def distinct_names(names: Iterable[str]) -> list[str]:
+    """Names that would be alike, as those of the nodes 1 and "1" are, with a number on the later ones.
+
+    >>> distinct_names(["through 1", "through 2", "through 1"])
+    ['through 1', 'through 2', 'through 1 (2)']
+    """
+    seen, distinct = Counter[str](), []
+    for name in names:
+        seen[name] += 1
+        distinct.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return distinct

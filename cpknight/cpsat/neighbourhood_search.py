@@ -50,7 +50,11 @@ class NeighbourhoodSearch(Generic[A]):
     def with_helper_values(self, found: Found[A]) -> Found[A] | Refuted:
         """With values of the helper variables that keep every constraint, unless none provably do."""
         known, broken = self._known(found)
-        values = Refuted() if broken else self._completion(known)
+        values: list[int] | Refuted = Refuted()
+        if not broken and (hinted := self._model.hinted_values()).keys() - known.keys():
+            values = self._completion(hinted | known)  # The user's hints for helpers are tried first.
+        if not broken and isinstance(values, Refuted):
+            values = self._completion(known)
         return values if isinstance(values, Refuted) else self._with_values(found, values)
 
     def solution_from(self, known: Mapping[int, int]) -> Found[A] | Refuted:

@@ -37,7 +37,7 @@ class MeetingProblem(PuzzleProblem):
 
     @property
     def board(self) -> Board | None:
-        return self.geometry
+        return self.board_or_none
 
     @property
     def pieces(self) -> tuple[Piece, ...]:

@@ -33,19 +33,31 @@ class QueensProblem(PuzzleProblem):
 
     def with_arguments(self, **changes: Any) -> Self:
         """Of the built-in class, since a subclass's `__init__` may take other arguments."""
-        return self.kind(**self.arguments() | changes)
+        return self.built_in_class(**self.arguments() | changes)
 
     @cached_property
     def network(self) -> Network:
         """The moves. One in either direction is an attack."""
-        return GraphNetwork(self.place) if self.geometry is None else move_network(self.geometry, self.piece)
+        return (
+            GraphNetwork(self.place)
+            if self.board_or_none is None
+            else move_network(self.board_or_none, self.piece)
+        )
 
     def indices(self, cells: Sequence[Any]) -> Ints:
         """The numbers of cells or nodes. A board's moves are not listed for this, as it may be huge."""
-        return self.network.indices(cells) if self.geometry is None else cell_indices(self.geometry, cells)
+        return (
+            self.network.indices(cells)
+            if self.board_or_none is None
+            else cell_indices(self.board_or_none, cells)
+        )
 
     def labels(self, indices: Ints) -> list[Any]:
-        return self.network.labels(indices) if self.geometry is None else self.geometry.region.cells(indices)
+        return (
+            self.network.labels(indices)
+            if self.board_or_none is None
+            else self.board_or_none.region.cells(indices)
+        )
 
     @property
     def description(self) -> str:

@@ -55,7 +55,7 @@ def two_that_attack(problem: QueensProblem, indices: Ints) -> list[Any]:
 
 def _attacks(problem: QueensProblem, pieces: Ints) -> Iterator[tuple[Ints, Ints]]:
     """Batches of pieces with a cell that each attacks. Every attack on another piece is among them."""
-    board = problem.geometry
+    board = problem.board_or_none
     if board is None:
         yield problem.network.moves_from(pieces)
     elif board.is_flat:
@@ -123,7 +123,7 @@ def _check_attack(problem: QueensProblem, certificate: Certificate) -> None:
 
 
 def _check_crowded(problem: QueensProblem, certificate: Certificate) -> None:
-    board, direction = problem.geometry, from_plain(list(entry(certificate, "direction")))
+    board, direction = problem.board_or_none, from_plain(list(entry(certificate, "direction")))
     if board is None or not board.is_flat or direction not in (offsets := ride_offsets(board, problem.piece)):
         raise InvalidSolution(f"the piece has no straight line in the direction {quote(direction)}")
     lines = straight_lines(board, offsets[offsets.index(direction)])
@@ -149,5 +149,5 @@ def straight_lines(board: Board, direction: Offset) -> int:
 
 def lines_by_direction(problem: QueensProblem) -> Iterator[tuple[Offset, int]]:
     """How many straight lines there are in each of the piece's directions. Only a flat board has any."""
-    if (board := problem.geometry) is not None and board.is_flat:
+    if (board := problem.board_or_none) is not None and board.is_flat:
         yield from ((way, straight_lines(board, way)) for way in directions(board, problem.piece))

@@ -45,7 +45,7 @@ class QueensEncoding(ProblemEncoding[Placement]):
 
     def _has_one_queen_per_row(self) -> bool:
         board = self.problem.place
-        if not has_parallel_lines(self.problem.geometry) or ALONG_A_ROW not in directions(
+        if not has_parallel_lines(self.problem.board_or_none) or ALONG_A_ROW not in directions(
             board, self.problem.piece
         ):
             return False
@@ -58,7 +58,7 @@ class QueensEncoding(ProblemEncoding[Placement]):
         return len(np.unique(rows)) == len(np.unique(lines)) == board.shape[0]
 
     def row_with_one_column(self, given: Any) -> int:
-        board, row = self.problem.geometry, whole_number(given, "a row")
+        board, row = self.problem.board_or_none, whole_number(given, "a row")
         if board is None or len(board.shape) != 2:
             raise InputError(
                 f"{place_description(self.problem.place)} has no rows and columns; use queen(cell)"

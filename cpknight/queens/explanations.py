@@ -16,7 +16,7 @@ from cpknight.refutation.certificates import Certificate, from_plain
 
 
 def _attack(figure: Figure, problem: QueensProblem, certificate: Certificate) -> Sentences:
-    board, piece = problem.geometry, problem.piece
+    board, piece = problem.board_or_none, problem.piece
     cells = two_that_attack(problem, np.unique(problem.indices(from_plain(list(certificate["nodes"])))))
     pair, both = problem.indices(cells), " and ".join(names(board, cells))
     figure.rings(pair, svg.RED)

@@ -68,7 +68,9 @@ def _shuffled(
     problem: QueensProblem, attacks: Attacks, shuffler: Shuffler, draws: Draws[Placement]
 ) -> Iterator[Placement]:
     """Each from a fresh start. A random symmetry removes the solver's leaning to one side of the board."""
-    symmetries = problem.symmetries() if problem.geometry is not None and problem.geometry.has_frame else []
+    symmetries = (
+        problem.symmetries() if problem.board_or_none is not None and problem.board_or_none.has_frame else []
+    )
     while True:
         start = draws.fresh()
         if symmetries:

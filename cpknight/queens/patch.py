@@ -28,7 +28,7 @@ MOST_FAILURES = 16
 
 
 def can_patch(problem: QueensProblem) -> bool:
-    return has_parallel_lines(problem.geometry) and (_is_by_rows(problem) or problem.size <= MAX_CELLS)
+    return has_parallel_lines(problem.board_or_none) and (_is_by_rows(problem) or problem.size <= MAX_CELLS)
 
 
 def _is_by_rows(problem: QueensProblem) -> bool:

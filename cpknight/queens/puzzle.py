@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING, Any
+from itertools import chain, compress
+from typing import TYPE_CHECKING
 
 from cpknight.core.clock import paced
 from cpknight.core.options import Options
 from cpknight.core.outcomes import GaveUp, Refuted
+from cpknight.core.words import distinct_names
 from cpknight.queens import making
 from cpknight.queens.base import QueensProblem
 from cpknight.queens.coloured_graph import coloured_graph
@@ -37,13 +39,16 @@ class QueensPuzzle(Puzzle[QueensProblem, Packing, Placement]):
         return compile_model(model)
 
     def keywords(self, problem: QueensProblem) -> list[str]:
-        return list(dict.fromkeys(_name(problem, cell) for cell in paced(problem.placed)))
+        placed = (f"{problem.piece} on {problem.name(cell)}" for cell in problem.placed)
+        blocked = (f"blocked {problem.name(cell)}" for cell in problem.blocked)
+        return distinct_names(paced(chain(placed, blocked)))
 
     def keeping(self, problem: QueensProblem, keywords: Collection[str]) -> QueensProblem:
-        placed = [cell for cell in paced(problem.placed) if _name(problem, cell) in keywords]
-        return problem.with_arguments(
-            placed=placed, number=len(placed) if problem.number == "max" else problem.number
-        )
+        is_kept = [name in keywords for name in self.keywords(problem)]
+        placed = list(compress(problem.placed, is_kept))
+        blocked = list(compress(problem.blocked, is_kept[len(problem.placed) :]))
+        number = len(placed) if problem.number == "max" else problem.number
+        return problem.with_arguments(placed=placed, blocked=blocked, number=number)
 
     def explain(self, problem: QueensProblem, options: Options) -> Refuted:
         for obstacle in obstacles(problem):
@@ -66,7 +71,3 @@ class QueensPuzzle(Puzzle[QueensProblem, Packing, Placement]):
 
 
 QUEENS = QueensPuzzle()
-
-
-def _name(problem: QueensProblem, cell: Any) -> str:
-    return f"{problem.piece} on {problem.name(cell)}"

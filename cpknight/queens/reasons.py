@@ -27,7 +27,7 @@ def obstacles(problem: QueensProblem) -> Iterator[Refuted]:
             reason = f"the board has only {kind} for {pieces}, and no two can share one"
             yield impossible(reason, "crowded", direction=list(direction))
     if (room := problem.size - len(problem.blocked)) < problem.number:
-        place = "graph" if problem.geometry is None else "board"
+        place = "graph" if problem.board_or_none is None else "board"
         reason = f"the {place} has {plural(room, f'free {problem.node_word}')} for {pieces}"
         yield impossible(reason, "full")
     yield from polyas_obstacle(problem)

@@ -39,7 +39,7 @@ def refute_placement(problem: QueensProblem, options: Options) -> Refuted:
 
 def _partitions(problem: QueensProblem, formula: QueensFormula) -> Iterator[Partition]:
     cells = list(formula.occupied)
-    if (board := problem.geometry) is not None and has_parallel_lines(board):
+    if (board := problem.board_or_none) is not None and has_parallel_lines(board):
         for direction in directions(board, problem.piece):
             lines: dict[int, list[int]] = defaultdict(list)
             for cell, line in zip(cells, line_numbers(board, direction)[cells].tolist(), strict=True):

@@ -89,7 +89,7 @@ def is_whole_square_torus(board: Board) -> bool:
 
 def _side(problem: QueensProblem) -> int | None:
     """The side, if the theorem applies to the board and the piece."""
-    board = problem.geometry
+    board = problem.board_or_none
     if board is None or not is_whole_square_torus(board):
         return None
     return board.shape[0] if QUEENS_LINES.issubset(ride_offsets(board, problem.piece)) else None

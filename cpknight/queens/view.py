@@ -40,10 +40,10 @@ class QueensView(PictureView[QueensProblem]):
 
     def solution_text(self, solution: Placement, writer: Writer) -> str:
         problem, cells = self.problem, solution.cells
-        if problem.geometry is None or not writer.suits_grid(problem.geometry, len(cells)):
-            return writer.listing(problem.geometry, cells)
+        if problem.board_or_none is None or not writer.suits_grid(problem.board_or_none, len(cells)):
+            return writer.listing(problem.board_or_none, cells)
         marks = BLOCKED * len(problem.blocked) + piece_letter(problem.piece) * len(cells)
-        return grid_text(problem.geometry, problem.blocked + cells, marks)
+        return grid_text(problem.board_or_none, problem.blocked + cells, marks)
 
     def objective_text(self, objective: float) -> str:
         return f"pieces {number_text(objective)}"

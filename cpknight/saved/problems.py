@@ -121,9 +121,9 @@ def is_users_own(problem: Any) -> bool:
 
 
 def _kind(problem: PuzzleProblem) -> type[PuzzleProblem]:
-    if _argument_names(problem) != _argument_names(problem.kind):
+    if _argument_names(problem) != _argument_names(problem.built_in_class):
         raise InputError(f"{quote(problem)} cannot be saved, as it is none of {', '.join(_KINDS)}")
-    return problem.kind
+    return problem.built_in_class
 
 
 def _pieces_to_plain(piece: Piece | tuple[Piece, ...]) -> Any:

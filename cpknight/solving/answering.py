@@ -31,13 +31,27 @@ def answer_by_policy(task: Task, name: str, policy_for: Callable[[Task], Policy]
     def search(report: Report | None) -> Result:
         policy = policy_for(task)
         check_time()
-        running = TaskSearch(task, policy, options, report)
+        running = TaskSearch(task, policy, options, report and _carrying_errors(report))
         result = running.run()
         if running.refutation is not None and policy.finds_conflicts:
             return with_conflict(result, running.refutation, task, options)
         return result
 
     return _answer(task, search, verified, options)
+
+
+class _Carried(Exception):
+    """Holds what `on_solution` raised, which the search must not take for a signal of its own."""
+
+
+def _carrying_errors(report: Report) -> Report:
+    def carrying(result: Result) -> None:
+        try:
+            report(result)
+        except Exception as error:
+            raise _Carried(error) from None
+
+    return carrying
 
 
 def answer_by_function(task: Task, name: str, function: StrategyFunction, options: Options) -> Result:
@@ -73,6 +87,8 @@ def _answer(
             result = timed(search(options.on_solution and (lambda better: listener.offer(timed(better)))))
             if options.proof and result.status is Status.INFEASIBLE and result.certificate is None:
                 result = timed(_with_proof(result, task, options.for_a_part()))
+    except _Carried as carrier:
+        raise carrier.args[0] from carrier.args[0].__cause__
     except TimeLimitExceeded as error:
         result = timed(Result(status=Status.UNKNOWN, reason=str(error), timed_out=True))
     listener.offer(result)

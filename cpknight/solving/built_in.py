@@ -30,7 +30,7 @@ class PuzzleProblem(Problem, ABC):
         """The board, or else the graph."""
 
     @property
-    def geometry(self) -> Board | None:
+    def board_or_none(self) -> Board | None:
         """The board, or None on a plain graph."""
         return self.place if isinstance(self.place, Board) else None
 
@@ -48,13 +48,13 @@ class PuzzleProblem(Problem, ABC):
         return type(self).model is not PuzzleProblem.model or hasattr(type(self), "check")
 
     @property
-    def kind(self) -> type[Self]:
+    def built_in_class(self) -> type[Self]:
         """The built-in class, even if this is of a user's subclass."""
         return next(kind for kind in type(self).__mro__ if kind.__module__.startswith("cpknight."))
 
     def _built_in(self) -> Self:
         """The problem without what a user's subclass adds."""
-        return self._copy_as(self.kind) if self.has_own_model else self
+        return self._copy_as(self.built_in_class) if self.has_own_model else self
 
     def _copy_as(self, kind: type[Self], **changes: Any) -> Self:
         """It shares the caches, and is not checked again."""
@@ -133,27 +133,27 @@ class PuzzleProblem(Problem, ABC):
 
     def symmetries(self) -> list[Symmetry]:
         """The rotations and reflections of the frame that keep the whole problem."""
-        if self.geometry is None:
+        if self.board_or_none is None:
             raise InputError(
                 'a plain graph has no frame to rotate or reflect; count with up_to_symmetry="all"'
             )
-        return self._symmetries(self.geometry)
+        return self._symmetries(self.board_or_none)
 
     @abstractmethod
     def _symmetries(self, board: Board) -> list[Symmetry]: ...
 
     def name(self, node: Any) -> str:
         """A node as messages show it."""
-        if self.geometry is not None:
-            return self.geometry.name(node)
+        if self.board_or_none is not None:
+            return self.board_or_none.name(node)
         return str(node) if str(node).strip() else repr(node)
 
     @property
     def node_word(self) -> str:
         """What messages call a node."""
-        if self.geometry is None:
+        if self.board_or_none is None:
             return "node"
-        return "square" if self.geometry.has_square_names else "cell"
+        return "square" if self.board_or_none.has_square_names else "cell"
 
     def arguments(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
@@ -163,7 +163,7 @@ class PuzzleProblem(Problem, ABC):
 
     def _try_a_users_surface(self, list_moves: Callable[[], object]) -> None:
         """A faulty `step` is refused now rather than in mid-search."""
-        if self.geometry is not None and self.geometry.has_own_step:
+        if self.board_or_none is not None and self.board_or_none.has_own_step:
             list_moves()
 
     def _key(self) -> Hashable:

@@ -73,7 +73,7 @@ class _FrameSymmetries(_Group):
 
     def __init__(self, task: Task) -> None:
         super().__init__(task)
-        if (board := self._problem.geometry) is None or not board.has_frame:
+        if (board := self._problem.board_or_none) is None or not board.has_frame:
             self._problem.symmetries()  # What has no frame is refused at once.
         self._expected: set[Hashable] = set()
 

@@ -74,14 +74,14 @@ class TourProblem(PuzzleProblem):
         """The moves that are not forbidden."""
         if not self.forbidden:
             return self.all_moves
-        if isinstance(allowed := self.circuit.allowed, Distances):
+        if isinstance(allowed := self.as_circuit.allowed, Distances):
             return allowed
         network = copy.copy(self.all_moves)
         network.adjacency = allowed
         return network
 
     @cached_property
-    def circuit(self) -> Circuit:
+    def as_circuit(self) -> Circuit:
         """The problem in numbers, with its keywords as rules. Its objective is left to `compiling.py`."""
         moves = self.all_moves
         start, end = (None if node is None else moves.index(node) for node in (self.start, self.end))
@@ -97,24 +97,26 @@ class TourProblem(PuzzleProblem):
             for move, (u, v) in (
                 paced(zip(moves, self.numbered(moves).tolist(), strict=True)) if moves else ()
             ):
-                yield kind(self.rule_name(keyword, move), (u, v))
+                yield kind(self.keyword_rule_name(keyword, move), (u, v))
         for clue, node in paced(zip(self.clues.items(), numbers(self.clues), strict=True)):
-            yield AtStep(self.rule_name("clues", clue), node, clue[1] - 1)
+            yield AtStep(self.keyword_rule_name("clues", clue), node, clue[1] - 1)
         for later, pair in zip(self.order[1:], pairwise(numbers(self.order)), strict=True):
-            yield Before(self.rule_name("order", later), *pair)
+            yield Before(self.keyword_rule_name("order", later), *pair)
         for given, node in paced(zip(self.through, numbers(self.through), strict=True)):
-            yield Through(self.rule_name("through", given), node)
+            yield Through(self.keyword_rule_name("through", given), node)
         if self.symmetry is not None:
-            yield self.invariant(self.rule_name("symmetry", self.symmetry), self.symmetry, self.turned)
+            yield self.invariant_rule(
+                self.keyword_rule_name("symmetry", self.symmetry), self.symmetry, self.turned
+            )
 
-    def invariant(self, name: str | None, turn: str, image: Ints) -> Invariant:
+    def invariant_rule(self, name: str | None, turn: str, image: Ints) -> Invariant:
         board = self.board
         is_plain = (
             board is not None and board.is_flat and board.has_square_names and not self.piece.exact_offsets
         )
         return Invariant(name, turn, image, is_automorphism=is_plain)
 
-    def rule_name(self, keyword: str, item: Any) -> str:
+    def keyword_rule_name(self, keyword: str, item: Any) -> str:
         """What `result.conflict` calls one item of a keyword."""
         match keyword:
             case "required" | "forbidden":
@@ -157,10 +159,10 @@ class TourProblem(PuzzleProblem):
 
     @property
     def description(self) -> str:
-        return self.described()
+        return self.description_from()
 
     @abstractmethod
-    def described(self, start: str | None = None) -> str:
+    def description_from(self, start: str | None = None) -> str:
         """The description, with these words in place of the start's name."""
 
     def objective_of(self, solution: Tour) -> float | None:
@@ -224,8 +226,8 @@ class TourProblem(PuzzleProblem):
 
     def with_rules(self, **changes: Any) -> Self:
         """The same tour with other rules, given in their kept form. The moves are not listed again."""
-        problem = self._copy_as(self.kind, all_moves=self.all_moves, **changes)
-        for derived in ("network", "circuit", "turned"):
+        problem = self._copy_as(self.built_in_class, all_moves=self.all_moves, **changes)
+        for derived in ("network", "as_circuit", "turned"):
             vars(problem).pop(derived, None)
         return problem
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def compile_tour(problem: TourProblem, model: FrozenModel[Ints] | None = None) -> Circuit:
     """The keywords become rules directly, so a problem compiles without a model, and without CP-SAT."""
-    circuit = problem.circuit
+    circuit = problem.as_circuit
     if model is not None:
         from cpknight.tours.recognition import users_rules
 

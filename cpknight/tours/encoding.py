@@ -48,7 +48,7 @@ class TourEncoding(ProblemEncoding[Ints]):
 
     def __init__(self, cp: CpModel, parts: Parts, problem: TourProblem) -> None:
         super().__init__(cp, parts, problem)
-        self.check_size(problem.circuit.move_count + 2 * problem.size)
+        self.check_size(problem.as_circuit.move_count + 2 * problem.size)
         self.depot = problem.size
         self.arcs: dict[Arc, IntVar] = {}
         self.edges: dict[Arc, IntVar] = {}  # With the smaller node first.
@@ -75,7 +75,7 @@ class TourEncoding(ProblemEncoding[Ints]):
             return self._numbers[self.problem.own_node(node)]
 
     def moves(self) -> Iterator[Arc]:
-        graph = self.problem.circuit.graph
+        graph = self.problem.as_circuit.graph
         return paced(zip(graph.tails.data, graph.heads.data, strict=True))
 
     def arc(self, u: int, v: int) -> IntVar:
@@ -115,7 +115,7 @@ class TourEncoding(ProblemEncoding[Ints]):
         order = [next(iter(following)) if closed else self.depot]
         while following[order[-1]] != order[0] and len(order) < len(following):
             order.append(following[order[-1]])
-        return self.problem.circuit.oriented(order if closed else order[1:])
+        return self.problem.as_circuit.oriented(order if closed else order[1:])
 
     def hints(self, answer: Ints) -> Hints:
         problem, order = self.problem, answer.tolist()
@@ -123,13 +123,13 @@ class TourEncoding(ProblemEncoding[Ints]):
             moves = Tour(order if problem.closed else [self.depot, *order]).moves()
             return [(self.arcs[move], 1) for move in moves if move in self.arcs]
         # The same tour may have been written backwards, or from another of its nodes.
-        values = self._values(problem.circuit.oriented(order).tolist())
+        values = self._values(problem.as_circuit.oriented(order).tolist())
         return [
             (variable, values[variable.index]) for variable in (*self._booleans(), *self.positions.values())
         ]
 
     def assignments(self, answer: Ints) -> list[dict[int, int]]:
-        ways = self.problem.circuit.ways(answer)
+        ways = self.problem.as_circuit.ways(answer)
         return [
             self._values(way.tolist()) for way in (ways if self.has_direction or self.positions else ways[:1])
         ]
@@ -178,7 +178,7 @@ class _Nearby:
 
     def __init__(self, encoding: TourEncoding) -> None:
         self._encoding, self._meanings = encoding, encoding.meanings()
-        self._neighbours = encoding.problem.circuit.graph.lists()
+        self._neighbours = encoding.problem.as_circuit.graph.lists()
 
     def variables(self, values: Values, focus: list[int], size: int, rng: Random) -> list[int]:
         encoding, depot = self._encoding, self._encoding.depot

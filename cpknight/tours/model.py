@@ -33,7 +33,7 @@ class CircuitModel(Builder[TourProblem, TourEncoding]):
     _encoding_type = TourEncoding
 
     def _state(self) -> None:
-        cp, tour, circuit, names = self.cp, self._encoding, self.problem.circuit, self._encoding.names
+        cp, tour, circuit, names = self.cp, self._encoding, self.problem.as_circuit, self._encoding.names
 
         with self._part("the tour makes this move"):
             tour.arcs = {(u, v): cp.new_bool_var(f"{names[u]}>{names[v]}") for u, v in tour.moves()}
@@ -61,7 +61,7 @@ class CircuitModel(Builder[TourProblem, TourEncoding]):
             )
 
     def _keep_to_the_ends(self) -> None:
-        tour, circuit = self._encoding, self.problem.circuit
+        tour, circuit = self._encoding, self.problem.as_circuit
         if circuit.closed and (not circuit.visits_all or circuit.size < circuit.shortest_cycle):
             with self._part("there and back along one edge is no cycle"):
                 self.cp.add(LinearExpr.sum(tour.visits) >= circuit.shortest_cycle)
@@ -70,7 +70,7 @@ class CircuitModel(Builder[TourProblem, TourEncoding]):
                 self.cp.add(tour.arc(circuit.end, circuit.first) == 1)
 
     def _keep_the_rules(self) -> None:
-        cp, tour, circuit, word = self.cp, self._encoding, self.problem.circuit, self.problem.node_word
+        cp, tour, circuit, word = self.cp, self._encoding, self.problem.as_circuit, self.problem.node_word
 
         with self._keyword(f"the tour visits each given {word}"):
             for node in () if circuit.visits_all else circuit.must_visit:
@@ -139,13 +139,13 @@ class CircuitModel(Builder[TourProblem, TourEncoding]):
     def _position(self, node: int) -> IntVar:
         if not self._encoding.positions:
             self._number_the_steps()
-        if node not in self._parities and self.problem.circuit.colours is not None:
+        if node not in self._parities and self.problem.as_circuit.colours is not None:
             self._tie_to_its_colour(node)
         return self._encoding.positions[node]
 
     def _number_the_steps(self) -> None:
         cp, tour, positions = self.cp, self._encoding, self._encoding.positions
-        origin = (self.problem.circuit.first or 0) if self.problem.closed else tour.depot
+        origin = (self.problem.as_circuit.first or 0) if self.problem.closed else tour.depot
         with self._part("how many moves come first, or -1 if the tour stays away"):
             for node, name in paced(enumerate(tour.names[:-1])):
                 positions[node] = cp.new_int_var(-1, self.problem.size - 1, f"position {name}")
@@ -163,7 +163,7 @@ class CircuitModel(Builder[TourProblem, TourEncoding]):
 
     def _tie_to_its_colour(self, node: int) -> None:
         """The constraints imply this already, but CP-SAT can search for hours without seeing it."""
-        cp, tour, circuit, parities = self.cp, self._encoding, self.problem.circuit, self._parities
+        cp, tour, circuit, parities = self.cp, self._encoding, self.problem.as_circuit, self._parities
         colours = circuit.colours
         assert colours is not None
         with self._part("a position is even on the start's colour, and odd on the other"):

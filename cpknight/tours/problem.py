@@ -92,7 +92,7 @@ class SolvableTour(TourProblem):
     def _title(self) -> str:
         """Such as "closed knight's tour"."""
 
-    def described(self, start: str | None = None) -> str:
+    def description_from(self, start: str | None = None) -> str:
         first, last = (None if node is None else self.name(node) for node in (self.start, self.end))
         ends = [(word, name) for word, name in (("from", start or first), ("to", last)) if name is not None]
         counts = [

@@ -10,6 +10,7 @@ from immutabledict import immutabledict
 
 from cpknight.core.options import Options
 from cpknight.core.outcomes import GaveUp, Refuted
+from cpknight.core.words import distinct_names
 from cpknight.graphs.adjacency import Ints
 from cpknight.solving.puzzle import Draws, ProblemGraph, Puzzle
 from cpknight.solving.search import Search
@@ -54,12 +55,12 @@ class Tours(Puzzle[TourProblem, Circuit, Ints]):
         )
 
     def keywords(self, problem: TourProblem) -> list[str]:
-        return list(dict.fromkeys(problem.rule_name(*rule) for rule in _keyword_rules(problem)))
+        return distinct_names(problem.keyword_rule_name(*rule) for rule in _keyword_rules(problem))
 
     def keeping(self, problem: TourProblem, keywords: Collection[str]) -> TourProblem:
         kept: dict[str, list[Any]] = {keyword: [] for keyword in _KEYWORDS}
-        for keyword, item in _keyword_rules(problem):
-            if problem.rule_name(keyword, item) in keywords:
+        for name, (keyword, item) in zip(self.keywords(problem), _keyword_rules(problem), strict=True):
+            if name in keywords:
                 kept[keyword].append(item)
         return problem.with_rules(
             start=problem.first if problem.closed else problem.start,
@@ -70,7 +71,7 @@ class Tours(Puzzle[TourProblem, Circuit, Ints]):
         )
 
     def explain(self, problem: TourProblem, options: Options) -> Refuted:
-        if not (circuit := problem.circuit).visits_all:
+        if not (circuit := problem.as_circuit).visits_all:
             raise GaveUp
 
         def from_two_factors() -> Iterator[Obstacle]:

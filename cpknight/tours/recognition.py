@@ -140,7 +140,7 @@ class _Recogniser:
             problem.symmetry
             or problem.directed
             or not moves
-            or 2 * len(moves) < len(problem.circuit.graph.heads)
+            or 2 * len(moves) < len(problem.as_circuit.graph.heads)
         ):
             return None
         ties = self._parsed.equivalences(constraints)
@@ -150,11 +150,11 @@ class _Recogniser:
                 image = turned_cells(problem.board, turn)
                 turned = image.tolist()
                 if all(classes.get(_edge(turned[u], turned[v])) == tie for (u, v), tie in classes.items()):
-                    rule = problem.invariant(None, turn, image)
+                    rule = problem.invariant_rule(None, turn, image)
                     name = next(
                         (name for each, name in constraints.items() if self._follows(each, rule)), None
                     )
-                    return problem.invariant(name, turn, image)
+                    return problem.invariant_rule(name, turn, image)
         return None
 
     def _follows(self, constraint: Constraint, invariant: Invariant) -> bool:

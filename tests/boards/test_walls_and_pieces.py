@@ -53,7 +53,9 @@ def test_moves_among_walls_and_holes_match_their_definitions(seed):
         assert arcs(board, piece) == moves, piece
         one_way = any((v, u) not in moves for u, v in moves)
         assert (
-            board.graph(piece).is_directed() == ck.KnightTour(board, piece=piece).circuit.directed == one_way
+            board.graph(piece).is_directed()
+            == ck.KnightTour(board, piece=piece).as_circuit.directed
+            == one_way
         )
 
 

@@ -67,7 +67,7 @@ def test_random_exchanges_are_uniform(problem):
 
 def test_every_rank_has_its_own_cycle(monkeypatch):
     monkeypatch.setattr(tables, "BATCH", 16)
-    graph = KnightTour(Board.rectangle(3, 12), closed=True).circuit.graph
+    graph = KnightTour(Board.rectangle(3, 12), closed=True).as_circuit.graph
     cycles = RankedCycles(graph).cycles(np.arange(176))
     assert graph.has_arcs(cycles.ravel(), np.roll(cycles, 1, axis=1).ravel()).all()
     assert len(np.unique(cycles, axis=0)) == 176

@@ -213,3 +213,22 @@ def test_the_model_finishes_a_listing_that_the_brief_search_gives_up(monkeypatch
     monkeypatch.setattr("cpknight.tours.engines.tiny.STEPS_BETWEEN_TOURS", 60)
     tours = list(ck.solutions(KnightTour(5, start="c3")))
     assert len(tours) == len(set(tours)) == 64
+
+
+@pytest.mark.parametrize("error", [StopIteration(), ck.TimeLimitExceeded("mine"), KeyError("mine")], ids=repr)
+@pytest.mark.parametrize("strategy", ["auto", "cpsat"])
+@pytest.mark.parametrize("problem", [ck.Queens(8), ck.LongestPath(4)], ids=repr)
+def test_what_on_solution_raises_reaches_the_caller_unchanged(problem, strategy, error):
+    def stop(result):
+        raise error
+
+    with pytest.raises(type(error)) as caught:
+        ck.solve(problem, strategy, on_solution=stop)
+    assert caught.value is error
+
+
+@pytest.mark.parametrize("problem", [ck.Queens(8), ck.KnightTour(6, closed=True)], ids=repr)
+def test_a_hint_for_a_tracked_variable_alone_is_followed(problem):
+    model = problem.model()
+    model.track("x", model.cp.new_int_var(0, 9, "x"))
+    assert ck.solve(model, hint={"x": 4}, workers=1).values == {"x": 4}

@@ -37,7 +37,7 @@ def numbered(graph, seed=0):
     shuffled = nx.Graph()
     shuffled.add_nodes_from(random.Random(seed).sample(list(graph), len(graph)))
     shuffled.add_edges_from(graph.edges)
-    return HamiltonianCycle(shuffled).circuit.graph
+    return HamiltonianCycle(shuffled).as_circuit.graph
 
 
 def knight(rows, cols):

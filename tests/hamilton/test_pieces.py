@@ -70,5 +70,5 @@ def test_a_graph_with_only_chains_is_left_as_it_is():
 def test_the_pieces_of_a_directed_graph_are_directed_too():
     graph = nx.disjoint_union(nx.complete_graph(5, nx.DiGraph), nx.complete_graph(6, nx.DiGraph))
     graph.add_edges_from([(0, 5), (6, 1)])
-    split = Pieces(CycleForm.of(ck.HamiltonianCycle(graph).circuit).graph)
+    split = Pieces(CycleForm.of(ck.HamiltonianCycle(graph).as_circuit).graph)
     assert [forced_pairs(piece) is not None for piece in split.graphs] == [True, True]

@@ -11,7 +11,7 @@ from tests.hamilton.graphs import HARD_GRAPHS, cycle_by, knight, numbered, one_w
 
 
 def method_that_solves(plan, problem, seed=0):
-    found = decided(plan, problem.circuit, ck.Options(seed=seed))
+    found = decided(plan, problem.as_circuit, ck.Options(seed=seed))
     problem.verify(ck.Tour([list(problem.graph)[node] for node in found.answer], problem.closed))
     return found.method
 

@@ -57,6 +57,11 @@ def test_both_compile_to_one_kind_of_rule_and_meet_one_engine(keywords, constrai
         ),
         (ck.SimpleCycle(nx.lollipop_graph(4, 2), through=[0, 5]), ["through 5"]),
         (ck.Queens(4, placed=["a1"]), ["queen on a1"]),
+        (ck.Queens(4, blocked=["a1", "b4", "c4"]), ["blocked b4", "blocked c4"]),
+        (
+            ck.HamiltonianCycle(nx.complete_graph([0, 1, "1", 3, 4]), required=[(0, 1), (0, "1"), (0, 3)]),
+            ["required 0-1", "required 0-1 (2)", "required 0-3"],
+        ),
         (ck.KnightTour(4, required=[("a1", "b3")]), []),
     ],
     ids=repr,

@@ -71,7 +71,7 @@ def test_a_board_whose_only_odd_cycles_go_all_the_way_round(seed):
 
 
 def cover_of(side):
-    graph = KnightTour(side).circuit.graph
+    graph = KnightTour(side).as_circuit.graph
     mates = sweep(graph, graph.tree.order, seed=0)
     augment(graph, mates, graph.colours, seed=0)
     return graph, mates

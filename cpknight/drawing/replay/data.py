@@ -24,7 +24,7 @@ def page_data(
     return {
         "runs": runs,
         "points": layout.points.tolist(),
-        "names": names(view.problem.geometry, list(view.place)),
+        "names": names(view.problem.board_or_none, list(view.place)),
         "sizes": {
             "pitch": layout.pitch,
             "disc": layout.disc,

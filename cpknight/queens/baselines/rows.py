@@ -23,7 +23,7 @@ class Row(NamedTuple):
 
 class Rows:
     def __init__(self, problem: QueensProblem) -> None:
-        self._problem, board = problem, problem.geometry
+        self._problem, board = problem, problem.board_or_none
         is_plain = board is not None and board.is_flat and board.is_unbroken and len(board.shape) == 2
         self._whole_row: Callable[[int], Row]
         if is_plain and problem.piece == QUEEN:

@@ -56,7 +56,7 @@ class Clues(Obstacle):
     @classmethod
     def read(cls, problem: TourProblem, certificate: Certificate) -> Self:
         nodes = problem.network.indices([from_plain(node) for node in entry(certificate, "nodes")])
-        at, pinned = tuple(entry(certificate, "steps")), pinned_steps(problem.circuit)
+        at, pinned = tuple(entry(certificate, "steps")), pinned_steps(problem.as_circuit)
         clues = list(zip(nodes.tolist(), at, strict=False))
         if len(nodes) != len(at) or len(clues) not in (1, 2) or any(clue not in pinned for clue in clues):
             raise InvalidSolution("the certificate must list one or two of the problem's clues, or its ends")
@@ -119,7 +119,7 @@ class Clues(Obstacle):
         return f"the clues {clues} clash, as no route of {moves} leads from one to the other"
 
     def steps(self, figure: Figure, problem: TourProblem) -> Sentences:
-        circuit, word = problem.circuit, problem.node_word
+        circuit, word = problem.as_circuit, problem.node_word
         (u, earlier), (v, later), colours = self._clues[0], self._clues[-1], circuit.colours
         here, there, clash = named(problem, [u]), named(problem, [v]), self._clash(circuit)
         figure.rings(np.array([u, v]), svg.INK)
@@ -145,7 +145,7 @@ class Clues(Obstacle):
 
 
 def _too_far(figure: Figure, problem: TourProblem, leg: _TooFar) -> Sentences:
-    tree = problem.circuit.graph.search(leg.origin)
+    tree = problem.as_circuit.graph.search(leg.origin)
     here, there, allowed = (
         named(problem, [leg.origin]),
         named(problem, [leg.target]),

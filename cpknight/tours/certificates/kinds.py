@@ -32,4 +32,4 @@ def check_no_tour(problem: TourProblem, certificate: Certificate) -> None:
     if (kind := kind_of(certificate, [*OBSTACLES, "refutation"])) == "refutation":
         check_proof(problem, certificate)
     else:
-        OBSTACLES[kind].read(problem, certificate).check(problem.circuit)
+        OBSTACLES[kind].read(problem, certificate).check(problem.as_circuit)

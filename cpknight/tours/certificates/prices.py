@@ -104,7 +104,7 @@ class Prices(Obstacle):
         )
 
     def steps(self, figure: Figure, problem: TourProblem) -> Sentences:
-        circuit = problem.circuit
+        circuit = problem.as_circuit
         leaving, entering, price, required, owed, most = account = self._account(circuit)
         word, everyone = problem.node_word, np.arange(problem.size)
         busiest, demands = _most_in_demand(circuit)

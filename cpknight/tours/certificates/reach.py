@@ -35,7 +35,7 @@ class Ends(Obstacle):
         return f"no move leads from {end} back to {start} to close the tour"
 
     def steps(self, figure: Figure, problem: TourProblem) -> Sentences:
-        circuit = problem.circuit
+        circuit = problem.as_circuit
         start, end = self.pair
         first, last, moves = named(problem, [start]), named(problem, [end]), circuit.graph
         yield f"The tour must end on {last}, and close with one move from there to {first}."
@@ -72,7 +72,7 @@ class Unreachable(Obstacle):
         return f"{target} cannot be reached from {origin}"
 
     def steps(self, figure: Figure, problem: TourProblem) -> Sentences:
-        circuit = problem.circuit
+        circuit = problem.as_circuit
         origin, target = self.pair
         here, there, word = named(problem, [origin]), named(problem, [target]), problem.node_word
         moves, start = circuit.graph, circuit.ends[0]
@@ -145,7 +145,7 @@ class Degree(Obstacle):
         )
 
     def steps(self, figure: Figure, problem: TourProblem) -> Sentences:
-        (culprits, free, fault, role), word = self._dead_ends(problem.circuit), problem.node_word
+        (culprits, free, fault, role), word = self._dead_ends(problem.as_circuit), problem.node_word
         is_one = len(culprits) == 1
         yield f"To pass through a {word}, a tour needs one move in and another out."
         mark_moves(figure, problem, touching(problem, culprits), svg.AMBER, bold=1)

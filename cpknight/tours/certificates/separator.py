@@ -63,7 +63,7 @@ class Separator(Obstacle):
         )
 
     def steps(self, figure: Figure, problem: TourProblem) -> Sentences:
-        circuit = problem.circuit
+        circuit = problem.as_circuit
         removed, word = self.nodes, problem.node_word
         inside, left = ~touching(problem, removed), np.setdiff1d(np.arange(problem.size), removed)
         if taken := len(removed):
@@ -124,7 +124,7 @@ class Colours(Separator):
         return f"{fact}, {consequence}"
 
     def steps(self, figure: Figure, problem: TourProblem) -> Sentences:
-        circuit = problem.circuit
+        circuit = problem.as_circuit
         moves, word = circuit.graph, problem.node_word
         scarce = self._mask(circuit)
         if not scarce.any() or (scarce[moves.tails] == scarce[moves.heads]).any():

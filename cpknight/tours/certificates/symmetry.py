@@ -73,7 +73,7 @@ class Symmetry(Obstacle):
         return f"{subject} {shift}reverse it about {moves} across the centre, and there are too few"
 
     def steps(self, figure: Figure, problem: TourProblem) -> Sentences:
-        turn = _Turn.of(problem.circuit)
+        turn = _Turn.of(problem.as_circuit)
         yield f"A {turn.word} that keeps the tour must either shift it along itself, or reverse it."
         yield from _no_shift(figure, problem, turn)
         if turn.order == 4:
@@ -108,7 +108,7 @@ def _off_colour(circuit: Circuit, image: Ints, order: int) -> Ints:
 
 
 def _no_shift(figure: Figure, problem: TourProblem, turn: _Turn) -> Sentences:
-    turned, fixed, turns, colours = turn.image, turn.fixed, turn.order, problem.circuit.colours
+    turned, fixed, turns, colours = turn.image, turn.fixed, turn.order, problem.as_circuit.colours
     shift, left_over = divmod(problem.size, turns)
     if not problem.closed:
         yield "A tour with two ends cannot be shifted."
@@ -118,7 +118,7 @@ def _no_shift(figure: Figure, problem: TourProblem, turn: _Turn) -> Sentences:
     elif left_over or colours is None:
         yield f"It cannot shift the tour, as {problem.size:,} steps do not split into {turns} equal parts."
     else:
-        node = int(_off_colour(problem.circuit, turned, turns)[0])
+        node = int(_off_colour(problem.as_circuit, turned, turns)[0])
         own, other = mark_colours(figure, problem, colours == colours[node])
         figure.rings(np.array([node, turned[node]]), svg.INK)
         effect, found = ("changes", own) if shift % 2 else ("keeps", other)

@@ -23,7 +23,7 @@ def add_clues(problem: TourProblem, draws: Draws[Ints]) -> tuple[TourProblem, In
     if not problem.visits_all:
         raise NotApplicable(f"the {problem.description} takes no clues, as it need not visit every node")
     check_limit(problem.size, MAX_NODES, f"{problem.node_word}s", "the puzzle")
-    circuit = problem.circuit
+    circuit = problem.as_circuit
     try:
         (tour,) = sample(problem, circuit, draws)
     except GaveUp:

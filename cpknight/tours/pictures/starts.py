@@ -51,7 +51,7 @@ class AllStarts:
 
     @property
     def headline(self) -> str:
-        return printable(self.problem.described(start="each square"))
+        return printable(self.problem.description_from(start="each square"))
 
     @property
     def totals(self) -> dict[str, str]:
