@@ -37,7 +37,8 @@ def list_cycles(graph: Adjacency, seed: int, patience: int) -> Iterator[list[int
         urgent = [other for other in exits if exits[other] < 2]
         if len(urgent) < 2:
             for other in urgent or sorted(exits, key=lambda other: exits[other] + tie_breaks[other]):
-                yield from ([node, *rest] for rest in onward(other, unvisited - (1 << other)))
+                for rest in onward(other, unvisited - (1 << other)):
+                    yield [node, *rest]
 
     away = (1 << len(graph)) - 1 - (1 << home)
     for first in sorted(members(near[home]), key=tie_breaks.__getitem__):

@@ -26,8 +26,6 @@ Verdict: TypeAlias = Refuted | Bounded
 def drive(plan: Plan, search: Search[A]) -> Steps[Verdict]:
     """Raises `GaveUp` when the last engine has left, whether or not there is an incumbent by then."""
     match plan:
-        case InTurn() | Race() if not any(engine.is_needed(search.incumbent) for engine in plan.engines):
-            raise GaveUp
         case InTurn():
             return (yield from _in_turn(plan, search))
         case Race():
@@ -62,7 +60,9 @@ def decided(plan: Plan, form: Form, options: Options) -> Found[Any] | Refuted:
 
 def _in_turn(plan: InTurn, search: Search[A]) -> Steps[Verdict]:
     last = GaveUp()
-    for member in plan.plans:
+    for member, engines in zip(plan.plans, plan.engines, strict=True):
+        if not any(engine.is_needed(search.incumbent) for engine in engines):
+            continue
         try:
             return (yield from drive(member, search))
         except GaveUp as leaving:

@@ -17,7 +17,7 @@ class InTurn:
 
     def __init__(self, *plans: Plan) -> None:
         self.plans = plans
-        self.engines = [engine for plan in plans for engine in engines_of(plan)]
+        self.engines = list(map(engines_of, plans))  # So that the driver can pass over a whole plan.
 
 
 class Race:
@@ -25,7 +25,6 @@ class Race:
 
     def __init__(self, *plans: Plan) -> None:
         self.plans = plans
-        self.engines = [engine for plan in plans for engine in engines_of(plan)]
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,7 @@ Plan: TypeAlias = Engine[Any, Any] | InTurn | Race | When | Repaired
 
 def engines_of(plan: Plan) -> list[Engine[Any, Any]]:
     if isinstance(plan, InTurn | Race):
-        return plan.engines
+        return [engine for member in plan.plans for engine in engines_of(member)]
     if isinstance(plan, When):
         return engines_of(plan.plan)
     return [plan.engine if isinstance(plan, Repaired) else plan]

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -65,14 +66,13 @@ class Patcher:
     """Work on one cycle form. It may drop edges from `form` that it finds to be in no tour."""
 
     def __init__(self, circuit: Circuit, search: Search[Ints]) -> None:
-        self.form, self._circuit, self._options, self._stats = (
-            CycleForm.of(circuit),
-            circuit,
-            search.options,
-            search.stats,
-        )
-        self._rng = np.random.default_rng(search.options.seed)
+        self.form, self._circuit = CycleForm.of(circuit), circuit
+        self._options, self._stats = search.options, search.stats
         self._tries, self._has_sought_obstacles = 0, False
+
+    @cached_property
+    def _rng(self) -> np.random.Generator:
+        return np.random.default_rng(self._options.seed)
 
     def attempt(self, largest_window: int, tries: int) -> Found[Ints] | Refuted:
         """Raises `GaveUp` if so many 2-factors, and windows of this size on the last, were not enough."""
