@@ -6,10 +6,7 @@ from dataclasses import replace
 import networkx as nx
 import pytest
 
-from cpknight import Board, HamiltonianPath, InputError, KnightTour, Meeting, Options, Queens, Result
-from cpknight.meeting.baselines import bfs
-from cpknight.queens.baselines import backtracking as queens_backtracking
-from cpknight.tours.baselines import backtracking
+from cpknight import Board, HamiltonianPath, InputError, KnightTour, Meeting, Queens, Result, solve
 from cpknight.tours.pictures.starts import all_starts_page
 from tests.drawing.examples import MARKUP, met, refuted, toured
 from tests.files import replay_page
@@ -35,7 +32,7 @@ def first_retreat(result):
 
 
 def test_backtracking_enters_a_dead_end_and_retreats(visit):
-    result = backtracking.find_tour(KnightTour(Board.rectangle(3, 4), start="a2"), Options(record=True))
+    result = solve(KnightTour(Board.rectangle(3, 4), start="a2"), "backtracking", record=True)
     page, moment = visit(replay_page(result)), first_retreat(result)
     square = result.problem.name(list(result.problem.board)[~result.stats["search"][moment - 1]])
     assert slide(page, moment - 1) == f"Step {moment - 1}: {square}, a dead end"
@@ -67,7 +64,7 @@ def test_play_pause_speed_and_buttons(visit):
 
 
 def test_queens_are_put_down_and_taken_off(visit):
-    result = queens_backtracking.find_placement(Queens(4), Options(record=True))
+    result = solve(Queens(4), "backtracking", record=True)
     page = visit(replay_page(result))
     assert slide(page, 2) == "Put a queen on c3"
     assert page.locator("#scene > g[color]").count() == 2
@@ -83,7 +80,7 @@ def test_a_queen_in_the_line_of_another_is_under_attack(visit):
 
 def test_a_meeting_replays_each_search_or_else_the_routes(visit):
     problem = Meeting(5, ["a1", "e5"])
-    page = visit(replay_page(bfs.find_meeting(problem, Options(record=True))))
+    page = visit(replay_page(solve(problem, "bfs", record=True)))
     assert slide(page, 1) == "The search for piece 1 reaches a1"
     assert slide(page, 2 * 25 + 1) == "The search for piece 2 reaches e5"
     page = visit(replay_page(met(problem, (4, 0))))
