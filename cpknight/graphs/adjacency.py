@@ -150,7 +150,7 @@ class Adjacency:
         if len(self.tree.order) < len(self):
             return None
         colours = self.tree.depths() % 2 == 1
-        return None if (colours.repeat(self.degrees) == colours[self.heads]).any() else colours
+        return None if (colours.repeat(self.degrees) == colours.take(self.heads)).any() else colours
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,8 +171,8 @@ class SearchTree:
         ancestors = np.where(self.parents >= 0, self.parents, self.order[0])
         # Each pass doubles how far up the ancestors are, so a deep tree takes few.
         while ancestors[self.order[-1]] != self.order[0]:
-            depths += depths[ancestors]
-            ancestors = ancestors[ancestors]
+            depths += depths.take(ancestors)
+            ancestors = ancestors.take(ancestors)
         return depths
 
     def path_to(self, node: int) -> list[int]:

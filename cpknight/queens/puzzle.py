@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Sequence
 from itertools import chain, compress
 from typing import TYPE_CHECKING
 
@@ -43,8 +43,7 @@ class QueensPuzzle(Puzzle[QueensProblem, Packing, Placement]):
         blocked = (f"blocked {problem.name(cell)}" for cell in problem.blocked)
         return distinct_names(paced(chain(placed, blocked)))
 
-    def keeping(self, problem: QueensProblem, keywords: Collection[str]) -> QueensProblem:
-        is_kept = [name in keywords for name in self.keywords(problem)]
+    def keeping(self, problem: QueensProblem, is_kept: Sequence[bool]) -> QueensProblem:
         placed = list(compress(problem.placed, is_kept))
         blocked = list(compress(problem.blocked, is_kept[len(problem.placed) :]))
         number = len(placed) if problem.number == "max" else problem.number

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from random import Random
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
@@ -85,8 +85,8 @@ class Puzzle(ABC, Generic[P, F, A]):
         """The names of the rules that the problem has as keywords."""
         return []
 
-    def keeping(self, problem: P, keywords: Collection[str]) -> P:
-        """The problem with only these keyword rules, and no objective."""
+    def keeping(self, problem: P, is_kept: Sequence[bool]) -> P:
+        """The problem with only those of its `keywords` that are kept, and no objective."""
         return problem
 
     @abstractmethod

@@ -167,7 +167,7 @@ class Task:
 
     # Other tasks that are made from it.
 
-    @property
+    @cached_property
     def rule_names(self) -> list[str]:
         """The rules that a conflict may name. Beneath a user's own, the problem's keywords always hold."""
         if self.is_customised or self.problem is None:
@@ -183,7 +183,8 @@ class Task:
         """With only these of its `rule_names`, and no objective."""
         if self.is_customised or self.problem is None:
             return Task(self.subject, self.model.keeping(names))
-        return Task(self.problem.puzzle.keeping(self.problem, set(names)))
+        kept = set(names)
+        return Task(self.problem.puzzle.keeping(self.problem, [name in kept for name in self.rule_names]))
 
     def excluding(self, found: Found[Any]) -> Task:
         """With the rule that a solution differs from this one."""

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
-from itertools import chain
+from collections.abc import Iterator, Sequence
+from itertools import chain, compress
 from typing import TYPE_CHECKING, Any
 
 from immutabledict import immutabledict
@@ -57,11 +57,10 @@ class Tours(Puzzle[TourProblem, Circuit, Ints]):
     def keywords(self, problem: TourProblem) -> list[str]:
         return distinct_names(problem.keyword_rule_name(*rule) for rule in _keyword_rules(problem))
 
-    def keeping(self, problem: TourProblem, keywords: Collection[str]) -> TourProblem:
+    def keeping(self, problem: TourProblem, is_kept: Sequence[bool]) -> TourProblem:
         kept: dict[str, list[Any]] = {keyword: [] for keyword in _KEYWORDS}
-        for name, (keyword, item) in zip(self.keywords(problem), _keyword_rules(problem), strict=True):
-            if name in keywords:
-                kept[keyword].append(item)
+        for keyword, item in compress(_keyword_rules(problem), is_kept):
+            kept[keyword].append(item)
         return problem.with_rules(
             start=problem.first if problem.closed else problem.start,
             clues=immutabledict(kept.pop("clues")),
