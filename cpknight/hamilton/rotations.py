@@ -40,14 +40,15 @@ def forced_pairs(graph: Adjacency) -> Ints | None:
 
 
 def rotation_steps(graph: Adjacency, pairs: Ints, seed: int) -> Steps[Ints]:
-    """Search the directed graph whose nodes are the `forced_pairs`. Each restart has twice the patience."""
+    """Search the directed graph whose nodes are the `forced_pairs`, and which must have no dead end.
+
+    Each restart has twice the patience.
+    """
     numbers = {way_in: number for number, way_in in enumerate(pairs[:, 0].tolist())}
     successors = [
         [numbers[other] for other in graph.neighbours(way_out) if other != way_in]
         for way_in, way_out in pairs.tolist()
     ]
-    if not all(successors):  # A dead end.
-        raise GaveUp
     uniform = random.Random(seed).random
     for restart in count():
         with suppress(GaveUp):

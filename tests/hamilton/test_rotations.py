@@ -7,7 +7,7 @@ import cpknight as ck
 from cpknight.core.outcomes import GaveUp
 from cpknight.solving.driver import decided
 from cpknight.tours.engines.hard_graphs import ByPieces, Rotations
-from tests.hamilton.graphs import HARD_GRAPHS, cycle_by, knight, numbered, one_way_triangulation
+from tests.hamilton.graphs import HARD_GRAPHS, cycle_by, knight, numbered, one_way_triangulation, outcome_of
 
 
 def method_that_solves(plan, problem, seed=0):
@@ -35,3 +35,8 @@ def test_rotations_find_a_planted_tour(kind, seed):
 def test_an_undirected_graph_is_not_taken_for_a_directed_one(graph):
     with pytest.raises(GaveUp):
         cycle_by(ByPieces(Rotations()), numbered(graph))
+
+
+def test_rotations_give_up_on_a_dead_end_however_often_they_are_listed():
+    with pytest.raises(GaveUp):
+        outcome_of(ByPieces(Rotations(work=0.5), Rotations()), numbered(nx.path_graph(6)))

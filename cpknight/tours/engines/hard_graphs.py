@@ -149,6 +149,7 @@ class Rotations(PieceEngine):
     work: float = math.inf
 
     def cycle(self, piece: Piece, search: Search[Ints]) -> Steps[Ints | Refuted]:
+        # Unlike `within`, this leaves the search open for the later row.
         steps, left = search.shared(_rotation_steps, piece), self.work
         while left > 0:
             try:
@@ -161,7 +162,8 @@ class Rotations(PieceEngine):
 
 
 def _rotation_steps(piece: Piece, search: Search[Ints]) -> Steps[Ints]:
-    if piece.forced_pairs is None:
+    """It gives up before the search is made: a shared search that had given up would look finished."""
+    if piece.graph.degrees.min() < 2 or piece.forced_pairs is None:
         raise GaveUp
     return rotation_steps(piece.graph, piece.forced_pairs, search.options.seed)
 
