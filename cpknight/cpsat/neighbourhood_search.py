@@ -50,12 +50,14 @@ class NeighbourhoodSearch(Generic[A]):
     def with_helper_values(self, found: Found[A]) -> Found[A] | Refuted:
         """With values of the helper variables that keep every constraint, unless none provably do."""
         known, broken = self._known(found)
-        values: list[int] | Refuted = Refuted()
-        if not broken and (hinted := self._model.hinted_values()).keys() - known.keys():
-            values = self._completion(hinted | known)  # The user's hints for helpers are tried first.
-        if not broken and isinstance(values, Refuted):
-            values = self._completion(known)
-        return values if isinstance(values, Refuted) else self._with_values(found, values)
+        if broken:
+            return Refuted()
+        hinted = self._model.hinted_values()
+        # The hints for the helpers are tried first.
+        for fixed in (hinted | known, known) if hinted.keys() - known.keys() else (known,):
+            if not isinstance(values := self._completion(fixed), Refuted):
+                return self._with_values(found, values)
+        return Refuted()
 
     def solution_from(self, known: Mapping[int, int]) -> Found[A] | Refuted:
         """The same for the values of some variables. Raises `GaveUp` unless they make up a whole answer."""
@@ -191,7 +193,7 @@ class NeighbourhoodSearch(Generic[A]):
             }
             for sign in (1, -1)
         ]
-        return max(1, *(rule.excess(values) for values in extremes if not rule.is_met(values)), 1)
+        return max([1, *(rule.excess(values) for values in extremes if not rule.is_met(values))])
 
     def _excesses(self, values: Values, constraints: Iterable[Constraint]) -> dict[Constraint, int]:
         broken = self._parsed.broken(values, dict.fromkeys(constraints))

@@ -13,7 +13,7 @@ from cpknight.boards.moves import move_network
 from cpknight.boards.symmetry import Symmetry, symmetries
 from cpknight.core.numbers import exact_sum
 from cpknight.core.words import plural
-from cpknight.graphs.copies import comparable, total_weight
+from cpknight.graphs.copies import total_weight
 from cpknight.graphs.network import GraphNetwork, Network
 from cpknight.meeting.solution import Rendezvous
 from cpknight.solving.built_in import PuzzleProblem
@@ -110,6 +110,3 @@ class MeetingProblem(PuzzleProblem):
     def with_own_nodes(self, solution: Rendezvous) -> Rendezvous:
         own = partial(places.own_node, self.board_or_graph)
         return Rendezvous(own(solution.point), [list(map(own, route)) for route in solution.routes])
-
-    def _key(self) -> Hashable:
-        return tuple(comparable(value, self.weight) for value in self.arguments().values())

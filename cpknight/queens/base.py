@@ -12,7 +12,6 @@ from cpknight.boards.network import cell_indices
 from cpknight.boards.symmetry import Symmetry, symmetries
 from cpknight.core.words import plural
 from cpknight.graphs.adjacency import Ints
-from cpknight.graphs.copies import comparable
 from cpknight.graphs.network import GraphNetwork, Network
 from cpknight.queens.solution import Placement
 from cpknight.solving.built_in import PuzzleProblem
@@ -91,6 +90,3 @@ class QueensProblem(PuzzleProblem):
 
     def with_own_nodes(self, solution: Placement) -> Placement:
         return Placement(self.labels(self.indices(solution.cells)))
-
-    def _key(self) -> Hashable:
-        return tuple(comparable(value, None) for value in self.arguments().values())

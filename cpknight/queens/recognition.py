@@ -35,8 +35,7 @@ def compile_model(model: FrozenModel[Placement]) -> Packing:
     if len(others) < len(parsed.users_rules):
         try:
             problem = problem.with_arguments(placed=placed, blocked=blocked)
-        except (
-            InputError
-        ):  # Too many are placed, or one is off the board or on a blocked cell. The model will tell.
+        except InputError:
+            # Too many are placed, or one is off the board or on a blocked cell. The model will tell.
             others = list(parsed.users_rules)
     return Packing(problem, tuple(others), is_other)

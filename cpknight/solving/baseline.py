@@ -52,9 +52,8 @@ class Work(Generic[A]):
 class Baseline(OneShotEngine[F, A]):
     """A textbook search. It gets no help from proofs or solvers, and its first answer is its best."""
 
-    is_complete: (
-        bool  # Whether it meets every solution, so that it can list them, or prove that there is none.
-    )
+    # Whether it meets every solution, so that it can list them, or prove that there is none.
+    is_complete: bool
     can_record = True
 
     @abstractmethod

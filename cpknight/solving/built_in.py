@@ -14,6 +14,7 @@ from cpknight.core.clock import NO_LIMIT
 from cpknight.core.display import shown
 from cpknight.core.errors import InputError, InvalidSolution, quote
 from cpknight.core.problem import AnyModel, Described, Problem
+from cpknight.graphs.copies import comparable
 from cpknight.solving.puzzle import Puzzle
 
 
@@ -167,7 +168,8 @@ class PuzzleProblem(Problem, ABC):
             list_moves()
 
     def _key(self) -> Hashable:
-        return tuple(self.arguments().values())
+        arguments = self.arguments()
+        return tuple(comparable(value, arguments.get("weight")) for value in arguments.values())
 
     def __getstate__(self) -> dict[str, Any]:
         # Cached graphs stay behind: they are large, and a timed run should pay for its own.

@@ -83,7 +83,7 @@ class Search(Generic[A]):
 
     def check_all_rules(self, found: Found[A]) -> Found[A] | Refuted:
         """The answer as a solution, or `Refuted` if it breaks a rule. It may raise `GaveUp`."""
-        return found if self.form.keeps(found.answer) else Refuted()
+        return self.check_with_model(found) if self.form.keeps(found.answer) else Refuted()
 
     def check_with_model(self, found: Found[A]) -> Found[A] | Refuted:
         """The same for an answer that keeps the form's rules. Only a `TaskSearch` has more to check."""

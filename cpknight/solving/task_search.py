@@ -65,9 +65,6 @@ class TaskSearch(Search[Any]):
             model.start_from(hints)
         return model
 
-    def check_all_rules(self, found: Found[Any]) -> Found[Any] | Refuted:
-        return self.check_with_model(found) if self.form.keeps(found.answer) else Refuted()
-
     def check_with_model(self, found: Found[Any]) -> Found[Any] | Refuted:
         """The form may not show all that a user has added, so the model has the last word on that."""
         if self._task.additions is None or found.values is not None:

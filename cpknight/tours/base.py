@@ -18,7 +18,7 @@ from cpknight.boards.symmetry import Symmetry, symmetries
 from cpknight.core.clock import paced
 from cpknight.core.numbers import exact_sum
 from cpknight.graphs.adjacency import Ints
-from cpknight.graphs.copies import comparable, frozen
+from cpknight.graphs.copies import frozen
 from cpknight.graphs.distances import Distances
 from cpknight.graphs.network import GraphNetwork, Network
 from cpknight.solving.built_in import PuzzleProblem
@@ -241,6 +241,3 @@ class TourProblem(PuzzleProblem):
         self._set(**arguments)
         if isinstance(arguments.get("graph"), Distances):
             self._set(distances=vars(self).pop("graph"))
-
-    def _key(self) -> Hashable:
-        return tuple(comparable(value, self.weight) for value in self.arguments().values())

@@ -149,9 +149,9 @@ class Circuit:
 
     # Other circuits on the same graph.
 
-    def relaxed(self, *kept: type[Rule]) -> Circuit:
-        """With its ends, its required and forbidden moves and these kinds of rule, and no objective."""
-        rules = tuple(rule for rule in self.rules if isinstance(rule, (*MOVE_RULES, *kept)))
+    def relaxed(self) -> Circuit:
+        """With only its ends and its required and forbidden moves, and no objective."""
+        rules = tuple(rule for rule in self.rules if isinstance(rule, MOVE_RULES))
         return self._sharing_the_graph(replace(self, start=self.ends[0], rules=rules, objective=None))
 
     def requiring(self, moves: Iterable[Arc]) -> Circuit:
