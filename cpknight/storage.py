@@ -5,7 +5,7 @@ from typing import Any
 
 from cpknight.comparison.comparison import Comparison
 from cpknight.comparison.runs_file import RunsFile, is_runs_file, read_runs, refuse_to_replace_runs
-from cpknight.comparison.storage import in_table_order, told_apart
+from cpknight.comparison.storage import as_a_table
 from cpknight.core.problem import Problem
 from cpknight.core.result import Result
 from cpknight.formats.saving import check_output_path
@@ -55,6 +55,4 @@ def load(path: FilePath) -> Result | Problem | Comparison | list[Result | Proble
     """
     if not is_runs_file(path):
         return load_result(path)
-    runs = told_apart(read_runs(path), "problem", lambda run: run.problem_fingerprint, lambda run: None)
-    runs = told_apart(runs, "strategy", lambda run: run.settings, lambda run: run.problem)
-    return Comparison(in_table_order(runs))
+    return Comparison(as_a_table(read_runs(path)))

@@ -12,7 +12,10 @@ import sysconfig
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cache, cached_property
+from importlib import metadata
+from importlib.util import find_spec
 from itertools import pairwise
+from pathlib import Path
 from types import CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any
 
@@ -69,7 +72,7 @@ def _hash(data: bytes) -> str:
 
 
 class _Digester:
-    """Digests a value with the user's code that it can reach. Installed libraries count by name only.
+    """Digests a value with the user's code that it can reach. Installed libraries count by name and version.
 
     A pickle will not do: it holds file names, line numbers and sets in an order that varies, and it
     refers to an importable function by name, whatever has happened to its code.
@@ -99,7 +102,7 @@ class _Digester:
         if isinstance(value, CodeType):
             return _code_parts(value)
         if isinstance(value, ModuleType):
-            return [value.__name__]
+            return [value.__name__, _release(value.__name__)]
         if isinstance(value, FunctionType):
             return _function_parts(value)
         if isinstance(value, type):
@@ -125,7 +128,7 @@ def _function_parts(function: FunctionType) -> list[Any]:
         except ValueError:  # Not assigned yet.
             captured.append(None)
     if _is_installed(function.__globals__.get("__name__")):
-        return [function.__module__, function.__qualname__, captured]
+        return [function.__module__, _release(function.__module__), function.__qualname__, captured]
     names = sorted(set(_names_in(function.__code__)))
     used = _named_values(function.__globals__, names)
     # Of a module of the user's own, only what the function may ask for counts.
@@ -135,7 +138,45 @@ def _function_parts(function: FunctionType) -> list[Any]:
         if not _is_installed(module.__name__):
             attributes.append(_named_values(vars(module), names))
             modules += [v for v in attributes[-1].values() if isinstance(v, ModuleType) and v not in modules]
-    return [function.__code__, function.__defaults__, function.__kwdefaults__, captured, used, attributes]
+    defaults = function.__defaults__, function.__kwdefaults__
+    imported = [
+        _imported(name, function.__globals__.get("__package__")) for name in _imports_in(function.__code__)
+    ]
+    return [function.__code__, defaults, captured, used, attributes, imported]
+
+
+def _imports_in(code: CodeType) -> Iterator[str]:
+    """The modules that it imports when it runs, with the names that it takes from them, which may be too."""
+    steps, module = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"], ""
+    for place, step in enumerate(steps):
+        if step.opname == "IMPORT_NAME":
+            yield (module := "." * steps[place - 2].argval + step.argval)
+        elif step.opname == "IMPORT_FROM":
+            yield f"{module.removesuffix('.')}.{step.argval}"
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _imports_in(constant)
+
+
+def _imported(name: str, package: str | None) -> Any:
+    """A library's release, or the text of a module of the user's own."""
+    with suppress(ImportError, ValueError, OSError):
+        if not (release := _release(name)) and (spec := find_spec(name, package)) and spec.origin:
+            return Path(spec.origin).read_bytes() if not _is_in_a_library(spec.origin) else None
+        return release
+    return None
+
+
+@cache
+def _release(module: str | None) -> list[str]:
+    """The versions of the distributions that provide it. The runs file itself has those of the solvers."""
+    package = (module or "").partition(".")[0]
+    if not package or package in ("cpknight", "__main__", *sys.stdlib_module_names):
+        return []
+    return sorted(map(metadata.version, _distributions().get(package, ())))
+
+
+_distributions = cache(metadata.packages_distributions)
 
 
 def _names_in(code: CodeType) -> Iterator[str]:
@@ -151,7 +192,7 @@ def _named_values(namespace: Mapping[str, Any], names: list[str]) -> dict[str, A
 
 def _class_parts(kind: type) -> list[Any]:
     if _is_installed(kind.__module__):
-        return [kind.__module__, kind.__qualname__]
+        return [kind.__module__, _release(kind.__module__), kind.__qualname__]
     return [kind.__name__, kind.__bases__, _named_values(vars(kind), sorted(set(vars(kind)) - _BOOKKEEPING))]
 
 
@@ -194,5 +235,9 @@ def _is_installed(module: str | None) -> bool:
     file = getattr(sys.modules.get(package if module is None else module), "__file__", None)
     if package == "__main__" or file is None:
         return False
+    return _is_in_a_library(file)
+
+
+def _is_in_a_library(file: object) -> bool:
     libraries = [sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages()]
     return str(file).startswith(tuple(folder + os.sep for folder in libraries))

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice, product
 from typing import Any, NamedTuple
+from uuid import UUID, uuid4
 
 import cloudpickle
 
@@ -27,6 +28,8 @@ class Job:
     run: Run
     problem: bytes
     strategy: bytes
+    # Dask takes two calls with equal arguments for one, and would answer the second from its cache.
+    ticket: UUID = field(default_factory=uuid4)
 
 
 class _Entry(NamedTuple):

@@ -1,10 +1,15 @@
 """One strategy on one problem with one seed: what was asked, and what came of it."""
 
+import json
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 STATUSES = ("optimal", "feasible", "infeasible", "unknown", "error", "skipped")
+
+
+def software_key(versions: Any) -> str:
+    return json.dumps(versions, sort_keys=True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,12 +42,17 @@ class Run:
 
     @property
     def key(self) -> Hashable:
-        """Equal for runs that can stand for each other."""
+        """Equal for runs that can stand for each other, if the same software made them."""
         return self.problem, self.strategy, self.seed, self.problem_fingerprint, self.settings
 
     @property
     def settings(self) -> Hashable:
         return self.strategy_fingerprint, self.time_limit, self.workers
+
+    @property
+    def software(self) -> str:
+        """Equal for runs that the same versions of everything made."""
+        return software_key((self.environment or {}).get("versions"))
 
     @property
     def took_place(self) -> bool:

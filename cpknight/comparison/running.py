@@ -9,10 +9,11 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from cpknight.comparison.comparison import Comparison
+from cpknight.comparison.environment import versions
 from cpknight.comparison.plan import Job, plan
 from cpknight.comparison.pool import WorkerPool
 from cpknight.comparison.progress import Progress
-from cpknight.comparison.run import Run
+from cpknight.comparison.run import Run, software_key
 from cpknight.comparison.runs_file import RunsFile
 from cpknight.comparison.worker import describe
 from cpknight.core.errors import InputError, quote
@@ -49,7 +50,10 @@ def compare(
     queued = plan(problems, strategies, seeds, Options(time_limit=time_limit, workers=workers))
     with ExitStack() as stack:
         file = None if runs is None else stack.enter_context(RunsFile(runs))
-        done: dict[Hashable, Run] = {run.key: run for run in (file.runs if file else ()) if run.took_place}
+        saved, software = (file.runs, software_key(versions())) if file else ([], None)
+        done: dict[Hashable, Run] = {
+            run.key: run for run in saved if run.took_place and run.software == software
+        }
         missing = [job for job in queued if job.run.key not in done]
         # Seed by seed, so that a machine whose speed drifts treats all strategies alike.
         missing.sort(key=lambda job: job.run.seed)

@@ -112,6 +112,7 @@ class _Contents:
         self.length, self.is_torn, self.ends_its_line = 0, False, True
         self._name = name
         self._latest: dict[Hashable, Run] = {}
+        self._made: set[Hashable] = set()
         if self._read_header(stream.readline(_HEADER_BYTES)):
             self._read_records(stream)
         self.runs = list(self._latest.values())
@@ -159,8 +160,12 @@ class _Contents:
             # Older files have this only in the words of the reason.
             known.setdefault("stopped_by_the_limit", "time limit" in (known.get("reason") or ""))
             run = Run(**known)
-            if run.took_place or run.key not in self._latest:
-                self._latest[run.key] = run
+            if run.took_place:
+                self._latest.pop((run.key, None), None)
+                self._latest[run.key, run.software] = run
+                self._made.add(run.key)
+            elif run.key not in self._made:  # Whatever software makes it later, that run takes its place.
+                self._latest[run.key, None] = run
 
 
 def _checked(record: dict[str, Any], place: str) -> dict[str, Any]:

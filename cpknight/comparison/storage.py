@@ -1,6 +1,6 @@
 """The labels and the order of the runs that a file holds."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from typing import Any
@@ -9,7 +9,21 @@ from cpknight.comparison.plan import distinct
 from cpknight.comparison.run import Run
 
 
-def told_apart(
+def as_a_table(runs: list[Run]) -> list[Run]:
+    """A run that was made again by other software stands beside the old one, under a label of its own."""
+    remade = {key for key, count in Counter(run.key for run in runs).items() if count > 1}
+    labels = {run.strategy for run in runs if run.key in remade}
+    runs = _told_apart(runs, "problem", lambda run: run.problem_fingerprint, lambda run: None)
+    runs = _told_apart(
+        runs,
+        "strategy",
+        lambda run: (run.settings, run.strategy in labels and run.software),
+        lambda run: run.problem,
+    )
+    return _in_table_order(runs)
+
+
+def _told_apart(
     runs: list[Run], column: str, meaning: Callable[[Run], Hashable], scope: Callable[[Run], Hashable]
 ) -> list[Run]:
     """Number a label that came to mean several things within one scope, so that unlike runs never pool."""
@@ -27,7 +41,7 @@ def told_apart(
     return [replace(run, **{column: labels[variant(run)]}) for run in runs]
 
 
-def in_table_order(runs: list[Run]) -> list[Run]:
+def _in_table_order(runs: list[Run]) -> list[Run]:
     planned = sorted(runs, key=lambda run: run.order)
     problems = {label: rank for rank, label in enumerate(dict.fromkeys(run.problem for run in planned))}
     pairs = dict.fromkeys((run.problem, run.strategy) for run in planned)

@@ -8,7 +8,6 @@ import math
 import os
 import pickle
 import pkgutil
-import platform
 import signal
 import sys
 import threading
@@ -16,7 +15,6 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from importlib import metadata
 from numbers import Integral, Real
 from queue import SimpleQueue
 from typing import IO, Any
@@ -26,6 +24,7 @@ import psutil
 
 import cpknight
 from cpknight.api import solve
+from cpknight.comparison.environment import environment
 from cpknight.comparison.plan import Job
 from cpknight.comparison.run import Run
 from cpknight.core.errors import InvalidSolution, NotApplicable, quote
@@ -35,7 +34,6 @@ from cpknight.core.result import Result
 # Marks our lines off from anything that was printed while Python started.
 PREFIX = b"cpknight-worker "
 
-_PACKAGES = ("cpknight", "ortools", "networkx", "numpy", "scipy", "python-sat")
 _MAX_REASON = 1000
 _MAX_STATS_DEPTH = 6
 
@@ -72,7 +70,7 @@ def serve() -> None:
     preload()
     gc.freeze()  # No run should pay for sweeping the libraries' objects.
     # On Windows, the process that the parent started is only a virtual environment's launcher for this one.
-    reply({"pid": os.getpid(), "environment": _environment()})
+    reply({"pid": os.getpid(), "environment": environment()})
     while True:
         outcome = _carry_out(jobs.get(), reply, nowhere)
         gc.collect()
@@ -172,22 +170,3 @@ def _plain(value: Any, depth: int = 0) -> Any:
     if isinstance(value, list | tuple) and depth < _MAX_STATS_DEPTH:
         return [_plain(item, depth + 1) for item in value]
     return quote(value)
-
-
-def _environment() -> Outcome:
-    return {
-        "versions": {"python": platform.python_version()}
-        | {name: found.version for name in _PACKAGES for found in metadata.distributions(name=name)},
-        "system": platform.platform(),
-        "processor": _processor(),
-        "cores": os.cpu_count(),
-        "memory_gb": round(psutil.virtual_memory().total / 1e9),
-    }
-
-
-def _processor() -> str:
-    try:
-        with open("/proc/cpuinfo", encoding="utf-8") as lines:
-            return next(line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
-    except (OSError, StopIteration):
-        return platform.processor() or platform.machine()

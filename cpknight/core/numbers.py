@@ -17,3 +17,8 @@ def exact_sum(numbers: Iterable[float]) -> float:
 def as_ratio(number: float | Fraction) -> tuple[int, int]:
     """A float as the decimal that was typed, so that 0.1 and 0.2 cost the same as 0.3."""
     return (Decimal(repr(number)) if isinstance(number, float) else number).as_integer_ratio()
+
+
+def common_base(least: float, most: float) -> int:
+    """What to take off weights in this range, lest their differences be lost beside their size."""
+    return int(least) if abs(least) > most - least else 0

@@ -26,6 +26,11 @@ class Sum(NamedTuple):
     offset: int = 0
 
     @classmethod
+    def of(cls, expression: Any) -> Sum:
+        """From its proto."""
+        return cls(expression.vars[:], expression.coeffs[:], expression.offset)
+
+    @classmethod
     def of_literals(cls, literals: Literals) -> Sum:
         factors = [1 if literal >= 0 else -1 for literal in literals]
         return cls(variables_of(literals), factors, factors.count(-1))
@@ -188,9 +193,12 @@ class CircuitConstraint(Constraint):
             if values and is_true(literal, values) and literal not in free and ~literal not in free
         }
         stops = {node for u, v, _ in arcs for node in (u, v)}
-        arcs += [
-            (node, _stretch(node, following, stops)[-1], True) for node in sorted(stops) if node in following
-        ]
+        # A stretch that comes back to its start needs a node on the way, as a loop would mean to skip it.
+        starts = sorted(stops & following.keys())
+        for between, node in enumerate(starts, max(stops, default=0) + 1):
+            end = _stretch(node, following, stops)[-1]
+            is_round = end == node != following[node]
+            arcs += [(node, between, True), (between, end, True)] if is_round else [(node, end, True)]
         return [submodel.cp.add_circuit(arcs)] if arcs else []
 
 
@@ -221,6 +229,13 @@ def _quotient(a: int, b: int) -> int:
     return abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)
 
 
+def _add_element(cp: CpModel, target: Any, index: Any, *entries: Any) -> cp_model.Constraint:
+    """Given a constant index, `add_element` would count a negative one from the end, as Python does."""
+    if isinstance(index, int) and not 0 <= index < len(entries):
+        return cp.add_bool_or([])
+    return cp.add_element(index, entries, target)
+
+
 # For each kind whose first sum is a function of the others: that function, and the way to add it.
 _FUNCTIONS: dict[str, tuple[Callable[..., Any], Callable[..., cp_model.Constraint]]] = {
     "lin_max": (lambda *x: max(x), lambda cp, target, *x: cp.add_max_equality(target, x)),
@@ -229,7 +244,7 @@ _FUNCTIONS: dict[str, tuple[Callable[..., Any], Callable[..., cp_model.Constrain
     "int_mod": (lambda a, b: a - b * _quotient(a, b) if b else None, CpModel.add_modulo_equality),
     "element": (
         lambda index, *x: x[index] if 0 <= index < len(x) else None,
-        lambda cp, target, index, *x: cp.add_element(index, x, target),
+        _add_element,
     ),
 }
 # For each kind that counts true literals: the counts that it allows, given how many literals there are.
@@ -260,7 +275,8 @@ def read_constraint(proto: ConstraintProto) -> Constraint | None:
     return _read_relation(kind, body, conditions)
 
 
-def _read_relation(kind: str, body: Any, conditions: Literals) -> Relation:
+def arguments_of(kind: str, body: Any) -> list[Sum]:
+    """Those of a constraint on expressions. A function's target comes first."""
     heads = (
         [body.linear_target, body.linear_index]
         if kind == "element"
@@ -268,7 +284,11 @@ def _read_relation(kind: str, body: Any, conditions: Literals) -> Relation:
         if kind in _FUNCTIONS
         else []
     )
-    sums = [Sum(each.vars[:], each.coeffs[:], each.offset) for each in (*heads, *body.exprs)]
+    return list(map(Sum.of, (*heads, *body.exprs)))
+
+
+def _read_relation(kind: str, body: Any, conditions: Literals) -> Relation:
+    sums = arguments_of(kind, body)
     if kind == "all_diff":
         return AllDifferent(conditions, sums, lambda x: len(set(x)) == len(x), CpModel.add_all_different)
     if kind == "table":

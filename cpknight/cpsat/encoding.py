@@ -12,6 +12,7 @@ from ortools.sat.python.cp_model import CpModel, IntVar
 from cpknight.core.limits import MAX_MODEL_VARIABLES, check_limit
 from cpknight.core.outcomes import A, GaveUp
 from cpknight.cpsat.constraints import Values
+from cpknight.cpsat.edits import AsBuilt, Edits
 from cpknight.cpsat.expressions import Assignment
 from cpknight.cpsat.objective import Objective
 from cpknight.cpsat.parsed import ParsedModel
@@ -32,7 +33,7 @@ class Encoding(Generic[A]):
         self.cp, self.parts = cp, parts
         self.objective: Objective | None = None  # The problem's own.
         self._objective_text = ""
-        self.domains_shown: dict[int, list[int]] = {}
+        self._as_built: AsBuilt | None = None
 
     def copy_on(self, cp: CpModel, parts: Parts) -> Self:
         """For a clone of the model. CP-SAT knows variables by number, so the same ones serve both."""
@@ -43,16 +44,12 @@ class Encoding(Generic[A]):
 
     # What the user may have changed.
 
-    def shown(self, variable: IntVar, *, is_free_boolean: bool = False) -> IntVar:
-        """A variable on its way to the user, who may add a rule by narrowing its domain."""
-        if (index := variable.index) not in self.domains_shown:
-            # Reading a domain is slow, which tells when rules cover every edge of a large board.
-            self.domains_shown[index] = [0, 1] if is_free_boolean else list(variable.proto.domain)
-        return variable
+    def seal(self) -> None:
+        """The builder is done, but for the helpers that it makes on first use."""
+        self._as_built = AsBuilt(self.cp)
 
-    def is_narrowed(self) -> bool:
-        variables = self.cp.proto.variables
-        return any(list(variables[index].domain) != domain for index, domain in self.domains_shown.items())
+    def edits(self) -> Edits:
+        return Edits({}, False) if self._as_built is None else self._as_built.edits(self.cp, self.parts)
 
     def optimise(self, objective: Objective) -> None:
         objective.set_on(self.cp)
@@ -112,6 +109,7 @@ class ProblemEncoding(Encoding[A]):
         super().__init__(cp, parts)
         self.problem = problem
         self.true, self.false = cp.new_constant(1), cp.new_constant(0)
+        parts.domains |= {self.true.index: [1, 1], self.false.index: [0, 0]}
 
     def check_size(self, variables: int) -> None:
         check_limit(

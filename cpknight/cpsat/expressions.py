@@ -30,12 +30,22 @@ class Expressions:
         self._indices, self._factors, self._offsets, self._ends = (
             np.array(numbers, dtype=np.int64) for numbers in (indices, factors, offsets, ends)
         )
+        self._sizes = np.abs(self._factors.astype(float))
+        self._largest_offset = float(max(map(abs, offsets), default=0))
 
     def values(self, assignment: Assignment) -> Ints:
-        running_sum = np.zeros(len(self._indices) + 1, dtype=np.int64)
-        np.cumsum(np.asarray(assignment, dtype=np.int64)[self._indices] * self._factors, out=running_sum[1:])
+        """Python's own ints, in an array of objects, if 64 bits might not hold them."""
+        amounts = np.asarray(assignment, dtype=np.int64)[self._indices]
+        if np.abs(amounts) @ self._sizes + self._largest_offset > 2**62:
+            amounts = amounts.astype(object)
+        running_sum = np.zeros(len(amounts) + 1, dtype=amounts.dtype)
+        np.cumsum(amounts * self._factors, out=running_sum[1:])
         sums = running_sum[self._ends]
         return np.asarray(sums[1:] - sums[:-1] + self._offsets)
+
+    def key(self, assignment: Assignment) -> bytes:
+        values = self.values(assignment)
+        return (values if values.dtype != object else np.array(list(map(within_64_bits, values)))).tobytes()
 
     def as_variables(self, cp: cp_model.CpModel) -> list[cp_model.IntVar]:
         """A variable of `cp` that equals each expression."""
@@ -52,6 +62,15 @@ class Expressions:
         return variables
 
 
+def within_64_bits(value: int) -> int:
+    if not -(2**63) < value < 2**63:
+        raise InputError(
+            f"a tracked value is {value:,}, and CP-SAT cannot tell solutions apart by one beyond 64 bits; "
+            "track its variables instead"
+        )
+    return value
+
+
 def largest(variable: cp_model.IntVar) -> int:
     """The largest absolute value that the variable can take."""
     return int(max(map(abs, variable.proto.domain), default=0))
@@ -65,8 +84,14 @@ def flatten(expression: Any) -> cp_model_helper.FlatIntExpr:
     return cp_model_helper.FlatIntExpr(expression)
 
 
-def belongs_to(cp: cp_model.CpModel, expression: Any) -> bool:
-    return all(variable.model_proto is cp.proto for variable in flatten(expression).vars)
+def has_wrapped(expression: Any) -> bool:
+    """Whether OR-Tools' sums of 64 bits have overflowed in multiplying the expression out."""
+    if isinstance(expression, int | np.integer):
+        return not -(2**63) <= expression < 2**63
+    if isinstance(expression, cp_model.IntVar) or not isinstance(expression, cp_model.LinearExpr):
+        return False
+    real = cp_model_helper.FlatFloatExpr(expression)
+    return any(abs(number) >= 2**63 for number in (*real.coeffs, real.offset))
 
 
 def nested(variables: Any) -> Any:
@@ -104,7 +129,7 @@ def paired(tree: Any, given: Any, *, whole: bool = False) -> list[tuple[Any, int
         return [
             pair for part, value in zip(tree, given, strict=True) for pair in paired(part, value, whole=whole)
         ]
-    return [(tree, int(np.int64(int(given) if isinstance(given, np.bool_) else operator.index(given))))]
+    return [(tree, int(given) if isinstance(given, np.bool_) else within_64_bits(operator.index(given)))]
 
 
 def matched(tree: Any, given: Any) -> list[tuple[cp_model.IntVar, int]]:

@@ -30,17 +30,20 @@ class FrozenModel(Generic[A]):
         self.tracked = dict(tracked)
         self.has_problems_objective = encoding.has_problems_objective()
         self.objective = encoding.objective if self.has_problems_objective else Objective.read(cp)
+        self.edits = encoding.edits()
         self.is_customised = (
             encoding.problem is None
             or not self.has_problems_objective
             or bool(encoding.parts.constraints(cp, Origin.USER) or len(cp.proto.assumptions))
-            or encoding.is_narrowed()
+            or bool(self.edits)
         )
         self.encoding = encoding.copy_on(cp.clone(), encoding.parts.copy())
         self.cp = self.encoding.cp
         self._state_side_conditions()
         if self.objective is not None:
             self.objective.minimise_cost(self.cp)
+        if fault := self.cp.validate():
+            raise InputError(f"CP-SAT refuses the model: {' '.join(fault.split())[:300]}")
 
     def _state_side_conditions(self) -> None:
         """What the objective's domain and the assumptions demand becomes constraints like any other."""
@@ -51,9 +54,11 @@ class FrozenModel(Generic[A]):
                 for field in ("vars", "coeffs", "domain"):
                     getattr(linear, field).extend(list(getattr(proto.objective, field)))
                 proto.objective.domain.clear()
-            if len(proto.assumptions):
-                proto.constraints.add().bool_and.literals.extend(list(proto.assumptions))
-                proto.assumptions.clear()
+        assumed = list(zip(proto.assumptions, self.encoding.parts.assumed, strict=True))
+        proto.assumptions.clear()
+        for literal, part in assumed:
+            with self.encoding.parts.adding(self.cp, part):
+                proto.constraints.add().bool_and.literals.append(literal)
 
     @property
     def size(self) -> int:
@@ -72,7 +77,7 @@ class FrozenModel(Generic[A]):
     @cached_property
     def parsed(self) -> ParsedModel | Unreadable:
         try:
-            return ParsedModel(self.cp, self.encoding.parts, self.encoding.domains_shown)
+            return ParsedModel(self.cp, self.encoding.parts, self.edits)
         except Unreadable as fault:
             return fault
 
@@ -164,7 +169,7 @@ class FrozenModel(Generic[A]):
     @property
     def has_unnamed_rules(self) -> bool:
         unnamed = self.encoding.parts.members(self.cp).get(Part(Origin.USER))
-        return bool(unnamed and unnamed.constraints) or self.encoding.is_narrowed()
+        return bool(unnamed and unnamed.constraints) or bool(self.edits)
 
     def _named_rules(self) -> dict[str, list[int]]:
         parts = self.encoding.parts.members(self.cp).items()
@@ -179,11 +184,13 @@ class FrozenModel(Generic[A]):
         easier, rules = self._variant(), self._named_rules()
         easier.objective, easier.has_problems_objective = None, self.encoding.objective is None
         easier.cp.clear_objective()  # type: ignore[no-untyped-call]
-        constraints = easier.cp.proto.constraints
+        constraints, never = easier.cp.proto.constraints, easier.cp.new_constant(0).index
         for name in rules.keys() - set(names):
             for index in rules[name]:
-                # Other constraints refer to an interval, as they would to a variable.
-                if not constraints[index].has_interval():
+                if constraints[index].has_interval():  # Others may refer to it, so it stays, but is absent.
+                    constraints[index].enforcement_literal.clear()
+                    constraints[index].enforcement_literal.append(never)
+                else:
                     constraints[index].parse_text_format("")
         return easier
 

@@ -32,7 +32,7 @@ def distinct_solutions(
             solver.run_to_list(_narrowed(cp, identity, seen, pinned), options, tuning)
         ) as assignments:
             for values in assignments:
-                key = identity.values(values).tobytes()
+                key = identity.key(values)
                 if key not in seen:
                     seen[key] = None
                     fresh += 1

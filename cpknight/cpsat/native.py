@@ -42,8 +42,8 @@ def pickled(cp: cp_model.CpModel, state: Any) -> tuple[str, bytes]:
     return str(cp.proto), file.getvalue()
 
 
-def unpickled(text: str, data: bytes) -> Any:
-    cp = cp_model.CpModel()
+def unpickled(cp: cp_model.CpModel, text: str, data: bytes) -> Any:
+    """The state, which now refers to `cp`. That must be empty, and is filled."""
     cp.proto.parse_text_format(text)
     cp.rebuild_constant_map()
     variable = cp.get_int_var_from_proto_index

@@ -19,7 +19,7 @@ from cpknight.cpsat import solver
 from cpknight.cpsat.constraints import Constraint, Linear, Submodel, Sum, Unreadable, Values
 from cpknight.cpsat.encoding import Neighbourhoods
 from cpknight.cpsat.frozen import FrozenModel
-from cpknight.cpsat.parameters import LEAN
+from cpknight.cpsat.parameters import LEAN, Parameters
 
 FIRST_SIZE, LEAST_SIZE, GROWTH = 40, 12, 1.1
 # Counted and not timed, so that the same seed gives the same answer.
@@ -59,23 +59,12 @@ class NeighbourhoodSearch(Generic[A]):
                 return self._with_values(found, values)
         return Refuted()
 
-    def solution_from(self, known: Mapping[int, int]) -> Found[A] | Refuted:
-        """The same for the values of some variables. Raises `GaveUp` unless they make up a whole answer."""
-        if not all(index in known for index in self._variables):
-            raise GaveUp
-        values = self._completion(known)
-        return (
-            values
-            if isinstance(values, Refuted)
-            else Found(self._model.encoding.decode(values), values=values)
-        )
-
     def alone(self, variables: Collection[int]) -> dict[int, int] | Refuted:
         """Values that keep the constraints among these variables alone, as any solution must."""
         submodel = Submodel({index: self._parsed.domains[index] for index in variables}, None)
         for constraint in paced(self._parsed.around(variables)):
             submodel.require(constraint)
-        response = solver.run(submodel.cp, self._options, EFFORT)
+        response = _run(submodel, self._options, EFFORT)
         if response.status is Status.UNKNOWN:
             raise GaveUp
         return (
@@ -267,7 +256,7 @@ class NeighbourhoodSearch(Generic[A]):
             hint.vars.extend(range(len(submodel.variables)))
             hint.values.extend([values[index] for index in submodel.variables])
         options = replace(self._options, seed=self._rng.randrange(2**31))
-        response = solver.run(submodel.cp, options, {**LEAN, **EFFORT})
+        response = _run(submodel, options, {**LEAN, **EFFORT})
         self._stats["windows"] = self._stats.get("windows", 0) + 1
         self._work += WORK_PER_WINDOW + WORK_PER_VARIABLE * len(submodel.variables)
         self._work += WORK_PER_CONFLICT * response.stats.get("conflicts", 0)
@@ -289,3 +278,10 @@ class NeighbourhoodSearch(Generic[A]):
     def _spent(self) -> float:
         work, self._work = self._work, 0.0
         return work
+
+
+def _run(submodel: Submodel, options: Options, tuning: Parameters) -> solver.Response:
+    try:
+        return solver.run(submodel.cp, options, tuning)
+    except solver.InvalidModel:  # With a slack, a sum that was near the limit of 64 bits may pass it.
+        raise GaveUp from None

@@ -5,8 +5,8 @@ from __future__ import annotations
 import heapq
 import math
 import sys
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import compress
@@ -71,6 +71,16 @@ class Objective:
             scale < 0,
             _whole_if_possible(scale * _exact(whole.offset)),
         )
+
+    def less(self, base: int, is_counted: Iterable[bool], count: int) -> Objective:
+        """The same with smaller weights, given that just `count` of the counted variables are 1."""
+        if not base:
+            return self
+        weights = [
+            (weight if isinstance(weight, int) else _exact(weight)) - base * counts
+            for weight, counts in zip(self.weights, is_counted, strict=False)
+        ]
+        return replace(self, weights=weights, offset=self.offset + base * count)
 
     @cached_property
     def _scaled(self) -> tuple[list[int], Fraction, Fraction]:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cached_property
 
 import networkx as nx
-from ortools.sat.python.cp_model import CpModel
+from ortools.sat.python.cp_model import CpModel, Domain
 
 from cpknight.core.clock import paced
 from cpknight.core.garbage import collector_paused
@@ -21,15 +21,16 @@ from cpknight.cpsat.constraints import (
     contains,
     read_constraint,
 )
+from cpknight.cpsat.edits import Edits
 from cpknight.cpsat.parts import Origin, Parts
 
 
 class ParsedModel:
     """`users_rules` are the constraints that the user added, each with its name. Raises `Unreadable`."""
 
-    def __init__(self, cp: CpModel, parts: Parts, domains_shown: Mapping[int, list[int]]) -> None:
-        if fault := cp.validate():
-            raise Unreadable(fault)
+    def __init__(self, cp: CpModel, parts: Parts, edits: Edits) -> None:
+        if edits.has_other_constraints:
+            raise Unreadable("a change to the builder's constraints")
         self._proto, self._keywords = native.as_message(cp), parts.constraints(cp, Origin.KEYWORD)
         names = {
             index: part.words
@@ -44,19 +45,15 @@ class ParsedModel:
             }
         if any(isinstance(rule, CircuitConstraint) for rule in self._read.values()):
             raise Unreadable("a second circuit")
-        self._narrowings = [
-            self._as_a_rule(index, shown)
-            for index, shown in domains_shown.items()
-            if self.domains[index] != shown
-        ]
+        self._narrowings = [self._as_a_rule(*edit) for edit in edits.domains.items()]
         self.users_rules: dict[Constraint, str | None] = {
             rule: names[index] for index, rule in self._read.items() if rule is not None
         } | dict.fromkeys(self._narrowings)
 
-    def _as_a_rule(self, index: int, shown: list[int]) -> Constraint:
+    def _as_a_rule(self, index: int, built: list[int]) -> Constraint:
         """A narrowed domain, stated as a constraint: unlike a domain, that can be broken and repaired."""
-        narrowed, self.domains[index] = self.domains[index], shown
-        if not (narrowed and shown[0] <= narrowed[0] and narrowed[-1] <= shown[-1]):
+        narrowed, self.domains[index] = self.domains[index], built
+        if not Domain.from_flat_intervals(narrowed).is_included_in(Domain.from_flat_intervals(built)):
             raise Unreadable("a widened domain")
         return Linear([], Sum([index], [1]), narrowed)
 

@@ -37,6 +37,8 @@ class Parts:
         self._members: dict[Part, Members] = {}
         self._open = Part(Origin.USER)
         self._variables = self._constraints = 0
+        self.assumed: list[Part] = []  # The part of each assumption.
+        self.domains: dict[int, list[int]] = {}  # With which the integers were made, by their indices.
 
     def note(self, part: Part, variable: int, constraint: int) -> None:
         """Record a helper that has just been defined. Unlike `adding`, it is quick enough for each edge."""
@@ -67,11 +69,14 @@ class Parts:
         parts = Parts()
         vars(parts).update(vars(self))
         parts._members = {part: Members(*map(list, members)) for part, members in self._members.items()}
+        parts.assumed = list(self.assumed)
         return parts
 
     def _catch_up(self, cp: CpModel) -> None:
         proto = cp.proto
         self._assign(len(proto.variables), len(proto.constraints), self._open)
+        del self.assumed[len(proto.assumptions) :]
+        self.assumed += [self._open] * (len(proto.assumptions) - len(self.assumed))
 
     def _assign(self, variables: int, constraints: int, part: Part) -> None:
         if variables > self._variables or constraints > self._constraints:

@@ -23,6 +23,7 @@ from cpknight.core.options import Options
 from cpknight.core.outcomes import Refuted
 from cpknight.core.result import Status
 from cpknight.cpsat.parameters import Parameters, has_own_limit, new_solver
+from cpknight.cpsat.restating import restated
 from cpknight.graphs.adjacency import Ints
 
 _POLL_SECONDS = 0.02
@@ -36,6 +37,10 @@ _STATUSES = {
     cp_model.INFEASIBLE: Status.INFEASIBLE,
     cp_model.UNKNOWN: Status.UNKNOWN,
 }
+
+
+class InvalidModel(RuntimeError):
+    """CP-SAT refuses a model. That is only bad input if the user wrote it, and not an engine."""
 
 
 @dataclass(frozen=True)
@@ -97,10 +102,13 @@ class SolutionQueue(cp_model.CpSolverSolutionCallback):
     def __init__(self) -> None:
         super().__init__()
         self.unwanted = False
+        self.variables = 0  # How many are of interest.
         self._queue: queue.Queue[Response | None] = queue.Queue(_SOLUTIONS_AHEAD)
 
     def on_solution_callback(self) -> None:
-        self.put(Response(Status.FEASIBLE, _values(self.response_proto), self.best_objective_bound))
+        self.put(
+            Response(Status.FEASIBLE, _values(self.response_proto, self.variables), self.best_objective_bound)
+        )
 
     def put(self, response: Response | None) -> None:
         while not self.unwanted:
@@ -132,7 +140,14 @@ class BackgroundSolve:
         self, cp: cp_model.CpModel, solver: cp_model.CpSolver, found: SolutionQueue | None = None
     ) -> None:
         self.done = threading.Event()
-        self._cp, self._solver, self._found = cp, solver, found
+        if fault := cp.validate():
+            raise InvalidModel(" ".join(fault.split())[:300])
+        (self._cp, needed), self._solver, self._found = restated(cp), solver, found
+        for name, value in needed.items():
+            setattr(solver.parameters, name, value)
+        self._variables = len(cp.proto.variables)
+        if found is not None:
+            found.variables = self._variables
         self._error: BaseException | None = None
 
     def __enter__(self) -> BackgroundSolve:
@@ -170,18 +185,26 @@ class BackgroundSolve:
             raise self._error
         response = self._solver.response_proto
         if response.status == cp_model.MODEL_INVALID:
-            fault = self._cp.validate() or response.solution_info
-            raise InputError(f"CP-SAT refuses the model or its parameters: {' '.join(fault.split())[:300]}")
+            fault = " ".join(response.solution_info.split())[:300]
+            raise (
+                InvalidModel(fault)
+                if _has_valid_parameters(self._solver)
+                else InputError(f"CP-SAT refuses the parameters: {fault}")
+            )
         status = _STATUSES[response.status]
         stats = {"branches": response.num_branches, "conflicts": response.num_conflicts}
-        values = _values(response) if status.has_solution else None
+        values = _values(response, self._variables) if status.has_solution else None
         # Stopped before its first solution, CP-SAT may report a bound of 0 that it has not proved.
         return Response(status, values, None if values is None else response.best_objective_bound, stats)
 
 
-def _values(response: Any) -> Ints:
-    solution = response.solution
-    return np.fromiter(solution, dtype=np.int64, count=len(solution))
+def _values(response: Any, variables: int) -> Ints:
+    return np.fromiter(response.solution, dtype=np.int64, count=variables)
+
+
+def _has_valid_parameters(solver: cp_model.CpSolver) -> bool:
+    """CP-SAT only tells by solving."""
+    return bool(solver.solve(cp_model.CpModel()) != cp_model.MODEL_INVALID)
 
 
 _RUNNING: set[BackgroundSolve] = set()

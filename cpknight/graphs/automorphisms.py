@@ -5,10 +5,6 @@ The group can be astronomically large, so its generators stand for it. nauty fin
 
 from __future__ import annotations
 
-import math
-import pickle
-import subprocess
-import sys
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import repeat
@@ -16,28 +12,20 @@ from typing import Any
 
 import numpy as np
 
-from cpknight.core.clock import check_time, clock_in_force, paced, seconds_left
+from cpknight.core.clock import check_time, paced
 from cpknight.core.errors import NotApplicable, TooLarge
 from cpknight.core.limits import check_limit
+from cpknight.graphs import nauty
 from cpknight.graphs.adjacency import Adjacency, Ints
 from cpknight.graphs.network import Network
 
 # nauty keeps a bit for every pair of nodes.
 MAX_NODES, MAX_ARCS = 20_000, 2_000_000
-# nauty cannot be interrupted, so a larger graph goes to a process that the time limit or Ctrl-C can end.
-MAX_NODES_IN_PROCESS = 200
 MAX_LISTED, MAX_LISTED_NUMBERS = 5_000, 2_000_000
 MAX_ORBIT_BYTES = 1_000_000_000
 _BYTES_PER_KEY = 100  # What a set spends on a member, beside the member's own data.
 _NUMBERS_AT_A_TIME = 100_000
 _SUBJECT = "the graph whose automorphisms are sought"
-
-_NAUTY_APART = """
-import pickle, sys
-sys.path[:], size, edges, colours = pickle.load(sys.stdin.buffer)
-from canonaut import raw
-pickle.dump(raw.canonize(size, edges, colors=colours, generators=True).generators, sys.stdout.buffer)
-"""
 
 
 class ColouredGraph:
@@ -81,7 +69,7 @@ class ColouredGraph:
     def generators(self) -> list[Ints]:
         """Permutations of the nodes from which every automorphism can be composed."""
         colours, edges = self._in_layers()
-        images = (np.array(image[: self._size]) for image in paced(_nauty(colours, edges)))
+        images = (np.array(image[: self._size]) for image in paced(nauty.generators(colours, edges)))
         return [image for image in images if (image != np.arange(self._size)).any()]
 
     def automorphisms(self) -> Ints:
@@ -127,22 +115,6 @@ class ColouredGraph:
 def _numbered(values: Iterable[Hashable]) -> Ints:
     numbers: dict[Hashable, int] = {}
     return np.array([numbers.setdefault(value, len(numbers)) for value in paced(values)], dtype=np.int64)
-
-
-def _nauty(colours: list[int], edges: list[list[int]]) -> Any:
-    pairs = list(map(tuple, edges))
-    if len(colours) <= MAX_NODES_IN_PROCESS:
-        from canonaut import raw
-
-        return raw.canonize(len(colours), pairs, colors=colours, generators=True).generators
-    request = pickle.dumps((sys.path, len(colours), pairs, colours))
-    timeout = None if math.isinf(seconds_left()) else min(seconds_left(), 1e6)
-    try:
-        command = [sys.executable, "-I", "-c", _NAUTY_APART]
-        answer = subprocess.run(command, input=request, capture_output=True, timeout=timeout, check=True)
-    except subprocess.TimeoutExpired:
-        raise clock_in_force().out_of_time() from None
-    return pickle.loads(answer.stdout)
 
 
 def loops(nodes: Ints) -> Ints:

@@ -23,8 +23,10 @@ if TYPE_CHECKING:
     import networkx as nx
 
 
-def own_graph(graph: Any, weight: str | None = None, *, allow_negative: bool = True) -> nx.Graph:
-    """A frozen copy without loops, in which the lightest of parallel edges stands for them all."""
+def own_graph(
+    graph: Any, weight: str | None = None, *, allow_negative: bool = True, heaviest: bool = False
+) -> nx.Graph:
+    """A frozen copy without loops. The lightest of parallel edges, or the `heaviest`, stands for them all."""
     import networkx as nx
 
     if not isinstance(graph, nx.Graph):
@@ -38,7 +40,10 @@ def own_graph(graph: Any, weight: str | None = None, *, allow_negative: bool = T
     copy.graph.update(graph.graph)
     with collector_paused():
         copy.add_nodes_from(paced(graph.nodes(data=True)))
-        (_copy_lightest_edges if graph.is_multigraph() else _copy_edges)(graph, copy, weight, allow_negative)
+        if graph.is_multigraph():
+            _copy_best_edges(graph, copy, weight, allow_negative, heaviest)
+        else:
+            _copy_edges(graph, copy, weight, allow_negative)
     return nx.freeze(copy)
 
 
@@ -63,15 +68,15 @@ def _rows(graph: nx.Graph) -> tuple[dict[Node, Any], dict[Node, Any]]:
     return forward, dict(graph.reverse(copy=False).adjacency()) if graph.is_directed() else forward
 
 
-def _copy_lightest_edges(
-    graph: nx.MultiGraph, copy: nx.Graph, weight: str | None, allow_negative: bool
+def _copy_best_edges(
+    graph: nx.MultiGraph, copy: nx.Graph, weight: str | None, allow_negative: bool, heaviest: bool
 ) -> None:
     edges = [(u, v, data) for u, v, data in paced(graph.edges(data=True)) if v not in {u}]
     if weight is not None:
         edges = [
             (u, v, {**data, weight: _weight(u, v, data, weight, allow_negative)}) for u, v, data in edges
         ]
-        edges.sort(key=lambda edge: edge[2][weight], reverse=True)  # The last one added wins.
+        edges.sort(key=lambda edge: edge[2][weight], reverse=not heaviest)  # The last one added wins.
     copy.add_edges_from(paced(edges))
     frozen(copy)
 

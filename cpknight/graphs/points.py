@@ -17,6 +17,7 @@ from cpknight.graphs.network import Node
 # Up to here, a float holds every whole distance between two points exactly.
 MAX_COORDINATE = 1e15
 _FIRST_NEIGHBOURS = 12
+_AT_ONCE = 2_000_000  # Coordinates, between two looks at the clock.
 
 
 class Points(Distances):
@@ -38,6 +39,13 @@ class Points(Distances):
         self._check_coordinates()
 
     def _between(self, tails: Ints, heads: Ints) -> Floats:
+        if (
+            tails.shape == heads.shape
+            and tails.ndim == 1
+            and tails.size * self.coordinates.shape[1] > _AT_ONCE
+        ):
+            rows = blocks(np.arange(len(tails)), self.coordinates.shape[1])
+            return np.concatenate([self._between(tails[block], heads[block]) for block in rows])
         distances = METRICS[self.metric].between(self.coordinates[tails], self.coordinates[heads])
         return np.where(tails == heads, np.inf, distances)
 
@@ -51,7 +59,7 @@ class Points(Distances):
         tree, ranks = self._tree(pending), np.argsort(np.argsort(leaving))
         while len(pending):
             unfinished = []
-            for block in blocks(pending, count):
+            for block in blocks(pending, count * (1 + self.coordinates.shape[1] // 4)):
                 heads = self._closest(tree, block, count)
                 distances = self.between(block[:, None], heads)
                 farthest = np.where(np.isfinite(distances), distances, 0).max(axis=1)
@@ -79,9 +87,12 @@ class Points(Distances):
     def _closest(self, tree: Any, nodes: Ints, count: int) -> Ints:
         """For each of `nodes`, a row of the places in the tree of the points closest to it."""
         metric, count = METRICS[self.metric], min(count, tree.n)
+        # With each further dimension, the tree has to look at about twice as many points.
+        dimensions = self.coordinates.shape[1]
+        width = min(count * 2 ** max(dimensions - 3, 0), tree.n * (1 + dimensions // 100))
         rows = [
             tree.query(metric.embed(self.coordinates[block]), count, p=metric.norm)[1].reshape(-1, count)
-            for block in blocks(nodes, count)
+            for block in blocks(nodes, width)
         ]
         return np.concatenate(rows)
 

@@ -106,8 +106,4 @@ def _between(
 def _at_most(literals: Sequence[Literal], most: int, solver: SatSolver) -> Iterator[Clause]:
     if most <= 0 or math.comb(len(literals), most + 1) <= MOST_COMBINATIONS:
         return combinations([-literal for literal in literals], max(most + 1, 0))
-    from pysat.card import CardEnc, EncType
-
-    counter = CardEnc.atmost(list(literals), most, top_id=solver.variables, encoding=EncType.seqcounter)
-    solver.variables = max(solver.variables, counter.nv)
-    return iter(list[Clause](counter.clauses))
+    return iter(solver.at_most(literals, most))

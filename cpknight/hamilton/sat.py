@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import combinations
 from typing import NamedTuple, Self, TypeAlias
 
@@ -50,7 +51,7 @@ class SatSolver:
         self._cadical.configure(
             {"seed": seed % 2**30, "inprocessing": variables <= LARGE_FORMULA, **settings}
         )
-        # On the main thread python-sat answers Ctrl-C by jumping out of the solver, which leaves it corrupt.
+        # On the main thread python-sat answers Ctrl-C by jumping out of its code, and leaves it corrupt.
         self._thread = ThreadPoolExecutor(1, "cpknight-sat")
 
     def __enter__(self) -> Self:
@@ -71,6 +72,15 @@ class SatSolver:
     def add_sum(self, literals: Iterable[Literal], total: int) -> None:
         """Exactly `total` of the literals hold, which is one or two. A literal given twice counts twice."""
         self.add(self._sum_clauses(literals, total))
+
+    def at_most(self, literals: Sequence[Literal], most: int) -> list[Clause]:
+        """Clauses, not yet added, by which no more of the literals hold."""
+        from pysat.card import CardEnc, EncType
+
+        encode = partial(CardEnc.atmost, top_id=self.variables, encoding=EncType.seqcounter)
+        counter = self._thread.submit(encode, list(literals), most).result()
+        self.variables = max(self.variables, counter.nv)
+        return list(counter.clauses)
 
     def steps(self, assumptions: Sequence[Literal] = ()) -> Steps[Bools | Refuted]:
         """Search in slices, and yield the work of each, in units of about a second.

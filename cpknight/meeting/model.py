@@ -51,7 +51,7 @@ class MeetingModel(Builder[MeetingProblem, MeetingEncoding]):
     def meets_at(self, node: Any) -> IntVar:
         """True if the pieces meet at `node`."""
         encoding = self._encoding
-        return encoding.shown(encoding.points.get(own_node(self.problem.place, node), encoding.false))
+        return encoding.points.get(own_node(self.problem.place, node), encoding.false)
 
     def distance(self, i: int, node: Any) -> float | None:
         """How far the piece on `starts[i]` is from `node`, or None if it cannot get there."""

@@ -50,6 +50,7 @@ POLICIES = {
         listers=(*SEARCHES, WholeModel()),
         counter=_count_fixed,
         takes_any_rule=True,
+        takes_hints=True,
         finds_conflicts=True,
     ),
     "cpsat": WHOLE_MODEL,

@@ -5,13 +5,14 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from fractions import Fraction
+from itertools import repeat
 from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from ortools.sat.python.cp_model import IntVar
 
 from cpknight.core.clock import clock_in_force
 from cpknight.core.errors import InputError, quote
+from cpknight.core.numbers import common_base
 from cpknight.core.options import Options
 from cpknight.cpsat.encoding import ProblemEncoding
 from cpknight.cpsat.objective import Objective
@@ -40,6 +41,7 @@ class Builder(Model, ABC, Generic[P, E]):
         with clock.in_force(), self._part(None):
             self._encoding = cast(E, kind(self.cp, self._parts, problem))
             self._state()
+        self._encoding.seal()
 
     @abstractmethod
     def _state(self) -> None:
@@ -57,13 +59,17 @@ class Builder(Model, ABC, Generic[P, E]):
         self,
         words: str,
         terms: Sequence[IntVar],
-        weights: Sequence[float | Fraction],
+        weights: Sequence[Any],
         *,
         terms_used: int,
         offset: int = 0,
+        is_always_so_many: bool = False,
     ) -> None:
         self._objective_words = f"{'maximise' if self.problem.maximises else 'minimise'} {words}"
-        self._encoding.optimise(Objective(terms, weights, self.problem.maximises, offset, terms_used))
+        objective = Objective(terms, weights, self.problem.maximises, offset, terms_used)
+        if is_always_so_many and weights:
+            objective = objective.less(common_base(min(weights), max(weights)), repeat(True), terms_used)
+        self._encoding.optimise(objective)
 
     def _headings(self) -> tuple[str, str | None]:
         title = f"{type(self).__name__}: {self.problem.description}"

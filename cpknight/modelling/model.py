@@ -8,8 +8,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ortools.sat.python import cp_model
-
 from cpknight.core.clock import NO_LIMIT
 from cpknight.core.errors import InputError, InvalidSolution, quote
 from cpknight.core.options import Options
@@ -18,6 +16,7 @@ from cpknight.core.validation import at_most
 from cpknight.cpsat import expressions, native
 from cpknight.cpsat.encoding import Encoding
 from cpknight.cpsat.frozen import FrozenModel
+from cpknight.cpsat.guarded import GuardedCpModel
 from cpknight.cpsat.parameters import parse_parameters
 from cpknight.cpsat.parts import Origin, Part, Parts
 from cpknight.modelling.describing import describe
@@ -41,9 +40,9 @@ class Model:
     """
 
     def __init__(self) -> None:
-        self.cp = cp_model.CpModel()
-        self._tracked: dict[str, Any] = {}
         self._parts = Parts()
+        self.cp = GuardedCpModel(self._parts)
+        self._tracked: dict[str, Any] = {}
         self._encoding: Encoding[Any] = Encoding(self.cp, self._parts)
 
     def track(self, name: str, variables: Any) -> None:
@@ -57,8 +56,9 @@ class Model:
             raise InputError(f"{quote(name)} is already tracked; give these variables another name")
         tree = expressions.nested(variables)
         for leaf in expressions.leaves(tree):
-            if not expressions.belongs_to(self.cp, leaf):
-                raise InputError(f"{quote(leaf)} belongs to another model")
+            if expressions.has_wrapped(leaf):
+                raise InputError(f"{quote(leaf)} has a coefficient beyond 64 bits")
+            self.cp.own(expressions.flatten(leaf).vars)
         self._tracked[name] = tree
 
     def rule(self, name: str) -> AbstractContextManager[None]:
@@ -126,7 +126,9 @@ class Model:
         return native.pickled(self.cp, vars(self))
 
     def __setstate__(self, state: tuple[str, bytes]) -> None:
-        vars(self).update(native.unpickled(*state))
+        cp = GuardedCpModel(Parts())
+        vars(self).update(native.unpickled(cp, *state))
+        cp.parts = self._parts
 
     def _headings(self) -> tuple[str, str | None]:
         """A title, and the objective in words if there are any for it."""

@@ -20,7 +20,7 @@ from cpknight.graphs.adjacency import Ints
 from cpknight.queens.attacks import Attacks
 
 STEPS = 8  # Times n log n, for n pieces.
-LEAST_STEPS, LEAST_EXCURSIONS = 200, 8
+LEAST_STEPS, LEAST_EXCURSIONS = 600, 24
 MOST_CACHED_CELLS = 10_000
 LONGEST_EXCURSION = 30  # In steps for each piece. One that goes on longer is undone, and so is its reverse.
 

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from random import Random
 
 import numpy as np
 
 from cpknight.core.clock import check_time, paced
-from cpknight.core.errors import NotApplicable
-from cpknight.core.outcomes import GaveUp
+from cpknight.core.errors import InputError, NotApplicable
+from cpknight.core.options import Options
+from cpknight.core.outcomes import Found, GaveUp, Refuted
+from cpknight.graphs.adjacency import Ints
 from cpknight.queens.attacks import Attacks
 from cpknight.queens.base import QueensProblem
 from cpknight.queens.cliques import Cliques
@@ -19,7 +20,10 @@ from cpknight.queens.counting import MOST_LISTED, attacks_of, sweep_of
 from cpknight.queens.exchanges import Shuffler
 from cpknight.queens.solution import Placement
 from cpknight.queens.sweep import Sweep
+from cpknight.solving.mixing import Chain, well_mixed
 from cpknight.solving.puzzle import Draws, not_exactly
+from cpknight.solving.task import Task
+from cpknight.solving.task_search import by_auto
 
 # A sweep does some tens of millions of work in a second.
 QUICK_WORK = 30_000_000
@@ -27,6 +31,7 @@ PATIENT_WORK = 600_000_000
 SECONDS_TO_LIST = 5
 MOST_CELLS_TO_RETRY = 2_500
 MOST_CELLS_TO_SHUFFLE = 100_000  # Each exchange looks at every cell.
+CELLS_PER_WORK = 4
 
 
 def sample(problem: QueensProblem, draws: Draws[Placement]) -> list[Placement]:
@@ -37,15 +42,20 @@ def sample(problem: QueensProblem, draws: Draws[Placement]) -> list[Placement]:
             return _patiently(problem, draws)
         raise not_exactly(problem.description)
     if problem.size > MOST_CELLS_TO_SHUFFLE:
-        return [draws.fresh() for _ in range(draws.number)]
-    attacks = Attacks(problem)
-    shuffler, start = Shuffler(attacks, draws.rng), attacks.movable(draws.example)
+        if not draws.must_be_fair:
+            return [draws.fresh() for _ in range(draws.number)]
+        raise NotApplicable(
+            f"a fair sample of the {problem.description} would take too long, as random exchanges stop at "
+            f"{MOST_CELLS_TO_SHUFFLE:,} cells; for varied placements, solve it with several seeds"
+        )
+    chain = _Exchanges(problem, draws.rng)
     # Where the pieces are packed tight, as on a torus, no exchange of a few of them is possible.
-    is_stuck = problem.size <= MOST_CELLS_TO_RETRY and np.isin(shuffler.shuffled(start), start).mean() > 0.5
-    if is_stuck:
+    if problem.size <= MOST_CELLS_TO_RETRY and chain.is_stuck_at(draws.example):
         with suppress(GaveUp):
             return _patiently(problem, draws)
-    return list(islice(_shuffled(problem, attacks, shuffler, draws), draws.number))
+    if not draws.must_be_fair:
+        return [chain.shuffled(draws.fresh()) for _ in range(draws.number)]
+    return well_mixed(chain, draws)
 
 
 def _exactly(problem: QueensProblem, draws: Draws[Placement], most_work: int) -> list[Placement]:
@@ -64,18 +74,31 @@ def _patiently(problem: QueensProblem, draws: Draws[Placement]) -> list[Placemen
     return _exactly(problem, draws, PATIENT_WORK)
 
 
-def _shuffled(
-    problem: QueensProblem, attacks: Attacks, shuffler: Shuffler, draws: Draws[Placement]
-) -> Iterator[Placement]:
-    """Each from a fresh start. A random symmetry removes the solver's leaning to one side of the board."""
-    symmetries = (
-        problem.symmetries() if problem.board_or_none is not None and problem.board_or_none.has_frame else []
-    )
-    while True:
-        start = draws.fresh()
-        if symmetries:
-            start = Placement(map(draws.rng.choice(symmetries), start.cells))
-        yield placement_of(problem, shuffler.shuffled(attacks.movable(start)).tolist())
+class _Exchanges(Chain[Placement]):
+    """A placement's features are its cells."""
+
+    def __init__(self, problem: QueensProblem, rng: Random) -> None:
+        self._problem, self._attacks = problem, Attacks(problem)
+        self._shuffler = Shuffler(self._attacks, rng)
+        self.features, self.work = problem.size, 1 + problem.size // CELLS_PER_WORK
+
+    def shuffled(self, answer: Placement) -> Placement:
+        return placement_of(self._problem, self._shuffler.shuffled(self._attacks.movable(answer)).tolist())
+
+    def features_of(self, answer: Placement) -> Ints:
+        return self._problem.indices(answer.cells)
+
+    def probe(self, feature: int, is_wanted: bool, options: Options) -> Found[Placement] | Refuted:
+        problem, keyword = self._problem, "placed" if is_wanted else "blocked"
+        cells = (*getattr(problem, keyword), *problem.labels(np.array([feature])))
+        try:
+            return by_auto(Task(problem.with_arguments(**{keyword: cells})), options)
+        except InputError:  # The cell is already placed or blocked.
+            return Refuted()
+
+    def is_stuck_at(self, answer: Placement) -> bool:
+        start = self._attacks.movable(answer)
+        return bool(np.isin(self._shuffler.shuffled(start), start).mean() > 0.5)
 
 
 def add_clues(problem: QueensProblem, draws: Draws[Placement]) -> tuple[QueensProblem, Placement]:

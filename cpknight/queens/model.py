@@ -112,7 +112,7 @@ class QueensModel(Builder[QueensProblem, QueensEncoding]):
 
     def queen(self, cell: Square) -> IntVar:
         """True if a queen stands on `cell`."""
-        return self._encoding.shown(self._queen(own_node(self.problem.place, cell)))
+        return self._queen(own_node(self.problem.place, cell))
 
     def column(self, row: int) -> IntVar:
         """The column of the queen in `row`. If it has none, one less than the frame's first: usually -1."""
@@ -129,7 +129,7 @@ class QueensModel(Builder[QueensProblem, QueensEncoding]):
                     if cell[0] == row
                 )
                 self.cp.add(self._encoding.columns[row] == none + beyond)
-        return self._encoding.shown(self._encoding.columns[row])
+        return self._encoding.columns[row]
 
     def _queen(self, cell: Cell) -> IntVar:
         if cell not in self._encoding.queens:

@@ -11,7 +11,6 @@ from cpknight.solving.baseline import no_objective
 from cpknight.solving.model_engines import (
     WHOLE_MODEL,
     BriefModel,
-    Hint,
     Improvement,
     RacingModel,
     SmallModel,
@@ -21,7 +20,6 @@ from cpknight.solving.policy import InTurn, Policy, Race, Repaired, When
 
 # An engine is passed over if it does not fit the packing, or is not needed beside the incumbent.
 AUTO = InTurn(
-    Hint(),
     Inspection(),
     When(lambda packing: not packing.is_plain(), SmallModel()),
     Bitset(),
@@ -38,6 +36,7 @@ POLICIES = {
         listers=(WholeModel(),),
         counter=counting.count_fixed,
         takes_any_rule=True,
+        takes_hints=True,
         finds_conflicts=True,
         lists_by_solving=True,
     ),

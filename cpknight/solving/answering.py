@@ -30,7 +30,6 @@ def answer_by_policy(task: Task, name: str, policy_for: Callable[[Task], Policy]
 
     def search(report: Report | None) -> Result:
         policy = policy_for(task)
-        check_time()
         running = TaskSearch(task, policy, options, report and _carrying_errors(report))
         result = running.run()
         if running.refutation is not None and policy.finds_conflicts:

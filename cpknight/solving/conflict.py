@@ -46,7 +46,7 @@ def with_conflict(result: Result, refutation: Refuted, task: Task, options: Opti
             # Checking is far quicker than searching, so the rules that the certificate can spare go first.
             rules, is_irreducible = irreducible(rules, is_still_certified)
             points_at_rules = certificate["kind"] in task.problem.puzzle.rule_certificates
-        if not points_at_rules or task.size <= MOST_NODES_TO_DOUBT:
+        if is_doubted := not points_at_rules or task.size <= MOST_NODES_TO_DOUBT:
             rules, is_irreducible = irreducible(rules, is_still_refuted)
 
     if rules:
@@ -59,6 +59,9 @@ def with_conflict(result: Result, refutation: Refuted, task: Task, options: Opti
     else:
         sentences = [str(result.reason)]
     sentences += ["time ran out before it was known whether fewer would clash too"] * (not is_irreducible)
+    sentences += ["this argument needs each of them, though another might not"] * (
+        not is_doubted and len(rules) > 1
+    )
     return replace(result, conflict=tuple(rules), reason="; ".join(sentences))
 
 

@@ -101,7 +101,9 @@ class _Automorphisms(_Group):
 
     @cached_property
     def _orbits(self) -> Orbits:
-        return Orbits(self._graph.graph.generators(), directed=self._graph.directed)
+        return Orbits(
+            self._graph.graph.generators(), directed=self._graph.directed or self._task.has_direction
+        )
 
     def images(self) -> Ints:
         return self._graph.graph.automorphisms()

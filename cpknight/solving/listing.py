@@ -56,11 +56,17 @@ def _distinct(task: Task, policy: Policy, search: TaskSearch) -> Iterator[tuple[
     if not (first := list(islice(one_by_one, 1))):
         return
     # Each lister starts from the beginning, so it repeats what came before it.
-    seen: set[Hashable] = set()
+    # Identities are large, and a million of them would stall the garbage collector. So only hashes are kept.
+    seen: dict[int, tuple[Found[Any], ...]] = {}
+
+    def identity(result: Result) -> Hashable:
+        return task.identity(result.solution), repr(result.values)
+
     for found in chain(first, _first_to_finish([*listings, one_by_one], last, search)):
-        result = search.result_of(found)
-        if (identity := (task.identity(result.solution), repr(result.values))) not in seen:
-            seen.add(identity)
+        own = identity(result := search.result_of(found))
+        alike = seen.get(hash(own), ())
+        if all(identity(search.result_of(other)) != own for other in alike):
+            seen[hash(own)] = (*alike, found)
             yield found, result
 
 

@@ -18,6 +18,7 @@ from cpknight.solving.answering import answer_by_policy
 from cpknight.solving.built_in import PuzzleProblem
 from cpknight.solving.checking import verify_solution
 from cpknight.solving.listing import listed_within
+from cpknight.solving.mixing import NotMixed
 from cpknight.solving.puzzle import Draws
 from cpknight.solving.task import Task
 from cpknight.solving.task_search import TaskSearch, by_auto
@@ -75,7 +76,9 @@ def make_puzzle(problem: P, *, seed: int = 0, time_limit: float | None = None) -
         _refuse_an_objective(task)
         if task.given_model is None:
             with suppress(GaveUp):
-                puzzle, answer = problem.puzzle.add_clues(problem, _draws(task, 1, False, options))
+                puzzle, answer = problem.puzzle.add_clues(
+                    problem, _draws(task, 1, False, options)._replace(must_be_fair=False)
+                )
                 puzzle.verify(problem.puzzle.decode(puzzle, answer))
                 return puzzle  # type: ignore[no-any-return]
     raise NotApplicable(
@@ -121,17 +124,22 @@ def _draws(task: Task, number: int, exact: bool, options: Options) -> Draws[Any]
 
 
 def _drawn(task: Task, draws: Draws[Any]) -> list[Found[Any]]:
+    why = ""
     if task.problem is not None and not task.has_own_identity:
-        with suppress(GaveUp):
-            answers = task.problem.puzzle.sample(task.problem, task.form, draws)
-            return _confirmed(task, answers, draws.options)
-    seconds = draws.options.time_limit or SECONDS_TO_LIST
+        try:
+            return _confirmed(task, task.problem.puzzle.sample(task.problem, task.form, draws), draws.options)
+        except NotMixed:
+            why = "random exchanges do not mix all the solutions, and would give a biased sample; so "
+        except GaveUp:
+            pass
+    # Most solutions that defeat the exchanges are far too many to list, so that does not get all the time.
+    seconds = SECONDS_TO_LIST if why else draws.options.time_limit or SECONDS_TO_LIST
     try:
         return _from_a_list(task, draws, MOST_LISTED, seconds)
     except GaveUp:
         raise NotApplicable(
-            f"the {task.description} can be sampled only by listing every solution, which stops at "
-            f"{MOST_LISTED:,} of them or after {seconds:g} s; solve it with several seeds instead"
+            f"{why}the {task.description} can be sampled only by listing every solution, which stops at "
+            f"{MOST_LISTED:,} of them or after {seconds:g} s; for varied ones, solve it with several seeds"
         ) from None
 
 

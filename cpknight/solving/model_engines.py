@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from cpknight.core.incumbent import Incumbent
 from cpknight.core.options import usable_cores
-from cpknight.core.outcomes import Bounded, Found, GaveUp, Outcome, Refuted
+from cpknight.core.outcomes import Bounded, Found, GaveUp, Outcome
 from cpknight.core.race import Steps
 from cpknight.solving.engine import Engine, OneShotEngine
 from cpknight.solving.policy import Policy
@@ -23,17 +23,6 @@ HEAD_START, HEAD_START_PER_VARIABLE = 0.3, 3e-5
 # With one worker the whole model takes turns, and starts afresh each time. So they grow quickly.
 TURN_GROWTH = 4
 WORK_PER_DETERMINISTIC_SECOND = 2.0
-
-
-class Hint(OneShotEngine[object, Any]):
-    """The user's hint, if it is a whole solution."""
-
-    name = "hint"
-
-    def attempt(self, form: object, search: Search[Any]) -> Outcome[Any]:
-        if isinstance(solution := search.hinted(), Refuted):  # A wrong hint says nothing about the task.
-            raise GaveUp
-        return solution
 
 
 class WholeModel(OneShotEngine[object, Any]):
@@ -120,7 +109,12 @@ class Improvement(Engine[object, Any]):
 
 
 WHOLE_MODEL = Policy(
-    WholeModel(), listers=(WholeModel(),), takes_any_rule=True, finds_conflicts=True, compiles=False
+    WholeModel(),
+    listers=(WholeModel(),),
+    takes_any_rule=True,
+    takes_hints=True,
+    finds_conflicts=True,
+    compiles=False,
 )
 # For a model that is of no puzzle, there is nothing better.
 MODEL_POLICIES = {"auto": WHOLE_MODEL, "cpsat": WHOLE_MODEL}

@@ -70,6 +70,8 @@ class Policy:
     refusal: Callable[[Any], str | None] = lambda problem: None
     # Whether it can keep the constraints and the variables that a user adds to a model.
     takes_any_rule: bool = False
+    # Whether a hint that is a whole solution is its first incumbent.
+    takes_hints: bool = False
     # Whether `infeasible` is followed by a search for the rules that clash.
     finds_conflicts: bool = False
     # Whether a list begins with the plan's solutions, as the listers can be slow to find their first.

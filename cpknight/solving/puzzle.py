@@ -43,6 +43,7 @@ class Draws(NamedTuple, Generic[A]):
     fresh: Callable[[], A]
     # Uniform draws from a list of them all. Raises `GaveUp` past so many answers, or so many seconds.
     by_listing: Callable[[int, float], list[A]]
+    must_be_fair: bool = True  # A sample must be, but any varied answer will do to make a puzzle from.
 
 
 def not_exactly(description: str) -> NotApplicable:

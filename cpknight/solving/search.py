@@ -51,7 +51,7 @@ class Search(Generic[A]):
     work_to_build: float = 0
 
     def __init__(self, form: Form, options: Options) -> None:
-        self.form, self.options = form, options
+        self._form, self.options = form, options
         # Without an objective every solution costs 0, so the first is proved best.
         self.incumbent: Incumbent[A] = Incumbent(bound=0)
         self.near_miss: A | None = None  # The last answer that broke some rule.
@@ -59,6 +59,10 @@ class Search(Generic[A]):
         self.stats: dict[str, Any] = {}
         self.engines_at_work = 0
         self._shared: dict[object, object] = {}
+
+    @property
+    def form(self) -> Form:
+        return self._form
 
     def shared(self, make: Callable[[F, Search[A]], T], form: F) -> T:
         """`make(form, search)`, made once for all the engines that ask."""
@@ -76,10 +80,6 @@ class Search(Generic[A]):
         from cpknight.cpsat.neighbourhood_search import NeighbourhoodSearch
 
         return NeighbourhoodSearch(self.model, self.options, self.stats)
-
-    def hinted(self) -> Found[A] | Refuted:
-        """The user's hint as a solution. Raises `GaveUp` if there is none, or it is unfinished."""
-        raise GaveUp
 
     def check_all_rules(self, found: Found[A]) -> Found[A] | Refuted:
         """The answer as a solution, or `Refuted` if it breaks a rule. It may raise `GaveUp`."""

@@ -128,6 +128,23 @@ class Task:
         tracked = [] if self.given_model is None else self.given_model.tracked_hints(hint, only_known=True)
         return self.problem.as_hint(hint), tracked
 
+    def hinted_solution(self, hint: Any) -> Found[Any] | None:
+        """The hint, or else the one on the native model, if it is a whole solution."""
+        solution = self.hints(hint)[0]
+        if self.problem is None or solution is None:
+            answer = None
+        elif self.problem.accepts(solution):
+            answer = self.problem.puzzle.encode(self.problem, solution)
+        else:
+            return None
+        if answer is not None and self.additions is None:
+            return Found(answer)
+        if self.given_model is None:
+            return None
+        from cpknight.cpsat.hinting import hinted_solution
+
+        return hinted_solution(self.given_model, answer, hint)
+
     # The way back from their answers.
 
     def solution(self, found: Found[Any]) -> Any:
@@ -164,6 +181,11 @@ class Task:
     def has_own_identity(self) -> bool:
         """Whether it tells apart solutions that its problem takes for one, as by their tracked values."""
         return self.additions is not None and self.additions.has_own_identity
+
+    @property
+    def has_direction(self) -> bool:
+        """Whether the two ways round a tour have become different solutions."""
+        return self.additions is not None and self.additions.encoding.has_direction
 
     # Other tasks that are made from it.
 

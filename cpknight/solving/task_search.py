@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from cpknight.core.clock import NO_LIMIT
+from cpknight.core.clock import NO_LIMIT, check_time
 from cpknight.core.errors import TimeLimitExceeded, Undecided
 from cpknight.core.incumbent import Incumbent
 from cpknight.core.options import Options
@@ -17,7 +17,7 @@ from cpknight.core.race import run_to_end
 from cpknight.core.result import Result, Status
 from cpknight.solving.driver import drive
 from cpknight.solving.policy import Policy
-from cpknight.solving.search import Search, Uncompiled
+from cpknight.solving.search import Form, Search, Uncompiled
 from cpknight.solving.task import Task
 
 if TYPE_CHECKING:
@@ -33,35 +33,34 @@ class TaskSearch(Search[Any]):
         self, task: Task, policy: Policy, options: Options, report: Callable[[Result], None] | None = None
     ) -> None:
         """`report` hears of each better solution or bound."""
-        super().__init__(task.form if policy.compiles else Uncompiled(), options.for_a_part())
+        super().__init__(Uncompiled(), options.for_a_part())
         self.refutation: Refuted | None = None
         self._task, self._policy, self._report = task, policy, report
         self._sign = -1 if task.goal == "max" else 1
-        self._hinted, self._tracked_hints = task.hints(options.hint)
+        self._hint = options.hint
         self.incumbent = Incumbent(self._on_change, bound=0 if task.goal is None else -math.inf)
         if task.problem is not None:
             self.node_word = task.problem.node_word
             self.work_to_build = MODEL_WORK_PER_NODE * task.problem.size * (task.given_model is None)
 
-    def hinted(self) -> Found[Any] | Refuted:
-        problem, model = self._task.problem, self._task.additions
-        if problem is None:
-            raise GaveUp
-        if model is not None and (known := self.model.hinted_values()):
-            # Hints on the native model count too, as do those for tracked variables.
-            return self.neighbourhood_search.solution_from(known)
-        if self._hinted is None or not problem.accepts(self._hinted):
-            raise GaveUp
-        return Found(problem.puzzle.encode(problem, self._hinted))
+    @property
+    def form(self) -> Form:
+        return self._task.form if self._policy.compiles else super().form
+
+    def _start_from_the_hint(self) -> None:
+        """A hint that is a whole solution is the first incumbent, however little time there is."""
+        with NO_LIMIT.in_force():
+            if self._policy.takes_hints and (found := self._task.hinted_solution(self._hint)) is not None:
+                self.incumbent.offer(replace(found, cost=self.cost_of(found), method="hint"))
 
     @cached_property
     def model(self) -> FrozenModel[Any]:
         problem, formulation = self._task.problem, self._policy.formulation
         model: FrozenModel[Any] = self._task.model if formulation is None else formulation(problem).freeze()
-        hints = list(self._tracked_hints)
-        if problem is not None and self._hinted is not None:
-            hints += model.encoding.hints(problem.puzzle.encode(problem, self._hinted))
-        if hints or self._hinted is not None:
+        hinted, hints = self._task.hints(self._hint)
+        if problem is not None and hinted is not None:
+            hints += model.encoding.hints(problem.puzzle.encode(problem, hinted))
+        if hints or hinted is not None:
             model.start_from(hints)
         return model
 
@@ -78,7 +77,9 @@ class TaskSearch(Search[Any]):
             return self._sign * (self._task.objective(found) or 0)
 
     def run(self) -> Result:
+        self._start_from_the_hint()
         try:
+            check_time()
             verdict = run_to_end(drive(self._policy.plan, self))
         except GaveUp as leaving:  # The usual way out: no engine is needed beside the incumbent.
             return self._result(str(leaving) or None)

@@ -1,7 +1,7 @@
 """Write tours and their problems in TSPLIB's formats, which know nodes only as the numbers from 1."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from cpknight.tours.solution import Tour
 
 # TSPLIB's weights are whole numbers. Others are scaled up until the largest has this many digits.
 DIGITS = 6
+MAX_WEIGHT = 2**31 - 1  # LKH and Concorde read a weight into 32 bits.
 _ROUNDED_METRICS = {"euclidean": "EUC", "manhattan": "MAN"}
 
 
@@ -128,21 +129,33 @@ def _matrix(problem: TourProblem, numbers: Ints) -> tuple[list[str], list[str]]:
     size = problem.size
     check_limit(size * size, MAX_EDGES, "weights", "the matrix in a .tsp file")
     moves, weights, notes = problem.network.adjacency, _weights(problem), []
+    is_complete = len(weights) == size * (size - 1)
     if not all(weight == int(weight) for weight in weights):
         scale = _scale(np.array(weights, dtype=float))
+        while scale > 1 and not is_complete and _for_no_move(size, weights) * scale + size > MAX_WEIGHT:
+            scale //= 10
         weights, notes = [weight * scale for weight in weights], [_rounding_note(scale)]
     whole = [round(weight) for weight in weights]
-    # Many solvers ignore the list of edges. This weight makes any tour along edges cheaper than any other.
-    missing = size * (max([0, *whole]) - min([0, *whole])) + 1
+    missing = round(_for_no_move(size, whole)) + 1
+    if (largest := max(map(abs, whole if is_complete else [missing]), default=0)) > MAX_WEIGHT:
+        raise InputError(
+            f"a .tsp file would need the weight {largest:,}{' for a missing move' * (not is_complete)}, "
+            f"and its readers stop at {MAX_WEIGHT:,}; use a larger unit, or save the problem as .json"
+        )
     matrix = np.full((size, size), missing, dtype=object)
     matrix[numbers[moves.tails] - 1, numbers[moves.heads] - 1] = whole
     np.fill_diagonal(matrix, 0)
     lines = ["EDGE_WEIGHT_TYPE : EXPLICIT", "EDGE_WEIGHT_FORMAT : FULL_MATRIX"]
     section = ["EDGE_WEIGHT_SECTION", *_rows(matrix.tolist())]
-    if len(whole) == size * (size - 1):
+    if is_complete:
         return lines + section, notes
     notes.append(f"The weight {missing} stands for no move")
     return [*lines, "EDGE_DATA_FORMAT : EDGE_LIST", *section, *_edges(problem, numbers)], notes
+
+
+def _for_no_move(size: int, weights: Sequence[float]) -> float:
+    """Many solvers ignore the list of edges. Past this, any tour along edges is cheaper than any other."""
+    return size * (max([0, *weights]) - min([0, *weights]))
 
 
 def _weights(problem: TourProblem) -> list[float]:

@@ -103,7 +103,13 @@ class CircuitModel(Builder[TourProblem, TourEncoding]):
             moves = list(tour.moves())
             weights = problem.weights((tour.nodes[u], tour.nodes[v]) for u, v in paced(moves))
             arcs = [tour.arcs[move] for move in moves]
-            self._optimise("the weight of the moves", arcs, weights, terms_used=problem.size)
+            self._optimise(
+                "the weight of the moves",
+                arcs,
+                weights,
+                terms_used=problem.size - (not problem.closed),
+                is_always_so_many=problem.visits_all,
+            )
         elif problem.is_longest:
             ones, offset = [1] * problem.size, 0 if problem.closed else -1
             self._optimise("the number of moves", tour.visits, ones, terms_used=problem.size, offset=offset)
@@ -111,19 +117,18 @@ class CircuitModel(Builder[TourProblem, TourEncoding]):
     def edge(self, u: Any, v: Any) -> IntVar:
         """True if the tour moves between `u` and `v`; in a directed graph, from `u` to `v`."""
         tour = self._encoding
-        edge = tour.edge(tour.number(u), tour.number(v))
-        return tour.shown(edge, is_free_boolean=edge.index != tour.false.index)
+        return tour.edge(tour.number(u), tour.number(v))
 
     def arc(self, u: Any, v: Any) -> IntVar:
         """True if the tour moves from `u` to `v`. From now on its two directions are different solutions."""
         tour = self._encoding
         arc = tour.arc(tour.number(u), tour.number(v))
         tour.has_direction = not self.problem.directed
-        return tour.shown(arc)
+        return arc
 
     def visits(self, node: Any) -> IntVar:
         """True if the tour visits `node`, as a knight's tour or a Hamiltonian one always does."""
-        return self._encoding.shown(self._encoding.visits[self._encoding.number(node)])
+        return self._encoding.visits[self._encoding.number(node)]
 
     def position(self, node: Any) -> IntVar:
         """How many moves come before `node`: 0 at the start, and -1 if it is not visited.
@@ -134,7 +139,7 @@ class CircuitModel(Builder[TourProblem, TourEncoding]):
         if self.problem.closed and self.problem.first is None:
             raise InputError("positions on a closed tour count from its start, so give the problem a start")
         self._encoding.has_direction = not self.problem.directed
-        return self._encoding.shown(self._position(number))
+        return self._position(number)
 
     def _position(self, node: int) -> IntVar:
         if not self._encoding.positions:

@@ -8,7 +8,6 @@ from cpknight.solving.baseline import no_objective
 from cpknight.solving.model_engines import (
     WHOLE_MODEL,
     BriefModel,
-    Hint,
     Improvement,
     RacingModel,
     SmallModel,
@@ -55,7 +54,6 @@ def _is_for_a_small_model(circuit: Circuit) -> bool:
 
 # An engine is passed over if it does not fit the circuit, or is not needed beside the incumbent.
 AUTO = InTurn(
-    Hint(),
     # For a cheapest tour. It needs no list of the edges, of which 10,000 points have 50 million.
     Greedy(),
     Inspection(),  # A short reason why there is no tour.
@@ -122,6 +120,7 @@ POLICIES = {
         listers=(Numbering(), Bitset(), WholeModel()),
         counter=counting.count_fixed,
         takes_any_rule=True,
+        takes_hints=True,
         finds_conflicts=True,
         lists_by_solving=True,
     ),

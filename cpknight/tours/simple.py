@@ -20,7 +20,11 @@ class _MaySkip(SolvableTour):
         pieces = [as_piece(piece)]
         # Unlike a distance, the weight of a move may be negative.
         is_graph = hasattr(place, "is_directed")
-        place = own_graph(place, weight) if is_graph else places.own_board_or_graph(place, pieces, weight)
+        place = (
+            own_graph(place, weight, heaviest=self.is_longest)
+            if is_graph
+            else places.own_board_or_graph(place, pieces, weight)
+        )
         self.__setstate__({"board_or_graph": place, "piece": piece, "weight": weight})
 
     def _set_through(self, through: Iterable[Any]) -> None:

@@ -116,3 +116,12 @@ def test_problems_differ_by_content():
         return [*map(KnightTour, boards), Queens(6), *tours]
 
     assert len(set(map(problem_fingerprint, problems() + problems()))) == len(problems())
+
+
+def test_a_module_that_a_function_imports_in_its_body_counts(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    fingerprints = set()
+    for width in (1, 2):
+        (tmp_path / "my_settings.py").write_text(f"WIDTH = {width}")
+        fingerprints.add(fingerprint_of("def mine(problem, options):\n    from my_settings import WIDTH"))
+    assert len(fingerprints) == 2

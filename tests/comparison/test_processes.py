@@ -110,6 +110,11 @@ def test_dask_makes_the_runs_and_keeps_the_limit(capsys):
         assert frame.reason[0].startswith("stopped")
         assert eventually(lambda: has_ended(frame.stats[1]["pid"]))
 
+        executor, kept = client.get_executor(), []
+        submit = executor.submit
+        executor.submit = lambda *call: kept.append(client.submit(*call)) or submit(*call)
+        assert len({compare([Queens(6)], ["auto"], executor=executor).runs[0].seconds for _ in "ab"}) == 2
+
 
 def test_no_timer_is_set_past_what_the_system_allows(monkeypatch):
     timers = []

@@ -140,12 +140,25 @@ def test_format_1_still_loads():
     assert frame.objective.tolist()[2:] == [6, 6]
 
 
-def test_format_1_still_resumes(file):
-    """If this fails, fingerprints have changed, and everyone's finished runs would be made again."""
+def test_runs_by_an_earlier_release_are_kept_and_made_again(file):
     shutil.copy(FORMAT_1, file)
     problems = {"3x3": KnightTour(3, closed=True), "corners": Meeting(8, ["a1", "h8"])}
     assert len(compare(problems, ["auto", "bfs"], runs=file).to_frame()) == 4
-    assert file.read_bytes() == FORMAT_1.read_bytes()
+    assert file.read_bytes().startswith(FORMAT_1.read_bytes())
+    assert sorted(load(file).to_frame().strategy) == sorted(["auto", "bfs", "auto (2)", "bfs (2)"] * 2)
+
+
+def test_a_run_is_made_again_once_a_solver_has_changed(file):
+    version = queens(file).environments[0]["versions"]["ortools"]
+    file.write_text(
+        file.read_text()
+        .replace(version, "9.0")
+        .replace('"id": "', '"id": "old')
+        .replace('"environment": "', '"environment": "old')
+    )
+    assert queens(file).environments[0]["versions"]["ortools"] == version
+    queens(file)
+    assert kinds(file).count("run") == 2
 
 
 def test_a_runs_file_serves_one_comparison_at_a_time(tmp_path):

@@ -164,3 +164,14 @@ def test_a_model_with_too_many_solutions_is_refused(monkeypatch):
 def test_refusals(problem, number, options, error, words):
     with pytest.raises(error, match=words):
         sample(problem, number, **options)
+
+
+@pytest.mark.parametrize("problem", ["rooms", "torus", "huge"])
+def test_a_sample_that_would_be_biased_is_refused(problem, monkeypatch):
+    monkeypatch.setattr(making, "SECONDS_TO_LIST", 0.1)
+    monkeypatch.setattr(queens, "PATIENT_WORK", 0)
+    rooms = nx.disjoint_union(nx.grid_2d_graph(5, 5), nx.grid_2d_graph(6, 6))
+    rooms.add_edge(0, 25)
+    problems = {"rooms": ck.SimpleCycle(rooms), "torus": Queens(Board.torus(19)), "huge": Queens(400)}
+    with pytest.raises(ck.NotApplicable, match="random exchanges"):
+        sample(problems[problem], 10)

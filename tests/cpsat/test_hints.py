@@ -1,6 +1,7 @@
 """A complete, valid hint comes back."""
 
 import networkx as nx
+import numpy as np
 import pytest
 
 import cpknight as ck
@@ -78,3 +79,30 @@ def test_an_unfinished_or_wrong_placement_does_no_harm(number, cells):
 def test_a_hint_for_another_problem_is_refused(hint, message):
     with pytest.raises(ck.InputError, match=message):
         ck.QueensModel(ck.Queens(5)).solve(hint=hint)
+
+
+@pytest.mark.parametrize("workers", [1, 4])
+@pytest.mark.parametrize("limit", [0, 0.05])
+@pytest.mark.parametrize("strategy", ["auto", "cpsat", "cpsat-position", "model", "rule", "automaton"])
+def test_a_whole_and_valid_hint_is_never_lost(strategy, limit, workers):
+    points = np.random.default_rng(0).integers(0, 1000, (40, 2))
+    hint = ck.Tour(range(40), closed=True)
+    subject = problem = ck.HamiltonianCycle.from_points(points, start=0, order=[5, 20, 30])
+    if strategy in ("model", "rule", "automaton"):
+        subject = problem.model()
+        if strategy == "rule":
+            subject.cp.add(subject.edge(0, 2) + subject.edge(0, 1) == 1)
+        if strategy == "automaton":
+            subject.cp.add_automaton([subject.edge(0, 1)], 0, [1], [(0, 1, 1)])
+        strategy = "cpsat" if strategy == "model" else "auto"
+    result = ck.solve(subject, strategy, hint=hint, time_limit=limit, workers=workers)
+    assert result.objective <= problem.objective_of(hint) + 1e-6
+
+
+def test_a_plain_model_keeps_its_hint_with_the_best_helpers():
+    model = ck.Model()
+    x, helper = (model.cp.new_int_var(0, 99, "") for _ in "xh")
+    model.cp.add(helper <= x + 5)
+    model.cp.maximize(helper)
+    model.track("x", x)
+    assert model.solve(hint={"x": 7}, time_limit=0).objective == 12

@@ -48,7 +48,9 @@ def test_whole_weights_give_an_exact_int(scale):
     assert (result.status, result.objective, type(result.objective)) == ("optimal", least, int)
 
 
-@pytest.mark.parametrize("weights", [[1e30, *range(1, 15)], [10**30 + weight for weight in range(15)]])
+@pytest.mark.parametrize(
+    "weights", [[1e30, *range(1, 15)], [10**30 * (weight % 2) + weight for weight in range(15)]]
+)
 def test_weights_too_far_apart_give_a_true_bound_and_no_count(weights):
     model, least = cheapest_cycle(weights)
     result = model.solve(workers=1)
@@ -126,7 +128,8 @@ def test_an_objective_that_no_float_can_hold_is_refused(weight, message):
 
 def test_an_objective_on_a_variable_that_the_model_lacks_is_refused():
     model = ck.Model()
-    model.cp.minimize(ck.Model().cp.new_bool_var("stranger"))
+    model.cp.proto.objective.vars.append(0)
+    model.cp.proto.objective.coeffs.append(1)
     with pytest.raises(ck.InputError, match="another model"):
         model.solve()
 

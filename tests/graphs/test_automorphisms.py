@@ -1,12 +1,16 @@
 import itertools
 import random
+import subprocess
+import sys
 
 import networkx as nx
+import psutil
 import pytest
 
 import cpknight as ck
 from cpknight import Board, Piece
-from cpknight.graphs import automorphisms
+from cpknight.graphs import nauty
+from tests.comparison.helpers import eventually, has_ended
 
 
 def classes(problem, **options):
@@ -34,8 +38,23 @@ def test_a_huge_group_is_never_listed():
 
 
 def test_a_large_graph_goes_to_a_process_of_its_own():
-    ring = nx.cycle_graph(automorphisms.MAX_NODES_IN_PROCESS + 1)
+    ring = nx.cycle_graph(nauty.MAX_NODES_IN_PROCESS + 1)
     assert classes(ck.Queens(ring, number=2, placed=[0]), strategy="backtracking") == len(ring) // 2 - 1
+
+
+def test_a_failure_of_nautys_process_is_told(monkeypatch):
+    monkeypatch.setattr(nauty, "_NAUTY", "raise MemoryError")
+    with pytest.raises(ck.InputError, match=r"nauty failed.*MemoryError"):
+        classes(ck.Queens(nx.cycle_graph(300), number=2, placed=[0]), strategy="backtracking")
+
+
+def test_nautys_process_ends_with_ours():
+    script = "from cpknight.graphs import nauty; nauty.generators([0] * 15_000, [])"
+    with subprocess.Popen([sys.executable, "-c", script]) as parent:
+        assert eventually(lambda: len(psutil.Process(parent.pid).children(recursive=True)) == 2)
+        children = psutil.Process(parent.pid).children(recursive=True)
+        parent.terminate()
+    assert eventually(lambda: all(has_ended(child.pid) for child in children))
 
 
 def moved(problem, solution, image):

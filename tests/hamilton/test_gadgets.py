@@ -209,7 +209,7 @@ def test_the_search_for_symmetries_has_a_time_limit_of_its_own(monkeypatch):
 
 
 def test_the_search_does_without_symmetries_if_no_process_can_be_started(monkeypatch):
-    monkeypatch.setattr("cpknight.graphs.automorphisms.MAX_NODES_IN_PROCESS", 0)
+    monkeypatch.setattr("cpknight.graphs.nauty.MAX_NODES_IN_PROCESS", 0)
     monkeypatch.setattr("sys.executable", "no such python")
     graph = numbered(wired(3, seed=1, copies=2))
     assert is_cycle(graph, cycle_by(GADGETS, graph))

@@ -50,7 +50,7 @@ class Duals:
         """Rough duals that need no linear program."""
         nodes = np.arange(trip.size)
         moves = trip.distances.nearest(nodes, nodes, 2)
-        costs = trip.distances.between(*moves.T)
+        costs = trip.costs(*moves.T)
         # An edge can be shared by its two ends, of which each has a second edge; an arc is its tail's alone.
         leaving = np.full(len(trip), np.inf if trip.directed else -np.inf)
         (np.minimum if trip.directed else np.maximum).at(leaving, moves[:, 0], costs)
@@ -65,7 +65,7 @@ class Duals:
     @property
     def bound(self) -> float:
         """No cycle costs less."""
-        return self._survey[0]
+        return self.trip.with_base(self._survey[0])
 
     @property
     def cuts(self) -> list[Ints]:
@@ -80,7 +80,8 @@ class Duals:
 
     def edges_for(self, cost: float, most: float) -> EdgesLeft | None:
         """The edges that a cycle of up to `cost` may use, and those that it must; None if over `most`."""
-        gap = max(cost - self.bound, 0) + _NOISE * abs(self.bound)
+        least, rounding = self._survey[0], 0 if isinstance(cost, int) else 4 * math.ulp(cost)
+        gap = max(cost - self.trip.base_total - least, 0) + _NOISE * abs(least) + rounding
         # Rounded up, so that costs which differ by a hair give the same edges.
         slack = _SLACK_STEP ** math.ceil(math.log(gap, _SLACK_STEP)) if gap else 0.0
         possible, certain, count = [self.trip.required], [self.trip.required], 0

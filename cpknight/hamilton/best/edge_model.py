@@ -57,7 +57,10 @@ class EdgeModel:
         else:
             self._meet_each_node_twice()
         self._cp.add(self._count(self._trip.among(certain, *edges.T)) == len(certain))
-        self._objective = Objective(self._taken, self._trip.weights(edges), terms_used=len(self._trip))
+        is_move = (edges != self._trip.size).all(axis=1).tolist()
+        self._objective = Objective(self._taken, self._trip.weights(edges), terms_used=len(self._trip)).less(
+            self._trip.base, is_move, self._trip.size - self._trip.has_depot
+        )
         self._objective.minimise_cost(self._cp)
 
     def _form_one_circuit(self) -> None:

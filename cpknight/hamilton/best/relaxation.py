@@ -72,7 +72,7 @@ class Relaxation:
         """Take in the program's solution, and give it what that lacks, if anything."""
         program, trip = self._program, self._incumbent.trip
         duals, amounts = program.duals(), program.amounts()
-        if duals.bound > self.duals.bound:
+        if duals.bound >= self.duals.bound:
             self.duals = duals
             self._incumbent.raise_bound(duals.bound, "held-karp")
         cuts = violated_cuts(len(trip), program.edges, amounts)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cpknight.core.clock import check_time
+from cpknight.core.numbers import common_base
 from cpknight.graphs.adjacency import Bools, Ints
 from cpknight.graphs.distances import MAX_EXACT_WHOLE, Distances
 from cpknight.graphs.metrics import Floats
@@ -54,16 +56,32 @@ class RoundTrip:
         nodes = np.arange(self.size)
         return Depot(self.size, int(self.has_depot), nodes, nodes)
 
+    @cached_property
+    def base(self) -> int:
+        """What the searches take off every move, if the differences between moves would be lost beside it.
+
+        All the cycles through every node make as many moves, so that changes no ranking.
+        """
+        if self.through is not None or not len(self._nearest):
+            return 0
+        short = self.distances.between(*self._nearest.T)
+        short = short[np.isfinite(short)]
+        return common_base(short.min(), short.max()) if short.size else 0
+
+    @property
+    def base_total(self) -> int:
+        return self.base * (self.size - self.has_depot)
+
     def costs(self, tails: ArrayLike, heads: ArrayLike) -> Floats:
-        """For arrays that broadcast; infinite where there is no move."""
+        """Less the `base`, for arrays that broadcast; infinite where there is no move."""
         tails, heads, last = np.asarray(tails), np.asarray(heads), self.size - 1
-        costs = self.distances.between(np.minimum(tails, last), np.minimum(heads, last))
+        costs = self.distances.between(np.minimum(tails, last), np.minimum(heads, last)) - self.base
         if self.has_depot:
             costs = np.where((tails == self.size) != (heads == self.size), 0, costs)
         return costs
 
     def weights(self, edges: Ints) -> list[float]:
-        """The costs of moves that exist, exactly, as Python's numbers."""
+        """The true weights of moves that exist, exactly, as Python's numbers."""
         is_real = (edges != self.size).all(axis=1)
         real = iter(self.distances.weights(*edges[is_real].T))
         return [next(real) if counts else 0 for counts in is_real.tolist()]
@@ -110,8 +128,12 @@ class RoundTrip:
     @cached_property
     def short_edges(self) -> Ints:
         """Those to each node's nearest neighbours, apart from the depot."""
+        return self.distinct(self._nearest)
+
+    @cached_property
+    def _nearest(self) -> Ints:
         nodes = np.arange(self.size)
-        return self.distinct(self.distances.nearest(nodes, nodes, NEIGHBOURS))
+        return self.distances.nearest(nodes, nodes, NEIGHBOURS)
 
     @cached_property
     def all_edges(self) -> Ints:
@@ -124,11 +146,21 @@ class RoundTrip:
         np.minimum.at(cheapest, edges.ravel(), self.costs(*edges.T).repeat(2))
         total = float(cheapest.sum())
         # Sums of whole floats are exact up to a point. Any other may have been rounded up.
-        return total if self.distances.is_whole and -total < MAX_EXACT_WHOLE else total * (1 + 1e-9)
+        is_exact = self.distances.is_whole and -total < MAX_EXACT_WHOLE
+        return self.with_base(total if is_exact else total * (1 + 1e-9))
+
+    def with_base(self, bound: float) -> float:
+        """A bound on a cycle's `costs`, as one on its true weight."""
+        if not self.base or not math.isfinite(bound):
+            return bound
+        if self.distances.is_whole and abs(self.base) < MAX_EXACT_WHOLE / 4:
+            return math.ceil(bound) + self.base_total
+        return bound + self.base_total - 4 * math.ulp(self.base_total)
 
     def within(self, leaving: Floats, entering: Floats) -> Iterator[Ints]:
         """In batches, every edge (u, v) that costs `leaving[u] + entering[v]` or less, and perhaps others."""
-        yield from self.distances.within(leaving[: self.size], entering[: self.size])
+        half = self.base / 2 + (2 * math.ulp(self.base) if self.base else 0)  # The sums are rounded.
+        yield from self.distances.within(leaving[: self.size] + half, entering[: self.size] + half)
         if self.has_depot:
             yield self.distinct(self.depot.arcs())
 

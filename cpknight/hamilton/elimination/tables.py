@@ -82,6 +82,7 @@ def join(left: Table, right: Table, overlap: Overlap, max_pairs: int) -> Joined:
         ways = None if factors is None else factors[0][lefts] * factors[1][rights]
         found.add(keys, np.column_stack([lefts, rights]).astype(np.int32), ways)
     found.settle()
+    check_time()
     rows = _unpack(found.keys, len(outer))
     touched = np.flatnonzero((rows != np.arange(len(outer))).any(axis=0))
     table = Table(select_columns(rows, touched), found.ways)
@@ -244,6 +245,7 @@ class _Distinct:
         self._waiting, self._waiting_rows = [], 0
         every_key = np.concatenate(keys)
         order = np.argsort(every_key, kind="stable")
+        check_time()
         starts = _run_starts(every_key[order])
         if len(starts) > MAX_ROWS:
             raise TooWide(f"a table has more than {MAX_ROWS:,} rows")

@@ -9,7 +9,6 @@ from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
-from subprocess import CalledProcessError
 
 import numpy as np
 
@@ -46,7 +45,7 @@ def _symmetries(parts: Sequence[Part], size: int) -> Iterator[Ints]:
                 return _one_of_each_kind(drawing.automorphisms())
             except NotApplicable:  # There are too many to list.
                 return iter(drawing.generators())
-    except (TooLarge, TimeLimitExceeded, OSError, CalledProcessError):  # nauty runs in another process.
+    except (TooLarge, TimeLimitExceeded, OSError):  # nauty runs in another process.
         check_time()
         return iter(())
 

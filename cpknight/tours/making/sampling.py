@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
 
 from cpknight.core.clock import paced
 from cpknight.core.limits import check_limit
 from cpknight.core.outcomes import GaveUp
 from cpknight.graphs.adjacency import Ints
+from cpknight.solving.mixing import well_mixed
 from cpknight.solving.puzzle import Draws, not_exactly
 from cpknight.tours.base import TourProblem
 from cpknight.tours.circuit import Circuit
+from cpknight.tours.making.chains import ToursOfAnyLength, WholeTours
 from cpknight.tours.making.random_cycles import RandomCycles, SymmetricCycles
-from cpknight.tours.making.random_paths import chains_of_any_length
 from cpknight.tours.rules import MOVE_RULES, Forbidden, Invariant, StepRule, Through
 from cpknight.tours.solution import Tour
 
@@ -33,7 +32,6 @@ MOST_NODES_TO_LIST = 2_500
 FEW_NODES = 40  # With no more, clues that the tables' tours seldom keep are likely to leave few tours.
 MOST_SPARE_EDGES_TO_LIST = 20  # Beyond one for each node. Each about doubles the number of cycles.
 LIVELY_SHARE = 0.25  # Exchanges that change fewer of a tour's moves are hemmed in, and the tours may be few.
-SAMPLES_PER_START = 10
 
 
 def sample(problem: TourProblem, circuit: Circuit, draws: Draws[Ints]) -> list[Ints]:
@@ -57,7 +55,9 @@ def sample(problem: TourProblem, circuit: Circuit, draws: Draws[Ints]) -> list[I
             return draws.by_listing(MOST_LISTED, SECONDS_TO_LIST)
     if draws.exact:
         raise not_exactly(problem.description)
-    return list(islice(_chains(problem, circuit, cycles, draws, is_lively), draws.number))
+    if not draws.must_be_fair:
+        return [cycles.shuffled(draws.fresh()) for _ in range(draws.number)]
+    return well_mixed(WholeTours(circuit, cycles), draws)
 
 
 def _of_any_length(circuit: Circuit, draws: Draws[Ints]) -> list[Ints]:
@@ -67,7 +67,7 @@ def _of_any_length(circuit: Circuit, draws: Draws[Ints]) -> list[Ints]:
     if len(circuit.graph.heads) // 2 - circuit.size <= MOST_SPARE_EDGES_TO_LIST:
         with suppress(GaveUp):
             return draws.by_listing(MOST_LISTED, SECONDS_TO_LIST)
-    return list(islice(chains_of_any_length(circuit, draws), draws.number))
+    return well_mixed(ToursOfAnyLength(circuit, draws.rng), draws)
 
 
 def _from_tables(circuit: Circuit, cycles: RandomCycles, draws: Draws[Ints]) -> list[Ints]:
@@ -91,25 +91,3 @@ def _is_lively(circuit: Circuit, cycles: RandomCycles, tour: Ints) -> bool:
         for each in (tour, cycles.shuffled(tour))
     )
     return len(after - before) >= LIVELY_SHARE * circuit.size
-
-
-def _chains(
-    problem: TourProblem, circuit: Circuit, cycles: RandomCycles, draws: Draws[Ints], is_lively: bool
-) -> Iterator[Ints]:
-    """A fresh start makes a sample independent for certain, but under rules beyond moves it is costly.
-
-    Where rules hem the exchanges in, a random symmetry removes the solver's leaning to one side of the board.
-    """
-    is_free = is_lively and circuit.has_only(*MOVE_RULES)
-    symmetries = (
-        problem.symmetries() if problem.board is not None and problem.board.has_frame and not is_free else []
-    )
-    while True:
-        tour = draws.fresh()
-        if symmetries:
-            moves = problem.all_moves
-            image = moves.indices(list(map(draws.rng.choice(symmetries), moves.labels(tour))))
-            tour = image if circuit.keeps(image) else tour  # A model's rules may lack the problem's symmetry.
-        for _ in range(SAMPLES_PER_START if is_lively and not is_free else 1):
-            tour = cycles.shuffled(tour)
-            yield tour
