@@ -23,10 +23,11 @@ from cpknight.cpsat.parameters import Parameters
 
 # Reading every constraint of a large model is slow, and CP-SAT's own summary says whether there is any need.
 _TO_RESTATE = re.compile(
-    r"#k(IntDiv|IntMod|IntProd|Element|Reservoir|Routes|NoOverlap2D)|#kCircuit.*#enforced"
+    r"#k(IntDiv|IntMod|IntProd|Element|Reservoir|Routes|NoOverlap2D)|#k(Circuit|Cumulative).*#enforced"
 )
 # With optional intervals, the presolve of these loses solutions. Spelt out, they would propagate far less.
 _NOT_TO_PRESOLVE = re.compile(r"#k(Cumulative|NoOverlap2D)")
+_LARGE_PRODUCT = 2**30  # Past 32 bits, a product loses solutions.
 
 
 def restated(cp: CpModel) -> tuple[CpModel, Parameters]:
@@ -66,12 +67,13 @@ class Restater:
             "circuit": self._circuit,
             "routes": self._routes,
             "no_overlap_2d": self._boxes,
+            "cumulative": self._cumulative,
         }
 
     def restates(self, constraint: ConstraintProto) -> bool:
         """Whether it has added the same in another form."""
         kind, conditions = constraint.WhichOneof("constraint"), constraint.enforcement_literal
-        if kind not in self._methods or (kind == "circuit" and not conditions):
+        if kind not in self._methods or (kind in ("circuit", "cumulative") and not conditions):
             return False
         body = getattr(constraint, kind)
         if kind == "element" and not body.exprs:  # An old form, which only a hand-made proto has.
@@ -115,10 +117,24 @@ class Restater:
         product, *others = [factor for factor in factors if factor.low < factor.high] or [_Term(1, 1, 1)]
         for factor in others if constant else ():
             corners = [a * b for a in product[1:] for b in factor[1:]]
-            pair = [self._copy(product), self._copy(factor)]
+            pair = sorted([product, factor], key=lambda term: term.high - term.low)
             product = self._fresh(int(max(min(corners), -reach)), int(min(max(corners), reach)))
-            self.cp.add_multiplication_equality(product.value, pair)
+            if max(map(abs, corners)) < _LARGE_PRODUCT:
+                self.cp.add_multiplication_equality(product.value, list(map(self._copy, pair)))
+            else:
+                self.cp.add(product.value == self._long_multiplication(*pair))
         return constant * product.value
+
+    def _long_multiplication(self, narrow: _Term, wide: _Term) -> Any:
+        cp, total = self.cp, narrow.low * wide.value
+        digits = [cp.new_bool_var("") for _ in range((narrow.high - narrow.low).bit_length())]
+        cp.add(narrow.value == narrow.low + sum(2**place * digit for place, digit in enumerate(digits)))
+        for place, digit in enumerate(digits):
+            part = self._fresh(min(wide.low, 0), max(wide.high, 0)).value
+            cp.add(part == wide.value).only_enforce_if(digit)
+            cp.add(part == 0).only_enforce_if(~digit)
+            total += 2**place * part
+        return total
 
     def _element(self, body: Any, enforced: Any) -> None:
         target, index, *entries = map(self._term, arguments_of("element", body))
@@ -143,19 +159,26 @@ class Restater:
             bounded.only_enforce_if(is_event, enforced)
 
     def _boxes(self, body: Any, enforced: Any) -> None:
-        """The two sides of a box get one literal for its presence."""
-        across: list[Any] = []
-        down: list[Any] = []
-        for pair in zip(body.x_intervals, body.y_intervals, strict=True):
-            sides = [self._constraints[index] for index in pair]
-            present = self._all(
-                [enforced, *(self._literal(i) for side in sides for i in side.enforcement_literal)]
-            )
-            for side, intervals in zip(sides, (across, down), strict=True):
-                parts = side.interval.start, side.interval.size, side.interval.end
-                start, size, end = (self._term(Sum.of(part)).value for part in parts)
-                intervals.append(self.cp.new_optional_interval_var(start, size, end, present, ""))
-        self.cp.add_no_overlap_2d(across, down)
+        boxes = [self._intervals(pair, enforced) for pair in zip(body.x_intervals, body.y_intervals, strict=True)]
+        self.cp.add_no_overlap_2d([across for across, _ in boxes], [down for _, down in boxes])
+
+    def _cumulative(self, body: Any, enforced: Any) -> None:
+        tasks = [self._intervals([index], enforced)[0] for index in body.intervals]
+        capacity, *demands = (self._term(Sum.of(each)) for each in (body.capacity, *body.demands))
+        room = self._fresh(0, max(capacity.high, 0)).value
+        self.cp.add(room == capacity.value).only_enforce_if(enforced)
+        self.cp.add(room == 0).only_enforce_if(~enforced)
+        self.cp.add_cumulative(tasks, [demand.value for demand in demands], room)
+
+    def _intervals(self, indices: Iterable[int], enforced: Any) -> list[Any]:
+        """Copies that are present together: if all these are, and the constraint is enforced."""
+        given = [self._constraints[index] for index in indices]
+        present = self._all([enforced, *(self._literal(i) for each in given for i in each.enforcement_literal)])
+        spans = ((each.interval.start, each.interval.size, each.interval.end) for each in given)
+        return [
+            self.cp.new_optional_interval_var(start, size, end, present, "")
+            for start, size, end in ([self._term(Sum.of(part)).value for part in span] for span in spans)
+        ]
 
     def _circuit(self, body: Any, enforced: Any) -> None:
         self.cp.add_circuit(self._arcs(body, enforced, {*body.tails, *body.heads}))

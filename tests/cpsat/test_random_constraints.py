@@ -13,6 +13,11 @@ def test_solve_count_and_conflict_agree_with_brute_force(first):
         Case(seed).check()
 
 
+@pytest.mark.parametrize("seed", [1883, 5937, 12025, 14890, 16810])
+def test_cases_on_which_the_solver_alone_is_wrong(seed):
+    Case(seed).check()
+
+
 def test_every_kind_of_constraint_is_drawn():
     with open(random_constraints.__file__) as file:
         source = file.read()
