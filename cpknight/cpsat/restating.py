@@ -27,19 +27,22 @@ _TO_RESTATE = re.compile(
 )
 # With optional intervals, the presolve of these loses solutions. Spelt out, they would propagate far less.
 _NOT_TO_PRESOLVE = re.compile(r"#k(Cumulative|NoOverlap2D)")
-_LARGE_PRODUCT = 2**30  # Past 32 bits, a product loses solutions.
+_LARGE_PRODUCT = 2**30  # Past 32 bits, a product loses solutions, and so does the presolve of its parts.
+_FEW_VALUES = 256  # With no more, a factor is taken case by case, which propagates better than its digits.
 
 
 def restated(cp: CpModel) -> tuple[CpModel, Parameters]:
     """A valid model's equal, which begins with the same variables, and any parameters that it needs."""
     summary = cp.model_stats()
+    may_presolve = not _NOT_TO_PRESOLVE.search(summary)
     if _TO_RESTATE.search(summary):
         constraints = native.as_message(cp).constraints
         restater = Restater(cp := cp.clone(), constraints)
         for index, constraint in paced(enumerate(constraints)):
             if restater.restates(constraint):
                 cp.proto.constraints[index].parse_text_format("")
-    return cp, {"cp_model_presolve": False} if _NOT_TO_PRESOLVE.search(summary) else {}
+        may_presolve &= not restater.has_large_product
+    return cp, {} if may_presolve else {"cp_model_presolve": False}
 
 
 class _Term(NamedTuple):
@@ -57,6 +60,7 @@ class _Term(NamedTuple):
 class Restater:
     def __init__(self, cp: CpModel, constraints: Sequence[ConstraintProto]) -> None:
         self.cp, self._constraints, self._true = cp, constraints, cp.new_constant(1)
+        self.has_large_product = False
         self._tests: dict[tuple[str, str], Any] = {}
         self._methods = {
             "int_div": self._division,
@@ -122,8 +126,26 @@ class Restater:
             if max(map(abs, corners)) < _LARGE_PRODUCT:
                 self.cp.add_multiplication_equality(product.value, list(map(self._copy, pair)))
             else:
-                self.cp.add(product.value == self._long_multiplication(*pair))
+                self._large_product(product.value, *pair)
         return constant * product.value
+
+    def _large_product(self, product: Any, narrow: _Term, wide: _Term) -> None:
+        self.has_large_product = True
+        if len(values := self._values(narrow)) > _FEW_VALUES:
+            self.cp.add(product == self._long_multiplication(narrow, wide))
+            return
+        for value in values:
+            is_so = self._test(narrow, Domain(value, value))
+            self.cp.add(product == value * wide.value).only_enforce_if(is_so)
+
+    def _values(self, term: _Term) -> Sequence[int]:
+        """They include all that it can take."""
+        flat = flatten(term.value)
+        if len(flat.vars) == 1 and (domain := flat.vars[0].domain).size() <= _FEW_VALUES:
+            ends = domain.flattened_intervals()
+            spans = (range(low, high + 1) for low, high in zip(ends[::2], ends[1::2], strict=True))
+            return [flat.coeffs[0] * value + flat.offset for span in spans for value in span]
+        return range(term.low, term.high + 1)
 
     def _long_multiplication(self, narrow: _Term, wide: _Term) -> Any:
         cp, total = self.cp, narrow.low * wide.value
@@ -159,7 +181,9 @@ class Restater:
             bounded.only_enforce_if(is_event, enforced)
 
     def _boxes(self, body: Any, enforced: Any) -> None:
-        boxes = [self._intervals(pair, enforced) for pair in zip(body.x_intervals, body.y_intervals, strict=True)]
+        boxes = [
+            self._intervals(pair, enforced) for pair in zip(body.x_intervals, body.y_intervals, strict=True)
+        ]
         self.cp.add_no_overlap_2d([across for across, _ in boxes], [down for _, down in boxes])
 
     def _cumulative(self, body: Any, enforced: Any) -> None:
@@ -173,7 +197,9 @@ class Restater:
     def _intervals(self, indices: Iterable[int], enforced: Any) -> list[Any]:
         """Copies that are present together: if all these are, and the constraint is enforced."""
         given = [self._constraints[index] for index in indices]
-        present = self._all([enforced, *(self._literal(i) for each in given for i in each.enforcement_literal)])
+        present = self._all(
+            [enforced, *(self._literal(i) for each in given for i in each.enforcement_literal)]
+        )
         spans = ((each.interval.start, each.interval.size, each.interval.end) for each in given)
         return [
             self.cp.new_optional_interval_var(start, size, end, present, "")
