@@ -29,7 +29,7 @@ def run(arguments: Namespace) -> ExitStatus:
     say(str(comparison))
     if arguments.output is not None:
         is_csv = arguments.output.lower().endswith(".csv")
-        write_atomically(arguments.output, comparison.to_csv() if is_csv else comparison.to_markdown())
+        (comparison.to_csv if is_csv else comparison.to_markdown)(arguments.output)
     if arguments.plot is not None:
         _save_plots(comparison, arguments.plot)
     if comparison.contradictions or comparison.errors:

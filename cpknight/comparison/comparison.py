@@ -68,7 +68,8 @@ class Comparison:
 
     def to_csv(self, path: FilePath | None = None) -> str:
         """The rows of `to_frame` as CSV, which is also written to `path` if that is given."""
-        return _written(tables.as_csv(_COLUMNS, self._records()), path, (".csv", ".txt"))
+        # Without a byte-order mark, spreadsheets take the file for Windows-1252, and garble its accents.
+        return _written(tables.as_csv(_COLUMNS, self._records()), path, (".csv", ".txt"), "utf-8-sig")
 
     def to_markdown(self, path: FilePath | None = None) -> str:
         """The printed table as Markdown, which is also written to `path` if that is given."""
@@ -95,8 +96,8 @@ class Comparison:
         return tables.as_html(summary.blocks(self.runs), self._notes())
 
 
-def _written(text: str, path: FilePath | None, suffixes: tuple[str, ...]) -> str:
+def _written(text: str, path: FilePath | None, suffixes: tuple[str, ...], encoding: str = "utf-8") -> str:
     if path is not None:
         check_output_path(path, suffixes)
-        write_atomically(path, text)
+        write_atomically(path, text.encode(encoding, errors="backslashreplace"))
     return text

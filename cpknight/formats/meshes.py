@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -35,7 +36,9 @@ def mesh_board(source: Source) -> Board:
         if keyword.lower() == "v":
             points.append(_point(source, number, words))
         elif keyword.lower() in ("f", "fo"):
-            faces[number] = [_vertex(source, number, word, len(points)) for word in words]
+            corners = [_vertex(source, number, word, len(points)) for word in words]
+            # Some programs write every face with four corners, and repeat one for a triangle.
+            faces[number] = [a for a, b in pairwise(corners + corners[:1]) if a != b] or corners
         elif keyword.lower() not in _IGNORED:
             raise source.error(
                 f'{quote(keyword)} is not part of a mesh of polygons, which has "v" and "f" lines; '
@@ -49,9 +52,9 @@ def mesh_board(source: Source) -> Board:
             raise source.error(f"there is no vertex {max(face) + 1}; the file has {len(points):,}", number)
     with source.blame():
         check_limit(len(faces), MAX_TILES, "faces", "the mesh")
-    corners = np.array(points).reshape(-1, 3)[[vertex for face in faces.values() for vertex in face]]
+    places = np.array(points).reshape(-1, 3)[[vertex for face in faces.values() for vertex in face]]
     try:
-        return Board.from_tiling(joined(corners, np.array([len(face) for face in faces.values()])))
+        return Board.from_tiling(joined(places, np.array([len(face) for face in faces.values()])))
     except TileError as error:
         raise source.error(str(error), list(faces)[error.tile]) from None
 

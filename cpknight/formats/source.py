@@ -1,6 +1,5 @@
 """From a path to its text, however the file was packed, encoded or typed."""
 
-import codecs
 import gzip
 import io
 import os
@@ -9,7 +8,7 @@ import sys
 import unicodedata
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import IO, NamedTuple
@@ -17,6 +16,7 @@ from typing import IO, NamedTuple
 from cpknight.core import limits
 from cpknight.core.clock import paced
 from cpknight.core.errors import InputError, quote
+from cpknight.formats.choices import Choices
 from cpknight.formats.workbooks import sheet_text
 
 FilePath = str | os.PathLike[str]
@@ -25,9 +25,17 @@ _CHUNK_BYTES = 1 << 20
 _GZIP_MAGIC = b"\x1f\x8b"
 _ZIP_MAGIC = b"PK\x03\x04"
 _OLD_WORKBOOK_MAGIC = b"\xd0\xcf\x11\xe0"
-# UTF-32 comes first, as its little-endian mark begins with that of UTF-16.
-_WIDE_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
-_XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]{0,100}encoding=["']([\w-]+)""")
+_ENCODINGS = (
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "utf-32-le",
+    "utf-32-be",
+    "cp1252",
+)
 _CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x19\x1b-\x1f]")
 _CODE_FENCE = re.compile(r"\A\s*```\w*[ \t]*$|^```\s*\Z", re.MULTILINE)
 _INVISIBLE = re.compile("[\ufeff\u200b\u2060]")
@@ -47,21 +55,18 @@ class Source:
 
     name: str
     text: str
-    warnings: list[str] = field(default_factory=list, compare=False)
+    choices: Choices = field(default_factory=Choices)
+    data: bytes = field(default=b"", repr=False)  # Before it became text.
 
     @classmethod
-    def read(cls, path: FilePath) -> "Source":
+    def read(cls, path: FilePath, choices: Choices | None = None) -> "Source":
         """Read a file, less what copying and pasting adds to it. Line numbers are kept."""
         name = display_name(path)
         data = _unpacked_bytes(path, name)
-        text, sheet = sheet_text(data, name) if data.startswith(_ZIP_MAGIC) else (_text(data, name), None)
-        text = _with_plain_spaces(_INVISIBLE.sub("", text))
-        if "```" in text:
-            text = _CODE_FENCE.sub("", text)
-        source = cls(f"{name}, sheet {quote(sheet)}" if sheet else name, unicodedata.normalize("NFC", text))
-        if sheet:
-            source.warn("the other sheets are not read; to choose one, save the workbook with that one open")
-        return source
+        text = sheet_text(data, name) if data.startswith(_ZIP_MAGIC) else _text(data, name)
+        if not text.isascii():
+            text = unicodedata.normalize("NFC", _with_plain_spaces(_INVISIBLE.sub("", text)))
+        return cls(name, _CODE_FENCE.sub("", text) if "```" in text else text, choices or Choices(), data)
 
     @property
     def suffix(self) -> str:
@@ -78,19 +83,9 @@ class Source:
         return self.text.count("\n", 0, offset) + 1
 
     def error(self, message: str, line: int | None = None) -> InputError:
-        return InputError(self._placed(message, line))
-
-    def warn(self, message: str, line: int | None = None) -> None:
-        """Note a reading that the manual prescribes, but that the file's author may not have meant."""
-        self.warnings.append(self._placed(message, line))
-
-    def take_warnings(self) -> tuple[str, ...]:
-        taken = tuple(dict.fromkeys(self.warnings))
-        self.warnings.clear()
-        return taken
-
-    def _placed(self, message: str, line: int | None) -> str:
-        return f"{self.name}: {message}" if line is None else f"{self.name}, line {line}: {message}"
+        return InputError(
+            f"{self.name}: {message}" if line is None else f"{self.name}, line {line}: {message}"
+        )
 
     @contextmanager
     def blame(self, line: int | None = None) -> Iterator[None]:
@@ -103,8 +98,6 @@ class Source:
 
 def _with_plain_spaces(text: str) -> str:
     """Pasted text has odd spaces between its fields. Beside plain ones, those in "1 200" mark thousands."""
-    if text.isascii():
-        return text
     lines = text.split("\n")
     return "\n".join((_ODD_SEPARATING_SPACE if " " in line else _ODD_SPACE).sub(" ", line) for line in lines)
 
@@ -121,7 +114,9 @@ def has_words(text: str) -> bool:
 def read_text(path: FilePath) -> str:
     """The text of a file, or of standard input for "-", unpacked, decoded and with "\\n" line ends."""
     name = display_name(path)
-    return _text(_unpacked_bytes(path, name), name)
+    if (data := _unpacked_bytes(path, name)).startswith(_ZIP_MAGIC):
+        raise InputError(f"{name}: this is a zip archive or a workbook, not a text file")
+    return _text(data, name)
 
 
 def _unpacked_bytes(path: FilePath, name: str) -> bytes:
@@ -131,7 +126,7 @@ def _unpacked_bytes(path: FilePath, name: str) -> bytes:
 
 def _text(data: bytes, name: str) -> str:
     # Old Windows tools end a file with Ctrl-Z.
-    text = _decode(data).lstrip("\ufeff").rstrip("\x1a")
+    text = _decode(data.removesuffix(b"\x1a"), name).lstrip("\ufeff")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     _refuse_binary(text, name)
     if not text or text.isspace():
@@ -178,8 +173,8 @@ def _read_stream(stream: IO[bytes], name: str) -> bytes:
     while chunk := stream.read(_CHUNK_BYTES):
         if not data and chunk.startswith(_OLD_WORKBOOK_MAGIC):
             raise InputError(f"{name}: this is an old or encrypted Office file; save it as .xlsx or CSV")
-        if not data and not chunk.startswith((_GZIP_MAGIC, _ZIP_MAGIC)):
-            _refuse_binary(_decode(chunk), name)
+        if len(data) == _CHUNK_BYTES and not data.startswith((_GZIP_MAGIC, _ZIP_MAGIC)):
+            _decode(bytes(data[:4096]), name)  # A device that never ends is refused at once.
         data += chunk
         if len(data) > limits.MAX_FILE_BYTES:
             raise InputError(f"{name} goes on past the limit of {limits.MAX_FILE_BYTES:,} bytes")
@@ -200,39 +195,16 @@ def _unpack(data: bytes, name: str) -> bytes:
         raise InputError(f"{name}: the gzip data is damaged or cut short") from None
 
 
-def _decode(data: bytes) -> str:
-    if wide := _wide_encoding(data):
-        return data.decode(wide, errors="replace")
-    data = data.removeprefix(codecs.BOM_UTF8)
-    declared = _XML_ENCODING.match(data)
-    for encoding in ("utf-8", declared[1].decode() if declared else "cp1252"):
-        with suppress(ValueError, LookupError):
-            return data.decode(encoding)
-    return data.decode("latin-1")
+def _decode(data: bytes, name: str) -> str:
+    import chardet
 
-
-def _wide_encoding(data: bytes) -> str | None:
-    """UTF-16 or UTF-32, known by its byte-order mark, or else by reading as text with much ASCII in it."""
-    for encoding in _WIDE_ENCODINGS:
-        if data.startswith("\ufeff".encode(encoding)):
-            return encoding
-    head = data[:4096]
-    if b"\0" not in head:
-        return None
-    samples = {encoding: head.decode(encoding, errors="replace") for encoding in _WIDE_ENCODINGS}
-    scores = {
-        encoding: len(re.findall("[\t-~]", sample)) / len(sample)
-        for encoding, sample in samples.items()
-        if not _CONTROL_CHARACTER.search(sample)
-    }
-    return max(
-        (encoding for encoding in scores if scores[encoding] > 0.25), key=scores.__getitem__, default=None
-    )
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
+        raise InputError(f"{name}: this is not text; only text files, plain or gzipped, and .xlsx are read")
+    return data.decode(encoding, errors="replace")
 
 
 def _refuse_binary(text: str, name: str) -> None:
-    if text.startswith("PK\x03\x04"):
-        raise InputError(f"{name}: this is a zip archive or a workbook, not a text file")
     if found := _CONTROL_CHARACTER.search(text):
         line = text.count("\n", 0, found.start()) + 1
         raise InputError(

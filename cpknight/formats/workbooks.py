@@ -10,6 +10,7 @@ from typing import Any
 from cpknight.core import limits
 from cpknight.core.clock import paced
 from cpknight.core.errors import InputError, TimeLimitExceeded, quote
+from cpknight.core.words import MOST_NAMED
 from cpknight.formats.extras import library
 
 # A comment stays one, and a line pasted into a single cell is split as if it were in a text file.
@@ -17,11 +18,8 @@ _NEEDS_QUOTES = re.compile(r'(?!# )(?=.*[\s,;|"(){}\[\]])|#\S', re.DOTALL)
 _CONTROL_CHARACTERS = re.compile("[\x00-\x09\x0b-\x1f]")
 
 
-def sheet_text(data: bytes, name: str) -> tuple[str, str | None]:
-    """The sheet that was open when the workbook was saved, or else the first that shows anything.
-
-    With it comes its title, if there were several to choose from.
-    """
+def sheet_text(data: bytes, name: str) -> str:
+    """Of the one sheet that shows anything."""
     _check_archive(data, name)
     openpyxl = library("openpyxl", f"{name}: reading a workbook")
     try:
@@ -33,13 +31,17 @@ def sheet_text(data: bytes, name: str) -> tuple[str, str | None]:
             sheets = [sheet for sheet in values.worksheets if _shows_something(sheet)]
             if not sheets:
                 raise InputError(f"{name}: the workbook is empty")
-            sheet = values.active if values.active in sheets else sheets[0]
-            rows = _rows(sheet, formulas[sheet.title], name)
+            if len(sheets) > 1:
+                titles = " or ".join(quote(sheet.title) for sheet in sheets[:MOST_NAMED])
+                raise InputError(
+                    f"{name}: the table could be on the sheet {titles}; hide all the sheets but one"
+                )
+            rows = _rows(sheets[0], formulas[sheets[0].title], name)
     except (InputError, TimeLimitExceeded):
         raise
     except Exception as error:  # openpyxl lets errors of every kind through.
         raise InputError(f"{name}: the workbook is damaged ({quote(str(error))})") from None
-    return _as_csv(rows), sheet.title if len(sheets) > 1 else None
+    return _as_csv(rows)
 
 
 def _check_archive(data: bytes, name: str) -> None:

@@ -16,6 +16,7 @@ from cpknight.core.errors import InputError, quote
 from cpknight.core.garbage import collector_paused
 from cpknight.core.limits import MAX_EDGES, MAX_NODES, check_limit
 from cpknight.core.numbers import exact_sum
+from cpknight.core.words import MOST_NAMED
 from cpknight.graphs.distances import MAX_WEIGHT, Distances
 from cpknight.graphs.network import Node
 
@@ -130,7 +131,10 @@ def _weight(u: Node, v: Node, data: dict[str, Any], name: str, allow_negative: b
         value.is_finite() if isinstance(value, Decimal) else isinstance(value, Real) and value == value
     )
     if value is None:
-        fault = f"has no {quote(name)} attribute"
+        others = ", ".join(map(quote, list(data)[:MOST_NAMED]))
+        fault = f"has no {quote(name)} attribute" + f"; weight= or --weight chooses among {others}" * bool(
+            data
+        )
     elif not is_number or abs(value) > MAX_WEIGHT:
         fault = f"has the weight {quote(value)}, which is not a finite number up to {MAX_WEIGHT:g}"
     elif value < 0 and not allow_negative:

@@ -15,13 +15,6 @@ from cpknight.graphs.matrix import Matrix
 from cpknight.graphs.metrics import Floats
 from cpknight.graphs.points import Points
 
-# The headings that pick the coordinates out from among a table's columns, each axis with its spellings.
-_AXES = (
-    (("lat", "latitude"), ("lon", "lng", "long", "longitude")),
-    (("x",), ("y",), ("z",)),
-    (("x",), ("y",)),
-)
-
 
 def as_points(points: Any, metric: str) -> Points:
     """
@@ -29,10 +22,7 @@ def as_points(points: Any, metric: str) -> Points:
     [7.0]
     """
     labels = None
-    if _is_table(points):
-        labels, points = _named_rows(points)
-        points = points[_coordinate_columns(list(points.columns))].to_numpy()
-    elif isinstance(points, Mapping):
+    if isinstance(points, Mapping):
         labels, points = list(points), list(points.values())
     return Points(_numbers(points, labels, "points", "each point is a row of coordinates"), metric, labels)
 
@@ -44,7 +34,7 @@ def as_matrix(distances: Any) -> Matrix:
     [('a', 'b', 2)]
     """
     labels = None
-    if _is_table(distances):
+    if is_table(distances):
         labels, distances = _aligned(*_named_rows(distances))
     elif isinstance(distances, Mapping):
         rows = distances
@@ -55,30 +45,21 @@ def as_matrix(distances: Any) -> Matrix:
     return Matrix(_numbers(distances, labels, "distances", "each node has a row of distances"), labels)
 
 
-def _is_table(value: Any) -> bool:
+def is_table(value: Any) -> bool:
     return hasattr(value, "columns") and hasattr(value, "index")
 
 
 def _named_rows(table: Any) -> tuple[list[Any], Any]:
     """The rows' names, from the index or else from the first column of text; and the rest of the table."""
-    if _are_positions(table.index) and len(table):
+    if are_positions(table.index) and len(table):
         for heading, column in table.items():
             if all(isinstance(cell, str) for cell in column):
                 return column.tolist(), table.drop(columns=heading)
     return table.index.tolist(), table
 
 
-def _are_positions(labels: Any) -> bool:
+def are_positions(labels: Any) -> bool:
     return list(labels) == list(range(len(labels)))
-
-
-def _coordinate_columns(headings: list[Any]) -> list[Any]:
-    spelt = {str(heading).strip().lower(): heading for heading in headings}
-    for axes in _AXES:
-        found = [[spelt[name] for name in names if name in spelt] for names in axes]
-        if all(found):
-            return [matches[0] for matches in found]
-    return headings
 
 
 def _aligned(labels: list[Any], table: Any) -> tuple[list[Any], Any]:
@@ -91,8 +72,8 @@ def _aligned(labels: list[Any], table: Any) -> tuple[list[Any], Any]:
         places = {spelling(heading): place for place, heading in enumerate(headings)}
         if places.keys() == set(map(spelling, labels)):
             return labels, entries[:, [places[spelling(label)] for label in labels]]
-    if _are_positions(labels) or _are_positions(headings):
-        return (headings if _are_positions(labels) else labels), entries
+    if are_positions(labels) or are_positions(headings):
+        return (headings if are_positions(labels) else labels), entries
     odd = next(name for name in [*labels, *headings] if (name in labels) != (name in headings))
     raise InputError(f"{quote(odd)} must name both a row and a column of the distances")
 

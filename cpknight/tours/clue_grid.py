@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -77,10 +78,16 @@ def _layout(board: Board) -> list[list[Cell]]:
     ]
 
 
-def read_clues(path: FilePath, board: Board) -> tuple[Board, dict[Cell, int]]:
-    """The board less the grid's holes, and the clues. A title or the grid's size may come first."""
-    source = Source.read(path)
+def read_clues(path: FilePath, board: Board, hole: str = HOLE) -> tuple[Board, dict[Cell, int]]:
+    """The board less the grid's holes, and the clues. A title or the grid's size may come first.
+
+    `hole` lists the characters that mark one. "#" always does.
+    """
+    source, marks = Source.read(path), {HOLE, *hole} - {" "}
+    # A mark of the user's must not make its row look like a title.
+    source = replace(source, text=_with_usual_holes(source.text, marks - {HOLE}))
     entries = list(_entries(source, board))
+    _refuse_two_blanks(source, [(entry, line) for cell, entry, line in entries if cell in board])
     holes = [cell for cell, entry, _ in entries if set(entry) == {HOLE} and cell in board]
     with source.blame():
         board = board.without(holes) if holes else board
@@ -99,6 +106,39 @@ def read_clues(path: FilePath, board: Board) -> tuple[Board, dict[Cell, int]]:
             both = f"{board.name(cell_of[number])} and {board.name(cell)}"
             raise source.error(f"the clue {number} is on both {both}", line)
     return board, {cell: number for number, cell in sorted(cell_of.items())}
+
+
+def _with_usual_holes(text: str, marks: set[str]) -> str:
+    for mark in marks:
+        # A digit or a letter is a mark only by itself, unless its row has nothing between the entries.
+        alone = re.compile(
+            rf"(?<![^\W_])(?<!\d\.){re.escape(mark)}+(?![^\W_])"
+            if mark.isalnum()
+            else rf"(?!(?<=\d)\.0){re.escape(mark)}"
+        )
+        lines = (
+            line
+            if _BORDER.fullmatch(line)
+            else alone.sub(HOLE, line)
+            if re.search(r"\S[\s,;|]+\S", line)
+            else line.replace(mark, HOLE)
+            for line in text.split("\n")
+        )
+        text = "\n".join(lines)
+    return text
+
+
+def _refuse_two_blanks(source: Source, entries: list[tuple[str, int]]) -> None:
+    """One of two marks may well be a hole, and a 0 beside another blank may be the first step."""
+    lines = {entry[:1]: line for entry, line in reversed(entries) if _BLANK.fullmatch(entry)}
+    if len(lines) > 1:
+        first, second = sorted(lines, key=lines.__getitem__)[:2]
+        names = " and ".join(quote(mark) if mark else "an empty entry" for mark in (first, second))
+        steps = "; steps count from 1" * ("0" in lines)
+        raise source.error(
+            f"{names} would both be blanks; use one of them, or name the holes with --hole{steps}",
+            lines[second],
+        )
 
 
 def _entries(source: Source, board: Board) -> Iterator[tuple[Cell, str, int]]:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Self
 
-from cpknight.core.errors import InputError
+from cpknight.core.errors import InputError, quote
 from cpknight.core.validation import collection, flag
+from cpknight.formats.choices import Choices
 from cpknight.formats.source import FilePath, display_name
-from cpknight.graphs.tables import as_matrix, as_points
+from cpknight.graphs.tables import as_matrix, as_points, is_table
 
 
 class Sources:
@@ -18,16 +20,36 @@ class Sources:
         def __init__(self, graph: Any, **keywords: Any) -> None: ...
 
     @classmethod
-    def from_points(cls, points: Any, *, metric: str = "euclidean", **keywords: Any) -> Self:
+    def from_points(
+        cls,
+        points: Any,
+        *,
+        metric: str | None = None,
+        coordinates: Sequence[Any] | None = None,
+        names: Any = None,
+        **keywords: Any,
+    ) -> Self:
         """The shortest tour of an array or a table of coordinates, or of a mapping from names to them.
 
-        `metric` may also be "manhattan", or "haversine" for kilometres from latitude and longitude.
+        `metric` is "euclidean", "manhattan", or "haversine" for kilometres from latitude and longitude,
+        which is the default where a table has those. `coordinates` and `names` choose its columns.
 
         >>> from cpknight import HamiltonianCycle, solve
         >>> solve(HamiltonianCycle.from_points([(0, 0), (3, 4), (3, 0), (0, 4)])).objective
         14.0
         """
-        return cls(as_points(points, metric), **{"weight": "weight", **keywords})
+        choices = Choices(coordinates=coordinates, names=names)
+        if is_table(points):
+            from cpknight.formats.graphs.tables.frames import points_of  # The readers load networkx.
+
+            found = points_of(points, metric, choices)
+        elif choices.given:
+            raise InputError(
+                f"{choices.given[0]} chooses among a table's columns, but {quote(points)} has none"
+            )
+        else:
+            found = as_points(points, "euclidean" if metric is None else metric)
+        return cls(found, **{"weight": "weight", **keywords})
 
     @classmethod
     def from_matrix(cls, distances: Any, **keywords: Any) -> Self:
@@ -43,11 +65,21 @@ class Sources:
 
     @classmethod
     def from_file(
-        cls, path: FilePath, format: str | None = None, *, cheapest: bool = False, **keywords: Any
+        cls,
+        path: FilePath,
+        format: str | None = None,
+        *,
+        cheapest: bool = False,
+        ends: Sequence[str] | None = None,
+        weight: str | None = None,
+        coordinates: Sequence[str] | None = None,
+        names: str | None = None,
+        **keywords: Any,
     ) -> Self:
         """What `cpknight hamilton FILE` solves: the cheapest tour for TSP files, points and distances.
 
-        For other files it is any tour, unless `cheapest` is set.
+        For other files it is any tour, unless `cheapest` is set or a `weight` is chosen. That and the other
+        columns are as for `read_graph`.
 
         >>> import pathlib, tempfile
         >>> from cpknight import HamiltonianCycle
@@ -57,11 +89,11 @@ class Sources:
         ...     HamiltonianCycle.from_file(file, cheapest=True)
         <HamiltonianCycle: cheapest Hamiltonian cycle of a graph of 3 nodes>
         """
-        from cpknight.formats.graphs import read_one, warn_about  # The readers load networkx.
+        from cpknight.formats.graphs import read_one  # The readers load networkx.
 
         flag(cheapest, "cheapest")
-        reading = read_one(path, format)
-        warn_about(reading)
+        reading = read_one(path, format, Choices(ends, weight, coordinates, names))
+        cheapest = cheapest or weight is not None
         try:
             return cls(reading.graph, **keywords_for(reading.graph, cheapest=cheapest, **keywords))
         except InputError as error:

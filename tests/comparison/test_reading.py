@@ -1,5 +1,6 @@
 """Tables, plots and contradictions."""
 
+import codecs
 import csv
 import io
 import math
@@ -92,7 +93,8 @@ def test_csv_and_markdown_go_to_files(tmp_path):
     comparison = Comparison([made_up(stats={"steps": 3})])
     comparison.to_csv(tmp_path / "runs.csv")
     assert comparison.to_markdown(tmp_path / "table.md") == (tmp_path / "table.md").read_text()
-    (row,) = csv.DictReader((tmp_path / "runs.csv").read_text().splitlines())
+    (row,) = csv.DictReader((tmp_path / "runs.csv").read_text("utf-8-sig").splitlines())
+    assert (tmp_path / "runs.csv").read_bytes().startswith(codecs.BOM_UTF8)
     assert (list(row), row["stats"]) == (list(comparison.to_frame()), '{"steps": 3}')
 
 

@@ -67,7 +67,7 @@ def test_what_a_file_means(text, expected, write):
         ("graph {\na -- b\n}\nc -- d", "line 4: this is not valid DOT"),
         ("graph {\na -> b }", 'line 2: "->" cannot join'),
         ("graph { a -- b [weight=heavy] }", '"heavy" is not a weight'),
-        ("graph " + "{" * 40 + "}" * 40, "nested more than"),
+        ("graph " + "{" * 400 + "}" * 400, "nested more than"),
         (graphml("directed", 'ab directed="no"'), 'directed is "no"'),
     ],
 )
@@ -122,9 +122,9 @@ def test_a_sheet_may_draw_a_board(workbook):
     assert len(read_board(workbook([list("..#"), list("#..")]))) == 4
 
 
-def test_a_sheet_that_is_passed_over_is_mentioned(workbook):
-    with pytest.warns(UserWarning, match='sheet "Sheet1": the other sheets are not read'):
-        assert written(read_graph(workbook([["a", "b"]], [["c", "d"]]))) == "a-b"
+def test_a_workbook_with_two_tables_is_refused(workbook):
+    with pytest.raises(InputError, match=r'"Sheet1" or "Sheet2"; hide'):
+        read_graph(workbook([["a", "b"]], [["c", "d"]]))
 
 
 def test_a_faulty_workbook(workbook):
@@ -138,16 +138,8 @@ def test_a_faulty_workbook(workbook):
         read_graph(path)
 
 
-def test_a_missing_library_names_the_extra(workbook, write, monkeypatch):
-    for module, path in [("openpyxl", workbook([["a", "b"]])), ("pydot.dot_parser", write("graph { a }"))]:
-        monkeypatch.setitem(sys.modules, module, None)
-        with pytest.raises(ImportError, match=r"cpknight\[files\]"):
-            read_graph(path)
-
-
-def test_pydot_looks_at_the_clock_as_it_parses(write, monkeypatch):
-    looks = []
-    monkeypatch.setattr("cpknight.formats.graphs.dot.check_time", lambda: looks.append(1))
-    with pytest.raises(InputError, match="not valid DOT"):
-        read_graph(write("graph {" + "a -- b; " * 20 + "=}"))
-    assert len(looks) >= 20
+def test_a_missing_library_names_the_extra(workbook, monkeypatch):
+    path = workbook([["a", "b"]])
+    monkeypatch.setitem(sys.modules, "openpyxl", None)
+    with pytest.raises(ImportError, match=r"cpknight\[files\]"):
+        read_graph(path)

@@ -1,4 +1,4 @@
-"""A table is read as what it is, or refused, or read with a warning: never misread in silence."""
+"""A table is read as what it is, or refused: never misread in silence."""
 
 import math
 import random
@@ -17,11 +17,10 @@ TOWNS = ["Ash", "New Bay", "Cob", "Dun", "Elm", "Fir", "Gap"]
 
 @pytest.fixture
 def read(write):
-    """The graph as text, where there is no warning."""
+    """The graph as text."""
 
     def read(text, format=None, name="input.txt"):
         reading = read_one(write(text, name), format)
-        assert reading.warnings == ()
         return written(reading.to_networkx())
 
     return read
@@ -80,6 +79,16 @@ def table(rows, separator):
         ("a: ['b', 'c']\nb: ['a']\nc: ['a']\nd: []", "a-b a-c d"),
         ("a -> b, c\nb -> c\nc -> a", "a>b a>c b>c c>a"),
         ("a b c\nb a\nc a", "a-b a-c"),
+        ("from,to,district,km\nA,B,7,10\nB,C,9,20", "A-B:10 B-C:20"),
+        ("from,to,km,oneway\nA,B,1,yes\nB,C,2,no", "A>B:1 B>C:2 C>B:2"),
+        ('"","A","B","C"\n"A",0,3,NA\n"B",3,0,NaN\n"C",null,NA,0', "A-B:3 C"),
+        ("a -> b\nb -- c", "a>b b>c c>b"),
+        ("-,3,5\n3,-,4\n5,4,-", "1-2:3 1-3:5 2-3:4"),
+        ("A,B,C\n,3,5\n3,,4\n5,4,", "A-B:3 A-C:5 B-C:4"),
+        ("999,3,5\n,999,4\n,,999", "1-2:3 1-3:5 2-3:4"),
+        ("A,B,C\n,,\n3,,\n5,4,", "A-B:3 A-C:5 B-C:4"),
+        ("kind,x,y\nshop,0,0\nshop,3,4", "1-2:5.0"),
+        ("% bip unweighted\n% 3 2 2\n1 1\n1 2\n2 2", "1-3 1-4 4-2"),
     ],
 )
 def test_what_a_table_means(text, expected, read):
@@ -172,6 +181,10 @@ def test_the_adjacency_lists_that_networkx_writes(directed, tmp_path):
         ("0 0\n30 0\n30 40", {"points": "1-2:30.0 1-3:50.0 2-3:40.0", "edgelist": "0-0 0-30 30-40"}),
         ("x,y,cost\n0,0,1\n3,4,1", {"points": "1-2:5.0"}),
         ("item,price,stock\nA,0,0\nB,3,0\nC,3,4", {"points": "A-B:3.0 A-C:5.0 B-C:4.0"}),
+        ("0,0,5\n0,0,5\n5,5,0", {"matrix": "1-3:5 2-3:5", "distances": "1-2:0 1-3:5 2-3:5"}),
+        ("0 0 0\n3 0 0\n5 4 0", {"matrix": "2>1:3 3>1:5 3>2:4"}),
+        ("Ann cat\nBob dog\nEve eel", {"edgelist": "Ann-cat Bob-dog Eve-eel"}),
+        ("3\n1 2 7\n2 3 8\n3 4 9", {"edgelist": "1-2:7 2-3:8 3-4:9"}),
         ("1: 2 3\n2: 3\n3:", {"adjlist": "1-2 1-3 2-3", "arclist": "1>2 1>3 2>3"}),
         ("0 1 3\n1 0 2\n2 1 3\n3 0 2", {"adjlist": "0-1 0-3 1-2 2-3", "edgelist": "0-1:2 0-3:2 1-2:3"}),
     ],
@@ -185,42 +198,32 @@ def test_a_table_that_reads_two_ways_names_both(text, readings, read):
 
 
 @pytest.mark.parametrize(
-    ("text", "expected", "warning"),
-    [
-        ("a;b;1.200\nb;c;950", "a-b:1.2 b-c:950", 'line 1: "1.200" is read as a decimal'),
-        (";a;b\na;0;1.200\nb;1.200;0", "a-b:1.2", 'line 2: "1.200" is read as a decimal'),
-        ("0,0,5\n0,0,5\n5,5,0", "1-3:5 2-3:5", "line 1: the 0 from 1 to 2 means no road.*--format distances"),
-        ("0 0 0\n3 0 0\n5 4 0", "2>1:3 3>1:5 3>2:4", "one triangle"),
-        ("#1,A,5\nA,B,1\nB,A,1", "A-B:1", 'line 1: .*comment; if "#1" is a name'),
-        ("from,to,km,min\nA,B,5,9", "A-B:5", 'those under "km"'),
-        ("A,0.75,0\nB,3.75,0\nC,3.75,4", "A-B:3.0 A-C:5.0 B-C:4.0", "for degrees, add a header"),
-        ("kind,x,y\nshop,0,0\nshop,3,4", "1-2:5.0", "numbered from 1"),
-        ("Ann cat\nBob dog\nEve eel", "Ann-cat Bob-dog Eve-eel", "no node stands in both columns"),
-        ("% bip unweighted\n% 3 2 2\n1 1\n1 2\n2 2", "1-3 1-4 4-2", "2 is added"),
-        ("# Nodes: 9 Edges: 20\n1 2\n2 3", "1-2 2-3", "promises 20 edges on 9 nodes"),
-    ],
-)
-def test_a_reading_that_may_surprise_warns(text, expected, warning, write):
-    with pytest.warns(UserWarning, match=rf"input\.txt.*{warning}"):
-        assert written(read_graph(write(text))) == expected
-
-
-@pytest.mark.parametrize(
     ("text", "message"),
     [
         ("name,x,y\nA,0,0\nB,3,\nC,1,1", 'line 3: "B 3" lacks a coordinate'),
         ("name,x,y\nA,0,0\nB,3,four\nC,1,1", 'line 3: "four" is not a coordinate'),
-        ("A,0\nB,3,4\nC,1,1\nD,7,2", 'line 1: "A 0" is not a point'),
+        ("A,0\nB,3,4\nC,1,1\nD,7,2", 'line 1: "A 0" has 2 fields'),
         ("4\nA,0,0\nB,3,4\nC,1,1", "line 1: the count is 4, but the file has 3 points"),
         ("name,lat,lon\nA,100,0", 'the point "A" has the latitude 100'),
         ("name,x,y\nA,0,0\nB,3,4\nTotal,3,4", 'line 4: "Total" could be a row of totals'),
-        ("A,1 Elm St,0,,\nB,2 Oak St,3,0,\nC,3 Fir St,5,n/a,0", '"n/a" is not a number'),
+        ("A,1 Elm St,0,,\nB,2 Oak St,3,0,\nC,3 Fir St,5,far,0", '"far" is not a number'),
         ("name,age\nAnn,31\nBob,42\nEve,31", "may be no edges"),
         ("0,0\n0,1\n1,1\n1,0", "--format points"),
         ("CUST NO. X Y SIZE\n1 40 50 0\n2 45 68 10\n3 45 70 30", "line 1"),
-        ("x,y,lat,lon\n1,2,3,4", "keep one pair"),
+        ("x,y,lat,lon\n1,2,3,4", "--coordinates"),
         ("a: b\nb: a\na: c", 'line 3: "a" has a list on line 1'),
         ("a: b 5\nb: a 5", 'line 1: "5" is not a node'),
+        ("a;b;1.200\nb;c;950", 'line 1: "1.200" could mean 1200 or 1.2;'),
+        (";a;b\na;0;1.234\nb;1.234;0", 'line 2: "1.234" could mean 1234 or 1.2340;'),
+        ("#1,A,5\nA,B,1\nB,A,1", 'line 1: "#1" could be a name'),
+        ("from,to,km,min\nA,B,5,9", '"km" or "min".*--weight'),
+        ("source,target,cost,reverse_cost\n1,2,1,-1", '"cost" or "reverse_cost".*--weight'),
+        ("A,0.75,0\nB,3.75,0\nC,3.75,4", "or degrees.*--coordinates 2 3"),
+        ("town,lat_deg,lat_min,lon_deg,lon_min\nA,4,5,7,2\nB,4,3,7,5\nC,1,2,3,4", "--coordinates"),
+        ("town,lat,ns,lon\nA,10,N,20\nB,10,S,20", '"ns" gives a hemisphere'),
+        ("name,geometry\nA,POINT (0 0)\nB,POINT (3 0)\nC,POINT (3 4)", "a column each"),
+        (",7,9,12\n7,,3,5\n9,3,,4\n12,5,4,", "names or distances"),
+        ("# Nodes: 9 Edges: 20\n1 2\n2 3", "promises 20 edges on 9 nodes"),
         ("<html>\n<body>", "looks like XML"),
     ],
 )

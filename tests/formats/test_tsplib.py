@@ -101,7 +101,9 @@ def test_weights_stay_as_they_are_written(weights, write):
     assert [repr(weight) for *_, weight in graph.edges(data="weight")] == list(map(repr, weights))
 
 
-def test_coordinates_with_a_part_of_their_header(write):
-    with pytest.warns(UserWarning, match="has no (DIMENSION|EDGE_WEIGHT_TYPE) line"):
-        graph = read_graph(write("TYPE: TSP\nNODE_COORD_SECTION\n1 0 0\n2 3 4.1\nEOF"))
+def test_coordinates_need_their_metric_but_not_their_number(write):
+    text = "TYPE: TSP\n{}NODE_COORD_SECTION\n1 0 0\n2 3 4.1\nEOF"
+    with pytest.raises(InputError, match="EDGE_WEIGHT_TYPE : EUC_2D"):
+        read_graph(write(text.format("")))
+    graph = read_graph(write(text.format("EDGE_WEIGHT_TYPE : EUC_2D\n")))
     assert list(graph.edges(data="weight")) == [(1, 2, 5)]

@@ -12,6 +12,7 @@ from cpknight.cli.notation import parse_node
 from cpknight.cli.terminal import remark
 from cpknight.core.clock import NO_LIMIT, Clock
 from cpknight.core.errors import InputError, TimeLimitExceeded
+from cpknight.formats.choices import Choices
 from cpknight.formats.graphs import GRAPH_FORMATS, readings
 from cpknight.graphs.distances import Distances
 from cpknight.tours.base import TourProblem
@@ -35,19 +36,26 @@ def _add_flags(command: ArgumentParser, several: bool) -> None:
         help="may skip nodes: the most weight, or without weights most moves",
     )
     command.add_argument("--format", metavar="F", help=f"{formats} (default: by content and suffix)")
+    add = command.add_argument_group(
+        "columns", "by their headers or, without any, by number from 1"
+    ).add_argument
+    add("--ends", nargs=2, metavar=("FROM", "TO"), help="the two ends of an edge")
+    add("--weight", metavar="NAME", help="its weight; also an attribute in GraphML, GML and DOT")
+    add("--coordinates", nargs="+", metavar="AXIS", help="those of a point: X Y, X Y Z, or LAT LON")
+    add("--names", metavar="NAME", help="the points' names")
     add_rule_flags(command, "N")
 
 
 def _cases(arguments: Namespace) -> Iterator[Case]:
-    from cpknight.formats.graphs.reading import remarks
+    from cpknight.formats.graphs.reading import what_was_read
 
     if arguments.end is not None and not arguments.path:
         raise InputError(f"a cycle ends where it starts, so --end {arguments.end} needs --path")
     arguments.began = time.perf_counter()  # The time limit of a single problem counts from here.
     for file in arguments.inputs:
         name, found = input_name(file), list(_read_in_time(file, arguments))
-        for line in remarks(name, found):
-            remark(line)
+        if found[0].is_inferred:
+            remark(what_was_read(name, found))
         for number, reading in enumerate(found, 1):
             label = f"{name}, graph {number}" if len(found) > 1 else name
             try:
@@ -60,7 +68,10 @@ def _cases(arguments: Namespace) -> Iterator[Case]:
 def _read_in_time(file: str, arguments: Namespace) -> Iterator[Any]:
     """The time limit is for each graph. It does not cover waiting for a pipe, nor a comparison's reading."""
     is_timed = arguments.time_limit is not None and arguments.command != "compare" and file != "-"
-    found = readings(file, arguments.format)
+    choices = Choices(
+        arguments.ends, arguments.weight, arguments.coordinates, arguments.names, arguments.longest
+    )
+    found = readings(file, arguments.format, choices)
     while True:
         try:
             with (Clock(arguments.time_limit + _GRACE_SECONDS) if is_timed else NO_LIMIT).in_force():
@@ -80,7 +91,7 @@ def _problem(graph: Any, arguments: Namespace) -> TourProblem:
     ends = {end: parse_node(graph, text) for end, text in texts.items()}
     if not arguments.longest:
         kind = ck.HamiltonianPath if arguments.path else ck.HamiltonianCycle
-        keywords = keywords_for(graph, cheapest=arguments.cheapest, **ends)
+        keywords = keywords_for(graph, cheapest=arguments.cheapest or arguments.weight is not None, **ends)
         return kind(graph, **with_node_rules(keywords, graph, arguments))
     refuse_beside_longest(arguments)
     if graph.graph.get("required"):

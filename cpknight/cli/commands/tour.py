@@ -42,7 +42,7 @@ def _cases(arguments: Namespace) -> Iterator[Case]:
             continue
         rules = {"closed": arguments.closed, "symmetry": arguments.symmetry, **ends, **_rules(arguments)}
         if arguments.clues is not None:
-            board, rules["clues"] = read_clues(arguments.clues, board)
+            board, rules["clues"] = read_clues(arguments.clues, board, arguments.hole)
         if not arguments.all_starts:
             yield Case(label, ck.KnightTour(board, start=arguments.start, **rules))
             continue

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
 from cpknight.core.clock import check_time
 from cpknight.core.errors import InputError, quote
+from cpknight.formats.choices import Choices
 from cpknight.formats.source import FilePath, Source, display_name
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     from cpknight.formats.graphs.reading import Reading
 
-__all__ = ["GRAPH_FORMATS", "read_graph", "read_graphs", "read_one", "readings", "warn_about"]
+__all__ = ["GRAPH_FORMATS", "read_graph", "read_graphs", "read_one", "readings"]
 
 GRAPH_FORMATS = (
     "matrix",
@@ -35,12 +35,27 @@ GRAPH_FORMATS = (
     "digraph6",
     "dot",
 )
+# The choices that each format takes.
+_CHOICES = {
+    **dict.fromkeys(("edgelist", "arclist"), ("ends", "weight")),
+    **dict.fromkeys(("graphml", "gml", "dot"), ("weight",)),
+    "points": ("coordinates", "names"),
+}
 
 
-def read_graph(path: FilePath, format: str | None = None) -> nx.Graph:
+def read_graph(
+    path: FilePath,
+    format: str | None = None,
+    *,
+    ends: Sequence[str] | None = None,
+    weight: str | None = None,
+    coordinates: Sequence[str] | None = None,
+    names: str | None = None,
+) -> nx.Graph:
     """The one graph in a file ("-" is standard input), with the file's own labels.
 
-    The format comes from the content and the suffix, unless `format` names it.
+    The format comes from the content and the suffix, unless `format` names it. `ends`, `weight`,
+    `coordinates` and `names` choose a table's columns. In GraphML, GML and DOT, `weight` is an attribute.
 
     >>> from pathlib import Path
     >>> from tempfile import TemporaryDirectory
@@ -50,12 +65,18 @@ def read_graph(path: FilePath, format: str | None = None) -> nx.Graph:
     >>> list(graph.edges(data="weight"))
     [('Bern', 'Basel', 95), ('Basel', 'Zurich', 87)]
     """
-    reading = read_one(path, format)
-    warn_about(reading)
-    return _as_networkx(path, reading)
+    return _as_networkx(path, read_one(path, format, Choices(ends, weight, coordinates, names)))
 
 
-def read_graphs(path: FilePath, format: str | None = None) -> list[nx.Graph]:
+def read_graphs(
+    path: FilePath,
+    format: str | None = None,
+    *,
+    ends: Sequence[str] | None = None,
+    weight: str | None = None,
+    coordinates: Sequence[str] | None = None,
+    names: str | None = None,
+) -> list[nx.Graph]:
     """Every graph in a file, in order.
 
     >>> from pathlib import Path
@@ -65,21 +86,19 @@ def read_graphs(path: FilePath, format: str | None = None) -> list[nx.Graph]:
     ...     [len(graph) for graph in read_graphs(Path(folder, "cycles.g6"))]
     [3, 4, 5]
     """
-    graphs = []
-    for reading in readings(path, format):
-        warn_about(reading)
-        graphs.append(_as_networkx(path, reading))
-    return graphs
+    return [
+        _as_networkx(path, each) for each in readings(path, format, Choices(ends, weight, coordinates, names))
+    ]
 
 
-def read_one(path: FilePath, format: str | None = None) -> Reading:
-    reading, *others = islice(readings(path, format), 2)
+def read_one(path: FilePath, format: str | None = None, choices: Choices | None = None) -> Reading:
+    reading, *others = islice(readings(path, format, choices), 2)
     if others:
         raise InputError(f"{display_name(path)}: the file holds several graphs; read_graphs reads them all")
     return reading
 
 
-def readings(path: FilePath, format: str | None = None) -> Iterator[Reading]:
+def readings(path: FilePath, format: str | None = None, choices: Choices | None = None) -> Iterator[Reading]:
     """At least one graph, and in all no more than the limits allow. Points and distances stay in arrays."""
     # The readers load networkx, which is slow, and which a board does not need.
     from cpknight.formats.graphs.building import check_size
@@ -89,8 +108,10 @@ def readings(path: FilePath, format: str | None = None) -> Iterator[Reading]:
 
     if format is not None and not (isinstance(format, str) and format.lower() in GRAPH_FORMATS):
         raise InputError(f"{quote(format)} is not a graph format; choose from {', '.join(GRAPH_FORMATS)}")
-    source = Source.read(path)
+    source = Source.read(path, choices)
     name, graphs = detect(source) if format is None else (format.lower(), READERS[format.lower()](source))
+    if unused := [each for each in source.choices.given if each not in _CHOICES.get(name, ())]:
+        raise source.error(f"--{unused[0]} has no meaning in the format {name}")
     nodes = edges = 0
     for graph in graphs:
         check_time()
@@ -99,15 +120,9 @@ def readings(path: FilePath, format: str | None = None) -> Iterator[Reading]:
         nodes += len(graph)
         edges += 0 if isinstance(graph, Distances) else edge_count(graph)
         check_size(source, nodes, edges, subject="the file")
-        yield Reading(graph, name, format is None, source.take_warnings())
+        yield Reading(graph, name, format is None)
     if not nodes:
         raise source.error("the file holds no graph")
-
-
-def warn_about(reading: Reading) -> None:
-    """For a public function to call: the warnings point at its caller."""
-    for warning in reading.warnings:
-        warnings.warn(warning, stacklevel=3)
 
 
 def _as_networkx(path: FilePath, reading: Reading) -> nx.Graph:

@@ -44,7 +44,7 @@ class _Block:
     records: list[tuple[int, str, list[str]]] = field(default_factory=list)  # Line, letter and values.
 
 
-def read(source: Source, *, directed: bool = False) -> Iterator[nx.Graph]:
+def read(source: Source) -> Iterator[nx.Graph]:
     block, name = None, ""
     for line in source.lines():
         if named := _NAME.match(line.text):
@@ -55,7 +55,7 @@ def read(source: Source, *, directed: bool = False) -> Iterator[nx.Graph]:
             letter = fields[0].lower()
             if letter == "p" or (block is None and is_number(letter)):
                 if block is not None:
-                    yield _graph(source, block, directed)
+                    yield _graph(source, block)
                     name = ""
                 block = _header(source, line, fields)
             elif block is not None and block.edges is None and not block.records and len(fields) == 1:
@@ -71,7 +71,7 @@ def read(source: Source, *, directed: bool = False) -> Iterator[nx.Graph]:
                 )
     if block is None:
         raise source.error('the file has no "p edge NODES EDGES" line')
-    yield _graph(source, block, directed)
+    yield _graph(source, block)
 
 
 def _header(source: Source, line: Line, fields: list[str]) -> _Block:
@@ -97,7 +97,7 @@ def _record(source: Source, line: Line, fields: list[str]) -> tuple[int, str, li
     return line.number, letter, values
 
 
-def _graph(source: Source, block: _Block, directed: bool) -> nx.Graph:
+def _graph(source: Source, block: _Block) -> nx.Graph:
     from_zero = block.is_bare and any(
         as_count(end) == 0 for *_, values in block.records for end in values[:2]
     )
@@ -114,7 +114,7 @@ def _graph(source: Source, block: _Block, directed: bool) -> nx.Graph:
         weight = number(source, values[2], line, "a weight") if len(values) == 3 else None
         edges.append((u, numbered_node(source, values[1], line, nodes), weight))
     _check_edge_count(source, block, edges)
-    graph = build_graph(nodes, edges, directed=directed or True in letters)
+    graph = build_graph(source, nodes, edges, directed=True in letters)
     if block.name:
         graph.name = block.name
     return graph

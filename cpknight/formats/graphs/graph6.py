@@ -95,10 +95,10 @@ def _graph(source: Source, line: Line) -> nx.Graph:
         raise source.error(f"{found}, but {needed}", line.number)
     edges = sum(bits.count(character) * (ord(character) - _ZERO).bit_count() for character in set(bits))
     check_size(source, edges=edges, line=line.number)
-    return _digraph(size, bits) if kind == "digraph6" else nx.from_graph6_bytes(code.encode())
+    return _digraph(source, size, bits) if kind == "digraph6" else nx.from_graph6_bytes(code.encode())
 
 
-def _digraph(size: int, bits: str) -> nx.Graph:
+def _digraph(source: Source, size: int, bits: str) -> nx.Graph:
     """The bits are the adjacency matrix, row by row. networkx has no reader for this code."""
     places = (
         6 * i + bit
@@ -107,4 +107,4 @@ def _digraph(size: int, bits: str) -> nx.Graph:
         if (ord(character) - _ZERO) >> (5 - bit) & 1
     )
     arcs = ((*divmod(place, size), None) for place in places if place < size * size)
-    return build_graph(range(size), arcs, directed=True)
+    return build_graph(source, range(size), arcs, directed=True)

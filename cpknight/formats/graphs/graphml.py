@@ -1,139 +1,162 @@
-"""GraphML, read by networkx after a check for what it would expand, invent or leave out."""
+"""GraphML, in one pass. networkx drops some parallel edges, and overlooks an edge's own direction."""
 
-import copy
 import re
-import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
-from xml.etree import ElementTree
+from typing import Any, NamedTuple
 from xml.parsers import expat
 
 import networkx as nx
 
 from cpknight.core.clock import check_time
 from cpknight.core.errors import InputError, quote
-from cpknight.formats.graphs.building import adopt, check_size, complaint
+from cpknight.formats.graphs.building import Attributes, check_size, with_attributes
 from cpknight.formats.source import Source
 
 SIGNATURE = re.compile(r"<(?:\w+:)?graphml[\s>/]")
 
 _TRUTH = {"true": True, "1": True, "false": False, "0": False}
+_TYPES: dict[str, Callable[[str], Any]] = {
+    **dict.fromkeys(("int", "integer", "long"), int),
+    **dict.fromkeys(("float", "double"), float),
+    "boolean": lambda text: _TRUTH[text.strip().lower()],
+}
 _FIRST_TAG = re.compile(r"^[ \t]*+(?=<)", re.MULTILINE)
-_ROOT_WITHOUT_NAMESPACE = re.compile(r"<graphml(?![^>]*\sxmlns\s*=)")
+_OWN_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["'](?!utf)""", re.IGNORECASE)
+
+
+class _Key(NamedTuple):
+    name: str
+    scope: str
+    type: str
 
 
 @dataclass
-class _Outline:
-    """The nodes that one graph declares, and the line on which its edges first name each."""
-
-    declared: set[str] = field(default_factory=set)
-    mentioned: dict[str, int] = field(default_factory=dict)
+class _Graph:
+    directed: bool
+    attributes: Attributes = field(default_factory=dict)
+    nodes: dict[str, Attributes] = field(default_factory=dict)
+    edges: list[tuple[str, str, Attributes]] = field(default_factory=list)
+    is_one_way: list[bool] = field(default_factory=list)
+    mentioned: dict[str, int] = field(
+        default_factory=dict
+    )  # The line on which an edge first names each node.
 
 
 def read(source: Source) -> Iterator[nx.Graph]:
-    # XML allows nothing before its declaration, not even a blank line.
-    start = found.end() if (found := _FIRST_TAG.search(source.text)) else 0
-    xml = _ROOT_WITHOUT_NAMESPACE.sub(
-        f'<graphml xmlns="{nx.GraphMLReader.NS_GRAPHML}"', source.text[start:], 1
-    )
-    _Checker(source, source.line_at(start) - 1).check(xml)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            graphs = list(nx.GraphMLReader()(string=_spelled_out(xml)))
-    except Exception as error:  # networkx lets errors of every kind through.
-        raise source.error(f"this is not valid GraphML: {complaint(error)}") from None
-    for graph in graphs:
-        yield adopt(source, graph, list(graph))
-
-
-def _spelled_out(xml: str) -> str:
-    """The same graphs, without two things that networkx gets wrong: an edge's own direction, and the
-    default of a key that is for all elements."""
-    root = ElementTree.fromstring(xml)
-    for key in root.iterfind("{*}key"):
-        if key.get("for", "all") == "all":
-            key.set("for", "edge")
-    for graph in root.iterfind("{*}graph"):
-        default = graph.get("edgedefault") == "directed"
-        edges = graph.findall("{*}edge")
-        one_way = [_TRUTH.get(edge.attrib.pop("directed", "").strip().lower(), default) for edge in edges]
-        directed = any(one_way) if edges else default
-        graph.set("edgedefault", "directed" if directed else "undirected")
+    for found in _Parser(source).graphs():
+        for node, line in found.mentioned.items():
+            # A file that declares no nodes at all leaves that to its edges.
+            if found.nodes and node not in found.nodes:
+                raise source.error(f"the edge leads to {quote(node)}, which is not a node", line)
+        edges, directed = found.edges, any(found.is_one_way) if found.edges else found.directed
         if directed:
-            graph.extend([_way_back(edge) for edge, is_arc in zip(edges, one_way, strict=True) if not is_arc])
-    return ElementTree.tostring(root, encoding="unicode")
+            edges += [
+                (v, u, dict(data))
+                for (u, v, data), is_arc in zip(edges, found.is_one_way, strict=True)
+                if not is_arc
+            ]
+        graph = with_attributes(
+            source, found.nodes or {node: {} for node in found.mentioned}, edges, directed=directed
+        )
+        if name := found.attributes.get("name"):
+            graph.name = str(name)
+        yield graph
 
 
-def _way_back(edge: ElementTree.Element) -> ElementTree.Element:
-    back = copy.deepcopy(edge)
-    back.attrib.update(source=edge.attrib["target"], target=edge.attrib["source"])
-    return back
+class _Parser:
+    def __init__(self, source: Source) -> None:
+        self._source, self._expat, self._skipped_lines = source, expat.ParserCreate(), 0
+        self._graphs: list[_Graph] = []
+        self._keys: dict[str, _Key] = {}
+        self._defaults: dict[_Key, Any] = {}
+        self._open: list[tuple[str, Attributes]] = []  # Each open tag, with the attributes that it collects.
+        self._key, self._text = _Key("", "", ""), list[str]()
 
-
-class _Checker:
-    def __init__(self, source: Source, skipped_lines: int) -> None:
-        self.source = source
-        self.skipped_lines = skipped_lines
-        self.parser = expat.ParserCreate()
-        self.open_tags: list[str] = []
-        self.outlines: list[_Outline] = []
-        self.nodes = self.edges = 0
-
-    def check(self, xml: str) -> None:
-        self.parser.EntityDeclHandler = self._refuse_entity
-        self.parser.StartElementHandler = self._enter
-        self.parser.EndElementHandler = lambda _: self.open_tags.pop()
+    def graphs(self) -> list[_Graph]:
+        source, parser = self._source, self._expat
+        parser.EntityDeclHandler, parser.CharacterDataHandler = self._refuse_entity, self._text.append
+        parser.StartElementHandler, parser.EndElementHandler = self._enter, self._leave
+        # XML allows nothing before its declaration, not even a blank line.
+        start = found.end() if (found := _FIRST_TAG.search(source.text)) else 0
+        self._skipped_lines = source.line_at(start) - 1
         try:
-            self.parser.Parse(xml, True)
-        except expat.ExpatError as error:
-            message = f"this is not valid XML: {expat.ErrorString(error.code)}"
-            raise self.source.error(message, error.lineno + self.skipped_lines) from None
-        check_size(self.source, self.nodes, self.edges)
-        for outline in self.outlines:
-            for node, line in outline.mentioned.items():
-                # A file that declares no nodes at all leaves that to its edges.
-                if outline.declared and node not in outline.declared:
-                    raise self.source.error(f"the edge leads to {quote(node)}, which is not a node", line)
-
-    @property
-    def line(self) -> int:
-        return self.parser.CurrentLineNumber + self.skipped_lines
+            parser.Parse(source.data if _OWN_ENCODING.match(source.data) else source.text[start:], True)
+        except InputError:
+            raise
+        except (expat.ExpatError, LookupError, ValueError) as error:
+            raise self._error(f"this is not valid XML: {str(error).partition(': line')[0]}") from None
+        return self._graphs
 
     def _error(self, message: str) -> InputError:
-        return self.source.error(message, self.line)
+        return self._source.error(message, self._expat.CurrentLineNumber + self._skipped_lines)
 
     def _refuse_entity(self, name: str, *_: object) -> None:
         raise self._error(f"the XML entity {quote(name)} is refused, as entities can expand without limit")
 
-    def _enter(self, qualified_tag: str, attributes: dict[str, str]) -> None:
+    def _enter(self, qualified_tag: str, given: dict[str, str]) -> None:
         check_time()
-        tag = qualified_tag.rpartition(":")[2]
-        parents, is_content = self.open_tags[-1:], "data" in self.open_tags[:4]
-        self.open_tags.append(tag)
-        if is_content or tag not in ("graph", "node", "edge"):
-            return
-        if parents != (["graphml"] if tag == "graph" else ["graph"]):
-            raise self._error(f"this <{tag}> is out of place; nested graphs are not read")
-        if tag == "graph":
-            if (default := attributes.get("edgedefault", "directed")) not in ("directed", "undirected"):
-                raise self._error(f"edgedefault is {quote(default)}, but must be directed or undirected")
-            self.outlines.append(_Outline())
-        elif tag == "node":
-            self._declare(self._attribute(attributes, "id"))
-        else:
-            self.edges += 1
-            if (directed := attributes.get("directed", "0")).strip().lower() not in _TRUTH:
-                raise self._error(f"directed is {quote(directed)}, but must be true, false, 1 or 0")
-            for end in ("source", "target"):
-                self.outlines[-1].mentioned.setdefault(self._attribute(attributes, end), self.line)
+        tag, parent = qualified_tag.rpartition(":")[2], self._open[-1][0] if self._open else None
+        collected: Attributes = {}
+        self._text.clear()
+        if parent in ("data", "default", "content"):
+            tag = "content"
+        elif tag in ("graph", "node", "edge", "hyperedge"):
+            if tag == "hyperedge" or parent != ("graphml" if tag == "graph" else "graph"):
+                raise self._error(f"this <{tag}> is out of place; nested graphs and hyperedges are not read")
+            collected = {
+                key.name: value for key, value in self._defaults.items() if key.scope in (tag, "all")
+            }
+            {"graph": self._graph, "node": self._node, "edge": self._edge}[tag](given, collected)
+        elif tag == "key":
+            name = self._needed(given, "id", tag)
+            self._key = self._keys[name] = _Key(
+                given.get("attr.name", name), given.get("for", "all"), given.get("attr.type", "")
+            )
+        elif tag == "data":
+            if (name := self._needed(given, "key", tag)) not in self._keys:
+                raise self._error(f"no <key> has the id {quote(name)}")
+            self._key = self._keys[name]
+        self._open.append((tag, collected))
 
-    def _declare(self, node: str) -> None:
-        if node in self.outlines[-1].declared:
+    def _leave(self, _: str) -> None:
+        tag, text = self._open.pop()[0], "".join(self._text)
+        if tag in ("data", "default") and text.strip() and self._open:
+            value: Any = text
+            with suppress(KeyError, ValueError):  # A weight that is no number gets its own message.
+                value = _TYPES[self._key.type](text)
+            if tag == "default":
+                self._defaults[self._key] = value
+            else:
+                self._open[-1][1][self._key.name] = value
+        self._text.clear()
+
+    def _graph(self, given: dict[str, str], collected: Attributes) -> None:
+        if (default := given.get("edgedefault", "undirected")) not in ("directed", "undirected"):
+            raise self._error(f"edgedefault is {quote(default)}, but must be directed or undirected")
+        self._graphs.append(_Graph(default == "directed", collected))
+
+    def _node(self, given: dict[str, str], collected: Attributes) -> None:
+        nodes = self._graphs[-1].nodes
+        if (node := self._needed(given, "id", "node")) in nodes:
             raise self._error(f"the node {quote(node)} is declared twice")
-        self.outlines[-1].declared.add(node)
-        self.nodes += 1
+        nodes[node] = collected
 
-    def _attribute(self, attributes: dict[str, str], name: str) -> str:
-        if name not in attributes:
-            raise self._error(f"this <{self.open_tags[-1]}> has no {name}")
-        return attributes[name]
+    def _edge(self, given: dict[str, str], collected: Attributes) -> None:
+        graph, (u, v) = self._graphs[-1], (self._needed(given, end, "edge") for end in ("source", "target"))
+        if (directed := given.get("directed", str(graph.directed)).strip().lower()) not in _TRUTH:
+            raise self._error(f"directed is {quote(directed)}, but must be true, false, 1 or 0")
+        if "id" in given:
+            collected["id"] = given["id"]
+        graph.edges.append((u, v, collected))
+        graph.is_one_way.append(_TRUTH[directed])
+        for node in (u, v):
+            graph.mentioned.setdefault(node, self._expat.CurrentLineNumber + self._skipped_lines)
+        if len(graph.edges) % 10_000 == 0:
+            check_size(self._source, len(graph.nodes), len(graph.edges))
+
+    def _needed(self, given: dict[str, str], name: str, tag: str) -> str:
+        if name not in given:
+            raise self._error(f"this <{tag}> has no {name}")
+        return given[name]

@@ -1,6 +1,5 @@
-"""Matrix Market files, read by SciPy after a check for what it would pass over."""
+"""Matrix Market files. SciPy's reader takes "7,5" for 7, and passes over a field too many."""
 
-import io
 import re
 from collections.abc import Iterator
 
@@ -9,8 +8,8 @@ import networkx as nx
 from cpknight.core.clock import paced
 from cpknight.core.errors import quote
 from cpknight.core.words import plural
-from cpknight.formats.graphs.building import build_graph, check_size, complaint
-from cpknight.formats.graphs.values import as_count, number, numbered_node
+from cpknight.formats.graphs.building import Edge, build_graph, check_size
+from cpknight.formats.graphs.values import Number, as_count, number, numbered_node
 from cpknight.formats.source import Line, Source
 
 # Some archives write one percent sign.
@@ -21,22 +20,20 @@ _FIELD = re.compile(r"[^\s,;]+")
 
 
 def read(source: Source) -> Iterator[nx.Graph]:
-    from scipy.io import mmread
-    from scipy.sparse import coo_array
-
     layout, values, symmetry, lines = _banner(source)
-    size = _size(source, lines, layout, symmetry)
-    entries = [_entry(source, line, layout, values, range(1, size + 1)) for line in paced(lines[1:])]
-    banner = f"%%MatrixMarket matrix {layout} {'pattern' if values == 'pattern' else 'real'} {symmetry}"
-    text = "\n".join([banner, " ".join(_FIELD.findall(lines[0].text)), *entries, ""])
-    try:
-        matrix = coo_array(mmread(io.BytesIO(text.encode())))
-    except (ValueError, OverflowError) as error:
-        raise source.error(f"this is not valid Matrix Market: {complaint(error)}") from None
-    weights = [None if values == "pattern" else int(w) if w.is_integer() else w for w in matrix.data.tolist()]
-    arcs = list(zip((matrix.row + 1).tolist(), (matrix.col + 1).tolist(), weights, strict=True))
+    nodes = range(1, _size(source, lines, layout, symmetry) + 1)
+    entries = (_entry(source, line, layout, values, nodes) for line in paced(lines[1:]))
+    if layout == "array":  # It goes column by column. Of a symmetric one, only the lower triangle is given.
+        skipped = symmetry != "symmetric"  # A skew one has no diagonal.
+        tops = {column: 1 if symmetry == "general" else column + skipped for column in nodes}
+        places = ((row, column) for column in nodes for row in range(tops[column], nodes.stop))
+        entries = ([*place, *entry] for place, entry in zip(places, entries, strict=True) if entry[0])
+    arcs: list[Edge] = [(int(u), int(v), weight[0] if weight else None) for u, v, *weight in entries]
+    if symmetry != "general":
+        sign = 1 if symmetry == "symmetric" else -1
+        arcs += [(v, u, weight and sign * weight) for u, v, weight in arcs if u != v]
     is_symmetric = set(arcs) == {(v, u, weight) for u, v, weight in arcs}
-    yield build_graph(range(1, size + 1), arcs, directed=not is_symmetric)
+    yield build_graph(source, nodes, arcs, directed=not is_symmetric)
 
 
 def _banner(source: Source) -> tuple[str, str, str, list[Line]]:
@@ -78,12 +75,11 @@ def _size(source: Source, lines: list[Line], layout: str, symmetry: str) -> int:
     return size
 
 
-def _entry(source: Source, line: Line, layout: str, values: str, nodes: range) -> str:
-    """SciPy would read "7,5" as 7, and pass over a field too many."""
+def _entry(source: Source, line: Line, layout: str, values: str, nodes: range) -> list[Number]:
     fields = line.text.split() if _DECIMAL_COMMA.fullmatch(line.text) else _FIELD.findall(line.text)
     ends = 2 if layout == "coordinate" else 0
     if len(fields) != (width := ends + (values != "pattern")):
         found = f"{quote(line.text)} has {plural(len(fields), 'field')}"
         raise source.error(f"{found}, but an entry here has {width}", line.number)
     numbers = [numbered_node(source, text, line.number, nodes) for text in fields[:ends]]
-    return " ".join(map(str, [*numbers, *(number(source, text, line.number) for text in fields[ends:])]))
+    return [*numbers, *(number(source, text, line.number) for text in fields[ends:])]

@@ -19,7 +19,6 @@ class Reading:
     graph: AnyGraph
     format: str
     is_inferred: bool
-    warnings: tuple[str, ...] = ()  # Each names the file.
 
     @property
     def summary(self) -> str:
@@ -43,9 +42,7 @@ def edge_count(graph: AnyGraph) -> int:
     return graph.edge_count if isinstance(graph, Distances) else int(graph.number_of_edges())
 
 
-def remarks(name: str, found: list[Reading]) -> list[str]:
-    """The lines that let a user see every guess that was made about the file called `name`."""
-    first = found[0]
-    what = first.summary if len(found) == 1 else plural(len(found), "graph")
-    inferred = [f"{name}: read {what} (--format {first.format})"] if first.is_inferred else []
-    return inferred + [warning for reading in found for warning in reading.warnings]
+def what_was_read(name: str, found: list[Reading]) -> str:
+    """Of the file called `name`, for a user who did not name its format."""
+    what = found[0].summary if len(found) == 1 else plural(len(found), "graph")
+    return f"{name}: read {what} (--format {found[0].format})"

@@ -42,7 +42,7 @@ def _graph(instance: Instance) -> nx.Graph | Distances:
     kind = _kind(instance)
     nodes = _nodes(instance)
     if kind == "HCP":
-        graph = build_graph(nodes, [(u, v, None) for u, v in _listed_edges(instance, nodes)])
+        graph = build_graph(instance.source, nodes, [(u, v, None) for u, v in _listed_edges(instance, nodes)])
     else:
         graph = _weighted_graph(instance, nodes, directed=kind == "ATSP")
         graph.graph["cheapest"] = True
@@ -62,10 +62,12 @@ def _assume_what_is_left_out(instance: Instance) -> None:
     section = instance.sections.get("NODE_COORD_SECTION")
     if section is None or instance.sections.keys() & {"EDGE_DATA_SECTION", "EDGE_WEIGHT_SECTION"}:
         return
-    for key, value in (("DIMENSION", str(len(section.lines))), ("EDGE_WEIGHT_TYPE", "EUC_2D")):
-        if key not in instance.settings:
-            instance.settings[key] = Line(section.line, value)
-            instance.source.warn(f"the file has no {key} line, so it is taken to be {value}")
+    instance.settings.setdefault("DIMENSION", Line(section.line, str(len(section.lines))))
+    if "EDGE_WEIGHT_TYPE" not in instance.settings:
+        raise instance.source.error(
+            'the coordinates have no metric; add the line "EDGE_WEIGHT_TYPE : EUC_2D", or GEO for degrees',
+            section.line,
+        )
 
 
 def _kind(instance: Instance) -> str:
@@ -165,7 +167,9 @@ def _weighted_graph(instance: Instance, nodes: range, *, directed: bool) -> nx.G
         return Matrix(weights, nodes, directed=directed, as_floats=weights.dtype.kind == "f")
     else:
         edges = (permutations if directed else combinations)(nodes, 2)
-    return build_graph(nodes, ((u, v, weights.item(u - 1, v - 1)) for u, v in edges), directed=directed)
+    return build_graph(
+        instance.source, nodes, ((u, v, weights.item(u - 1, v - 1)) for u, v in edges), directed=directed
+    )
 
 
 def _explicit_weights(instance: Instance, size: int, *, directed: bool) -> NDArray[Any]:

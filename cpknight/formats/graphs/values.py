@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from typing import cast
 
 from cpknight.core.clock import paced
 from cpknight.core.errors import quote
@@ -31,7 +32,7 @@ def as_number(text: str) -> Number | None:
     if len(text) > _LONGEST_NUMBER:
         return None
     text = text.replace("\N{MINUS SIGN}", "-")
-    if text.removeprefix("-").isdecimal():
+    if (text[1:] if text[:1] in "+-" else text).isdecimal():
         return int(text)
     if grouped := _GROUPED.fullmatch(text):
         text = "".join(text.replace(grouped[1], "").split())
@@ -62,35 +63,25 @@ def number(source: Source, text: str, line: int | None, role: str = "a number") 
     raise source.error(f"{quote(text)} is not {role}", line)
 
 
-def check_decimal_marks(source: Source, fields: list[tuple[int, str]]) -> None:
-    """Beside "7,5", the point in "1.200" may well mark thousands. Each field follows its line's number."""
-    if any("," in text and is_number(text) for _, text in fields):
-        for line, text in fields:
-            if _THOUSANDS_OR_POINT.fullmatch(text):
-                choices = f"{text.replace('.', '')} or {text}0"
-                raise source.error(
-                    f"beside decimal commas, {quote(text)} could mean {choices}; write it as one of those",
-                    line,
-                )
-
-
-def warn_of_thousands(source: Source, fields: Iterable[tuple[int, str]], separator: str) -> None:
-    """Where semicolons separate, a point often marks thousands. Each field follows its line's number."""
-    if separator not in ";\t":
-        return
-    first, has_whole = None, False
-    for line, text in fields:
-        if "." not in text:
-            has_whole = has_whole or bool(as_number(text))
-        elif not _THOUSANDS_OR_POINT.fullmatch(text):
-            return
-        elif first is None:
-            first = line, text
-    if first is not None and (has_whole or separator == ";"):
-        line, text = first
-        source.warn(
-            f"{quote(text)} is read as a decimal; if it means {text.replace('.', '')}, write that", line
-        )
+def numbers(
+    source: Source, texts: Sequence[str], lines: Sequence[int], separator: str, role: str = "a number"
+) -> list[Number]:
+    """Those of one quantity, each with its line. They settle among them what a point or a comma means."""
+    values = {text: as_number(text) for text in paced(set(texts))}
+    if None in values.values():
+        place = next(place for place, text in enumerate(texts) if values[text] is None)
+        number(source, texts[place], lines[place], role)
+    dotted = {text for text in values if "." in text}
+    if doubtful := set(filter(_THOUSANDS_OR_POINT.fullmatch, dotted)):
+        # Where semicolons or tabs separate, a point often marks thousands.
+        has_whole = any(value and text not in dotted for text, value in values.items())
+        is_usual = doubtful == dotted and (separator == ";" or (separator == "\t" and has_whole))
+        if is_usual or any("," in text and text not in dotted for text in values):
+            place, text = next(pair for pair in enumerate(texts) if pair[1] in doubtful)
+            decimal = f"{float(text):g}" if text.endswith("0") else f"{text}0"
+            choices = f"{text.replace('.', '')} or {decimal}"
+            raise source.error(f"{quote(text)} could mean {choices}; write it as one of those", lines[place])
+    return cast(list[Number], list(map(values.__getitem__, texts)))
 
 
 def numbered_node(source: Source, text: str, line: int, nodes: range) -> int:

@@ -9,8 +9,7 @@ import networkx as nx
 from cpknight.core.clock import paced
 from cpknight.core.errors import quote
 from cpknight.formats.graphs.building import build_graph, check_size
-from cpknight.formats.graphs.tables.fields import TRAILING_COMMENT, split_line
-from cpknight.formats.graphs.tables.table import SPACE, TOP_ROWS, Row, Table
+from cpknight.formats.graphs.tables.table import SPACE, TOP_ROWS, Row, Table, split
 from cpknight.formats.graphs.values import is_number, labels
 from cpknight.formats.source import has_words
 
@@ -57,7 +56,10 @@ class AdjacencyLists:
         check_size(self.table.source, len(node_of), len(arcs))
         directed = directed or not (self.is_symmetric or self.lists_edges_once)
         return build_graph(
-            node_of.values(), ((node_of[u], node_of[v], None) for u, v in arcs), directed=directed
+            self.table.source,
+            node_of.values(),
+            ((node_of[u], node_of[v], None) for u, v in arcs),
+            directed=directed,
         )
 
 
@@ -100,7 +102,7 @@ def _plain_list(row: Row) -> _List:
 def _marked_lists(table: Table) -> tuple[list[_List], str] | None:
     """The lists and their mark, if most lines have one."""
     texts = table.source.text.split("\n") if re.search(":|->", table.rows[-1].text) else []
-    lines = (TRAILING_COMMENT.sub("", texts[row.line - 1]) for row in paced(table.rows) if texts)
+    lines = (re.sub(r"\s#(\s.*)?$", "", texts[row.line - 1]) for row in paced(table.rows) if texts)
     matches = list(map(_MARKED.fullmatch, lines))
     if not matches or matches[-1] is None or 2 * matches.count(None) > len(matches):
         return None
@@ -111,8 +113,12 @@ def _marked_lists(table: Table) -> tuple[list[_List], str] | None:
         separator = ","  # Each line has one neighbour, whose name may have spaces in it.
     lists = []
     for row, match, rest in zip(table.rows, matches, rests, strict=True):
-        with table.source.blame(row.line):
-            neighbours = [name for name in split_line(rest, separator) if name]
+        neighbours = [
+            name
+            for part in split(table.source, [(row.line, rest)], separator)
+            for name in part.fields
+            if name
+        ]
         lists.append(_List(row.line, match[1].strip("\"' \t,;"), neighbours) if match else _plain_list(row))
     return lists, matches[-1][2]
 
@@ -133,7 +139,7 @@ def _without_titles(table: Table, lists: list[_List], mark: str) -> list[_List]:
         if all(map(is_number, nodes)) or mark not in row.text:
             is_title = has_words(row.text)
         else:
-            is_worded = row.sounds_like_title or (has_words(row.text) and bool(first.neighbours))
+            is_worded = has_words(row.text) and (bool(first.neighbours) or SPACE in first.node)
             is_title = is_worded and (nodes | neighbours).isdisjoint([first.node, *first.neighbours])
         if not below or first.node in neighbours - nodes or not (is_count or is_title):
             return lists[top:]

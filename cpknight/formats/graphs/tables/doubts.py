@@ -1,85 +1,90 @@
-"""Lines of a table that may well mean something else. Naming the format puts them beyond doubt."""
+"""Reasons to refuse an edge list whose format was not named. Each could give a wrong answer."""
 
-import re
 import unicodedata
 from collections import Counter
 
-from cpknight.core.errors import quote
-from cpknight.formats.graphs.tables.edgelist import EdgeList
-from cpknight.formats.graphs.tables.table import Table
+import networkx as nx
+
+from cpknight.core.errors import InputError, quote
+from cpknight.formats.graphs.tables.edges import EdgeList
 from cpknight.formats.graphs.values import Label, Number, is_number
-from cpknight.formats.source import Source, has_words
-
-_TOTAL = re.compile(r"(grand )?(totals?|sum|summe|average|mean):?", re.IGNORECASE)
+from cpknight.formats.source import has_words
 
 
-def check_no_totals(table: Table, form: str) -> None:
-    """A spreadsheet's last row of sums has the shape of the others, and would become a node."""
-    *others, last = table.rows
-    if _TOTAL.fullmatch(last.fields[0]) and not any(last.fields[0] in row.fields for row in others):
-        raise table.source.error(
-            f"{quote(last.fields[0])} could be a row of totals; put # before it, or use --format {form}",
-            last.line,
+def are_nodes(found: EdgeList) -> bool:
+    """Whether the first two columns, without a header, are nodes and not coordinates or values.
+
+    The names of nodes recur and lead on to each other. Coordinates have gaps, and make loops.
+    """
+    pairs, nodes = [edge[:2] for edge in found.edges], found.nodes
+    firsts, seconds = ({pair[end] for pair in pairs} for end in (0, 1))
+    if any(found.is_one_way) or len(pairs) < 3:
+        return True
+    if not all(is_number(str(node)) for node in seconds):
+        return not (len(firsts) == len(pairs) and len(seconds) > 1 and firsts.isdisjoint(seconds))
+    if not all(is_number(str(node)) for node in firsts):
+        return not firsts.isdisjoint(seconds) or 2 * len(firsts) <= len(pairs) + 1
+    has_weights = found.edges[0][2] is not None
+    if any(u == v for u, v in pairs) and (not has_weights or len(firsts) == len(pairs)):
+        return False
+    whole = [node for node in nodes if isinstance(node, int)]
+    if len(whole) == len(nodes) and min(whole) >= 0 and max(whole) - min(whole) + 1 == len(whole):
+        return not (len(firsts) == len(pairs) and len(seconds) > 1 and firsts.isdisjoint(seconds))
+    if firsts.isdisjoint(seconds):
+        return (
+            has_weights
+            and len(firsts) < len(pairs)
+            and len(whole) == len(nodes)
+            and nx.is_connected(nx.Graph(pairs))
         )
+    if len(whole) == len(nodes) and len(pairs) >= 2 * len(nodes):
+        return True
+    return min(Counter(node for pair in pairs for node in pair).values()) > 1 or bool(
+        nx.is_connected(nx.Graph(pairs))
+    )
 
 
-def check_beyond_doubt(table: Table, edge_list: EdgeList) -> None:
-    """Refuse an edge list with a line that may well mean something else."""
-    nodes, edges, rows = edge_list.nodes, edge_list.edges, edge_list.rows
-    uses = Counter(node for edge in edges for node in edge[:2])
-    source, counts = table.source, edge_list.count_rows
-    is_numbered = all(isinstance(node, int) and 0 <= node <= len(edges) for node in nodes)
-    if len(counts) == 1 and is_numbered and counts[0].lone_count != len(nodes):
+def check(found: EdgeList, *, directed: bool) -> None:
+    """Refuse a line that may well mean something else."""
+    columns, uses = found.columns, Counter(node for edge in found.edges for node in edge[:2])
+    table, first = columns.table, columns.body[0]
+    counts = [row for row in columns.above if row.lone_count is not None]
+    is_numbered = all(isinstance(node, int) and 0 <= node <= len(found.edges) for node in found.nodes)
+    if len(counts) == 1 and is_numbered and counts[0].lone_count != len(found.nodes):
         raise table.doubt(counts[0], edgelist="the number of edges", dimacs="the number of nodes")
-    names = [node for node in nodes if isinstance(node, str) and not is_number(node)]
-    if len(names) == 1 and uses[names[0]] == 1 and len(nodes) > 3:
-        raise source.error(
-            f"{quote(names[0])} is the only node that is not a number; "
-            "if it is one, use --format edgelist, and if this is a title, put # before it",
-            edge_list.first_line_of(names[0]),
+    names = [node for node in found.nodes if isinstance(node, str) and not is_number(node)]
+    if len(names) == 1 and uses[names[0]] == 1 and len(found.nodes) > 3:
+        raise _doubt(found, names[0], "is the only node that is not a number; put # before a title")
+    stands_apart = all(node in names and uses[node] == 1 for node in found.edges[0][:2]) and len(
+        uses
+    ) < 2 * len(found.edges)
+    if stands_apart and columns.header is None and len(first.fields) == 2:
+        raise table.source.error(
+            f"{quote(first.text)} could be a heading or an edge; put # before it, or use --format edgelist",
+            first.line,
         )
-    u, v, weight = edges[0]
-    stands_apart = {u, v} <= set(names) and uses[u] == uses[v] == 1 and len(uses) < 2 * len(edges)
-    if stands_apart and weight is None and not edge_list.has_header and len(rows[0].fields) == 2:
-        raise source.error(
-            f"{quote(rows[0].text)} could be a heading or an edge; put # before it, or use --format edgelist",
-            rows[0].line,
-        )
-    _check_nodes_recur(source, edge_list)
-    _check_spellings(source, edge_list, {name: uses[name] for name in names if has_words(name)})
-    if not edge_list.directed:
-        _check_same_both_ways(table, edge_list)
-
-
-def _check_nodes_recur(source: Source, edge_list: EdgeList) -> None:
-    """Any table of names and their values has two columns too, but no line in it leads on to another."""
-    firsts, seconds = ({edge[end] for edge in edge_list.edges} for end in (0, 1))
-    is_lookup = len(firsts) == len(edge_list.edges) > 2 and len(seconds) > 1 and firsts.isdisjoint(seconds)
-    if not is_lookup or edge_list.has_header or edge_list.directed:
-        return
-    doubt = "no node stands in both columns, so these may be no edges; if they are, use --format edgelist"
-    if not any(is_number(str(node)) for node in firsts) and all(is_number(str(node)) for node in seconds):
-        raise source.error(doubt)
-    source.warn(doubt)
-
-
-def _check_spellings(source: Source, edge_list: EdgeList, uses: dict[str, int]) -> None:
-    """One "BERN" among several "Bern" would be a dead end, and so a false proof that there is no tour."""
+    # One "BERN" among several "Bern" would be a dead end, and so a false proof that there is no tour.
     usual: dict[str, str] = {}
-    for name in sorted(uses, key=uses.__getitem__, reverse=True):
+    for name in sorted(filter(has_words, names), key=uses.__getitem__, reverse=True):
         twin = usual.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
         if twin != name and uses[name] == 1:
-            raise source.error(
-                f"{quote(name)} could be a slip for {quote(twin)}; if it is not, use --format edgelist",
-                edge_list.first_line_of(name),
-            )
+            raise _doubt(found, name, f"could be a slip for {quote(twin)}; spell them alike")
+    if not directed and not any(found.is_one_way):
+        _check_same_both_ways(found)
 
 
-def _check_same_both_ways(table: Table, edge_list: EdgeList) -> None:
+def _doubt(found: EdgeList, node: Label, words: str) -> InputError:
+    row = next(row for row, edge in zip(found.columns.body, found.edges, strict=True) if node in edge[:2])
+    return found.columns.table.source.error(f"{quote(node)} {words}, or use --format edgelist", row.line)
+
+
+def _check_same_both_ways(found: EdgeList) -> None:
     lightest: dict[tuple[Label, Label], Number] = {}
-    for u, v, weight in edge_list.edges:
-        if weight is not None:
-            lightest[u, v] = min(weight, lightest.get((u, v), weight))
-    for row, (u, v, _) in zip(reversed(edge_list.rows), reversed(edge_list.edges), strict=True):
-        if (u, v) in lightest and lightest.get((v, u), lightest[u, v]) != lightest[u, v]:
-            raise table.doubt(row, arclist="one-way, as the way back differs", edgelist="a parallel edge")
+    for u, v, weight in found.edges:
+        if weight is not None and weight < lightest.get((u, v), weight + 1):
+            lightest[u, v] = weight
+    for row, (u, v, _) in zip(reversed(found.columns.body), reversed(found.edges), strict=True):
+        if (back := lightest.get((v, u))) is not None and lightest.get((u, v), back) != back:
+            raise found.columns.table.doubt(
+                row, arclist="one-way, as the way back differs", edgelist="a parallel edge"
+            )

@@ -1,5 +1,6 @@
 """Find the parts of a matrix: its count, its names, and its rows of entries."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -10,11 +11,20 @@ from cpknight.formats.graphs.values import Label, as_count, is_number, labels
 from cpknight.formats.source import Source
 
 MOST_LABEL_COLUMNS = 3
-NO_ROAD = ("", "-", "\N{EN DASH}", "\N{EM DASH}", "inf", "infinity", "\N{INFINITY}", "false")
+_DASHES, _INFINITIES = ("-", "\N{EN DASH}", "\N{EM DASH}"), ("inf", "infinity", "\N{INFINITY}")
+NO_ROAD = {"", *_DASHES, *_INFINITIES, "false", "na", "n/a", "nan", "null"}
 
 
 def is_entry(text: str) -> bool:
-    return is_number(text) or text.lower() in (*NO_ROAD, "true")
+    return is_number(text) or text.lower() in NO_ROAD or text.lower() == "true"
+
+
+def with_bits_apart(rows: list[Row]) -> list[Row]:
+    """A matrix of 0 and 1 needs no separators. The last row tells "10" as a row from "10" as a count."""
+    bits = re.compile(f"[01]{{{len(rows[-1].text)}}}")
+    if sum(bits.fullmatch(row.text) is not None for row in rows) < max(2, len(rows) / 2):
+        return rows
+    return [Row.of(row.line, row.text) if bits.fullmatch(row.text) else row for row in rows]
 
 
 def parts(source: Source, rows: list[Row]) -> tuple[Row | None, Row | None, list[Row]]:
@@ -22,7 +32,7 @@ def parts(source: Source, rows: list[Row]) -> tuple[Row | None, Row | None, list
     count_row = header = None
     for i, row in enumerate(rows[:TOP_ROWS]):
         below = rows[i + 1 :]
-        if _heads(row, below):
+        if _heads(row, below) and not _is_first_row(source, row, below, count_row, header):
             return count_row, row, below
         if count_row is None and _is_count(row, below):
             count_row, header = row, None
@@ -65,6 +75,21 @@ def _heads(row: Row, below: list[Row]) -> bool:
     if len(set(names) - {""}) == size and _folded(names) == _folded([other.fields[0] for other in below]):
         return max(other.cells for other in below) > size
     return size >= 3 and is_numbering(names)
+
+
+def _is_first_row(source: Source, row: Row, below: list[Row], count: Row | None, header: Row | None) -> bool:
+    """A symmetric matrix repeats its first row down its first column, just as it would names."""
+    corner, *names = row.fields
+    diagonal = {other.field(i) for i, other in enumerate(below, 1)}
+    if diagonal != {corner} or not all(map(is_entry, row.fields)) or len(names) != len(below):
+        return False
+    if count or header:
+        return count is None or count.lone_count != len(below)
+    if corner or None in map(as_count, names):
+        return True
+    if is_numbering(names):
+        return False
+    raise source.error(f"{quote(row.text)} could be names or distances; write 0 on the diagonal", row.line)
 
 
 def _names_last_row(row: Row, rows: list[Row]) -> bool:

@@ -81,18 +81,26 @@ def _may_stand_above(row: Row, size: int) -> bool:
 
 def _square(rows: list[Row], *, has_names: bool) -> Grid | None:
     is_padded = all(row.cells == len(rows) for row in rows)
-    lower = _lower_triangle(rows) if len(rows) > 2 or (is_padded and has_names) else None
+    is_whole = len(rows) > 2 or all(row.cells == 3 - has_names for row in rows)
+    lower = _lower_triangle(rows) if is_whole else None
     if lower is None:
         return None
     is_full = all(all(row[:-1]) for row in lower)
-    if any(as_number(row[-1]) for row in lower):
+    if any(as_number(row[-1]) for row in lower) and not _has_huge_diagonal(lower):
         # What seems the diagonal is not. Without names, the blank row that went with it leaves no trace.
-        return _mirrored([[], *lower]) if all(map(all, lower)) and not has_names else None
+        is_numbered = len(rows) > 2 and is_numbering([row.field(0) for row in rows])
+        return _mirrored([[], *lower]) if all(map(all, lower)) and not (has_names or is_numbered) else None
     # Taking a title for the first name would push the diagonal down among the entries.
     is_shifted = not any(row[-1] for row in lower) and all(
         row[-2] and not as_number(row[-2]) for row in lower[1:]
     )
     return _mirrored(lower) if (is_full or is_padded) and not is_shifted else None
+
+
+def _has_huge_diagonal(lower: Grid) -> bool:
+    """Such as 9999, which keeps a node from being its own nearest."""
+    others = max(as_number(entry) or 0 for row in lower for entry in row[:-1])
+    return len({row[-1] for row in lower}) == 1 and (as_number(lower[0][-1]) or 0) > 2 * others
 
 
 def _lower_triangle(rows: list[Row]) -> Grid | None:
