@@ -163,7 +163,7 @@ def test_the_suffix_settles_what_the_content_cannot(write):
         ("a b\nb c\nd", 'line 3: "d" has 1 field'),
         ("d\na b\nb c", 'line 1: "d" has 1 field'),
         ("a b 1\nb c nan", 'line 2: "nan" is not a weight'),
-        ("a;b;1,200\nb;c;3", 'line 1: "1,200" could mean 1200 or 1.200'),
+        ("a;b;1,200\nb;c;3", 'line 1: "1,200" could mean 1200 or 1.20;'),
         ("a;b;1.200\nb;c;7,5", 'line 1: "1.200" could mean 1200'),
         ("from,to,cost,length\na,b,1,2", 'the weight could be "cost" or "length"'),
         ("p edge 3 2\ne 1 2\ne 2 4", 'line 3: "4" is not a node; they run from 1 to 3'),

@@ -213,7 +213,7 @@ def test_a_table_that_reads_two_ways_names_both(text, readings, read):
         ("x,y,lat,lon\n1,2,3,4", "--coordinates"),
         ("a: b\nb: a\na: c", 'line 3: "a" has a list on line 1'),
         ("a: b 5\nb: a 5", 'line 1: "5" is not a node'),
-        ("a;b;1.200\nb;c;950", 'line 1: "1.200" could mean 1200 or 1.2;'),
+        ("a;b;1.200\nb;c;950", 'line 1: "1.200" could mean 1200 or 1.20;'),
         (";a;b\na;0;1.234\nb;1.234;0", 'line 2: "1.234" could mean 1234 or 1.2340;'),
         ("#1,A,5\nA,B,1\nB,A,1", 'line 1: "#1" could be a name'),
         ("from,to,km,min\nA,B,5,9", '"km" or "min".*--weight'),

@@ -72,7 +72,10 @@ def test_zero_is_a_free_move_and_infinity_is_none():
         (lambda: from_points([(120, 40)], metric="haversine"), "latitude 120"),
         (lambda: from_points(CORNERS, metric="taxi"), '"taxi" is not a metric'),
         (lambda: from_points("towns.csv"), "from_file"),
-        (lambda: from_points(pd.DataFrame(ROWS, index=list("aab"))), 'two nodes have the name "a"'),
+        (
+            lambda: from_points(pd.DataFrame([[0, 0], [1, 0], [0, 1]], index=list("aab"))),
+            'two nodes have the name "a"',
+        ),
         (lambda: from_points(CORNERS, start="z"), '"z" is not a node'),
         (lambda: from_matrix([[0, 1, 2], [1, 0, 2]]), "must be square, but this one is 2x3"),
         (lambda: from_matrix([[0, None], [1, 0]]), "from 0 to 1 is nan"),

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import cast
 
 from cpknight.core.clock import paced
-from cpknight.core.errors import quote
+from cpknight.core.errors import InputError, quote
 from cpknight.formats.source import Source
 
 Number = int | float
@@ -58,8 +58,7 @@ def number(source: Source, text: str, line: int | None, role: str = "a number") 
     if value is not None:
         return value
     if _THOUSANDS_OR_DECIMAL.fullmatch(text):
-        choices = f"{text.replace(',', '')} or {text.replace(',', '.')}"
-        raise source.error(f"{quote(text)} could mean {choices}; write it as one of those", line)
+        raise _thousands_or_decimal(source, text, line)
     raise source.error(f"{quote(text)} is not {role}", line)
 
 
@@ -78,10 +77,15 @@ def numbers(
         is_usual = doubtful == dotted and (separator == ";" or (separator == "\t" and has_whole))
         if is_usual or any("," in text and text not in dotted for text in values):
             place, text = next(pair for pair in enumerate(texts) if pair[1] in doubtful)
-            decimal = f"{float(text):g}" if text.endswith("0") else f"{text}0"
-            choices = f"{text.replace('.', '')} or {decimal}"
-            raise source.error(f"{quote(text)} could mean {choices}; write it as one of those", lines[place])
+            raise _thousands_or_decimal(source, text, lines[place])
     return cast(list[Number], list(map(values.__getitem__, texts)))
+
+
+def _thousands_or_decimal(source: Source, text: str, line: int | None) -> InputError:
+    whole, fraction = re.split("[.,]", text)
+    decimal = f"{whole}.{fraction[:-1] if fraction.endswith('0') else fraction + '0'}"
+    choices = f"{whole}{fraction} or {decimal}"
+    return source.error(f"{quote(text)} could mean {choices}; write it as one of those", line)
 
 
 def numbered_node(source: Source, text: str, line: int, nodes: range) -> int:

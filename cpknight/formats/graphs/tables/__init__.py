@@ -127,7 +127,7 @@ def _neither_plain_edges_nor_a_matrix(
     """Points, if they can be nothing else. Otherwise a refusal, in the terms of the likeliest form."""
     if columns and len(columns.body) > 2 and columns.header is None and _are_points(columns):
         return _as_points(columns)
-    if not found and not is_square and _is_meant_as_matrix(table, columns and columns.header):
+    if not found and not is_square and _is_meant_as_matrix(table, columns.header if columns else None):
         matrix.read(table)
     if not found and columns and columns.header:
         points.read(columns)
