@@ -2,3 +2,5 @@
 
 # CP-SAT is at its best on models of up to so many variables: for a first try, an optimum, or a listing.
 SMALL_MODEL = 2_000
+# CP-SAT counts its own work, in a unit that is somewhat more than a second.
+WORK_PER_DETERMINISTIC_SECOND = 1.5

@@ -3,17 +3,23 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple, TypeAlias
 
+import numpy as np
 from ortools.sat.cp_model_pb2 import ConstraintProto
 from ortools.sat.python import cp_model
 from ortools.sat.python.cp_model import CpModel, Domain
 
+from cpknight.graphs.adjacency import Bools, Ints
+
 Values: TypeAlias = Sequence[int] | Mapping[int, int]  # By the variable's index.
 # As in CP-SAT, a literal is a variable's index, or the complement of that for its negation.
 Literals: TypeAlias = list[int]
+
+MOST_TERMS_ONE_BY_ONE = 1_000
 
 
 class Unreadable(Exception):
@@ -41,6 +47,17 @@ class Sum(NamedTuple):
             total += factor * values[variable]
         return total
 
+    def shape(self, places: Mapping[int, int]) -> Hashable:
+        return *map(places.__getitem__, self.variables), *self.factors, self.offset
+
+    def range(self, domains: Sequence[list[int]]) -> tuple[int, int]:
+        """The least and the most that it can be."""
+        least = most = self.offset
+        for variable, factor in zip(self.variables, self.factors, strict=True):
+            least += factor * domains[variable][0 if factor > 0 else -1]
+            most += factor * domains[variable][-1 if factor > 0 else 0]
+        return least, most
+
 
 class Submodel:
     """A model of the `free` variables alone. The others keep their `values`, or else count as absent."""
@@ -51,6 +68,20 @@ class Submodel:
             index: self.cp.new_int_var_from_domain(Domain.from_flat_intervals(domain), "")
             for index, domain in free.items()
         }
+
+    @cached_property
+    def is_free(self) -> Bools:
+        """For each variable. There must be `values`."""
+        assert self.values is not None
+        is_free = np.zeros(len(self.values), dtype=bool)
+        is_free[list(self.variables)] = True
+        return is_free
+
+    def free_part(self, indices: Ints, factors: Ints, offset: int) -> Sum:
+        """A long sum, with the terms that are fixed put into its offset."""
+        is_free = self.is_free[indices]
+        fixed = int(np.asarray(self.values)[indices[~is_free]] @ factors[~is_free])
+        return Sum(indices[is_free].tolist(), factors[is_free].tolist(), offset + fixed)
 
     def expression(self, total: Sum) -> Any:
         terms, factors, constant = [], [], total.offset
@@ -68,6 +99,11 @@ class Submodel:
             return variable if literal >= 0 else ~variable
         assert self.values is not None
         return is_true(literal, self.values)
+
+    def hint(self, values: Values) -> None:
+        hint = self.cp.proto.solution_hint
+        hint.vars.extend(range(len(self.variables)))
+        hint.values.extend([values[index] for index in self.variables])
 
     def require(self, constraint: Constraint, **settings: Any) -> None:
         if self.values is None:  # Any part of an all-different constraint is one too.
@@ -89,6 +125,8 @@ class Constraint:
     """It need only hold when all its `conditions` are true."""
 
     conditions: Literals
+    # Whether it has so many variables that it is taken to bear on every part of a solution.
+    is_global: ClassVar[bool] = False
 
     @property
     def variables(self) -> list[int]:
@@ -98,6 +136,15 @@ class Constraint:
         raise NotImplementedError
 
     def add_to(self, submodel: Submodel) -> list[cp_model.Constraint]:
+        raise NotImplementedError
+
+    def shape(self, places: Mapping[int, int]) -> Hashable:
+        """Equal for constraints that are the same once their variables are numbered by `places`."""
+        return *[places[each] if each >= 0 else ~places[~each] for each in self.conditions], self._body(
+            places
+        )
+
+    def _body(self, places: Mapping[int, int]) -> Hashable:
         raise NotImplementedError
 
     def holds(self, values: Values) -> bool:
@@ -118,23 +165,60 @@ class Linear(Constraint):
     def variables(self) -> list[int]:
         return self.sum.variables + variables_of(self.conditions) if self.conditions else self.sum.variables
 
+    def total(self, values: Values) -> int:
+        return self.sum.value(values)
+
     def is_met(self, values: Values) -> bool:
-        return contains(self.domain, self.sum.value(values))
+        return contains(self.domain, self.total(values))
 
     def excess(self, values: Values) -> int:
         """How far the sum is from the domain, if it is outside."""
-        total = self.sum.value(values)
+        total = self.total(values)
         return min((abs(total - end) for end in self.domain), default=1)
 
     def add_to(self, submodel: Submodel, slack: Any = 0) -> list[cp_model.Constraint]:
-        domain = Domain.from_flat_intervals(self.domain)
-        return [submodel.cp.add_linear_expression_in_domain(submodel.expression(self.sum) + slack, domain)]
+        expression, domain = (
+            submodel.expression(self._sum_in(submodel)),
+            Domain.from_flat_intervals(self.domain),
+        )
+        return [submodel.cp.add_linear_expression_in_domain(expression + slack, domain)]
+
+    def _sum_in(self, submodel: Submodel) -> Sum:
+        return self.sum
+
+    def _body(self, places: Mapping[int, int]) -> Hashable:
+        return self.sum.shape(places), *self.domain
+
+
+class WideLinear(Linear):
+    """One with so many terms that they are best gone through in arrays."""
+
+    is_global = True
+
+    @cached_property
+    def _terms(self) -> tuple[Ints, Ints]:
+        return np.array(self.sum.variables), np.array(self.sum.factors)
+
+    def total(self, values: Values) -> int:
+        return int(np.asarray(values)[self._terms[0]] @ self._terms[1]) + self.sum.offset
+
+    def _sum_in(self, submodel: Submodel) -> Sum:
+        return self.sum if submodel.values is None else submodel.free_part(*self._terms, self.sum.offset)
+
+
+def linear(conditions: Literals, total: Sum, domain: list[int]) -> Linear:
+    return (WideLinear if len(total.variables) > MOST_TERMS_ONE_BY_ONE else Linear)(conditions, total, domain)
+
+
+def clause(literals: Literals) -> Linear:
+    return Linear([], Sum.of_literals(literals), _COUNTS["bool_or"](len(literals)))
 
 
 @dataclass(slots=True, eq=False)
 class Relation(Constraint):
     """`test` takes the values of the sums, and `post` adds the same to a native model."""
 
+    kind: Hashable
     sums: list[Sum]
     test: Callable[[list[int]], bool]
     post: Callable[[CpModel, list[Any]], cp_model.Constraint]
@@ -149,6 +233,9 @@ class Relation(Constraint):
     def add_to(self, submodel: Submodel) -> list[cp_model.Constraint]:
         return [self.post(submodel.cp, list(map(submodel.expression, self.sums)))]
 
+    def _body(self, places: Mapping[int, int]) -> Hashable:
+        return self.kind, *[total.shape(places) for total in self.sums]
+
 
 class AllDifferent(Relation):
     def add_to(self, submodel: Submodel) -> list[cp_model.Constraint]:
@@ -161,53 +248,6 @@ class AllDifferent(Relation):
         cp, allowed = submodel.cp, Domain.from_values(taken).complement()
         added = [cp.add_linear_expression_in_domain(expression, allowed) for expression in free if taken]
         return [*added, cp.add_all_different(free), cp.add(len(set(taken)) == len(taken))]
-
-
-@dataclass(slots=True, eq=False)
-class CircuitConstraint(Constraint):
-    arcs: list[tuple[int, int, int]]  # A tail, a head and a literal.
-
-    @property
-    def variables(self) -> list[int]:
-        return variables_of([literal for _, _, literal in self.arcs])
-
-    def is_met(self, values: Values) -> bool:
-        taken = [(tail, head) for tail, head, literal in self.arcs if is_true(literal, values)]
-        following, nodes = dict(taken), {node for tail, head, _ in self.arcs for node in (tail, head)}
-        if not len(taken) == len(following) == len(set(following.values())) == len(nodes):
-            return False
-        visited = [node for node, head in taken if node != head]
-        return not visited or len(_stretch(visited[0], following, {visited[0]})) == len(visited)
-
-    def add_to(self, submodel: Submodel) -> list[cp_model.Constraint]:
-        """Each stretch of fixed arcs between free ones becomes one arc."""
-        free, values = submodel.variables, submodel.values
-        arcs = [
-            (u, v, submodel.literal(literal))
-            for u, v, literal in self.arcs
-            if literal in free or ~literal in free
-        ]
-        following = {
-            u: v
-            for u, v, literal in self.arcs
-            if values and is_true(literal, values) and literal not in free and ~literal not in free
-        }
-        stops = {node for u, v, _ in arcs for node in (u, v)}
-        # A stretch that comes back to its start needs a node on the way, as a loop would mean to skip it.
-        starts = sorted(stops & following.keys())
-        for between, node in enumerate(starts, max(stops, default=0) + 1):
-            end = _stretch(node, following, stops)[-1]
-            is_round = end == node != following[node]
-            arcs += [(node, between, True), (between, end, True)] if is_round else [(node, end, True)]
-        return [submodel.cp.add_circuit(arcs)] if arcs else []
-
-
-def _stretch(node: int, following: dict[int, int], stops: set[int]) -> list[int]:
-    """The nodes after `node`, as far as the next of the `stops`."""
-    nodes = [following[node]]
-    while nodes[-1] not in stops:
-        nodes.append(following[nodes[-1]])
-    return nodes
 
 
 def is_true(literal: int, values: Values) -> bool:
@@ -263,13 +303,9 @@ def read_constraint(proto: ConstraintProto) -> Constraint | None:
         return None
     body, conditions = getattr(proto, kind), proto.enforcement_literal[:]
     if kind == "linear":
-        return Linear(conditions, Sum(body.vars[:], body.coeffs[:]), body.domain[:])
+        return linear(conditions, Sum(body.vars[:], body.coeffs[:]), body.domain[:])
     if kind in _COUNTS:
-        return Linear(conditions, Sum.of_literals(body.literals[:]), _COUNTS[kind](len(body.literals)))
-    if kind == "circuit":
-        return CircuitConstraint(
-            conditions, list(zip(body.tails[:], body.heads[:], body.literals[:], strict=True))
-        )
+        return linear(conditions, Sum.of_literals(body.literals[:]), _COUNTS[kind](len(body.literals)))
     if kind not in (*_FUNCTIONS, "all_diff", "table") or not body.exprs:
         raise Unreadable(kind)
     return _read_relation(kind, body, conditions)
@@ -290,12 +326,20 @@ def arguments_of(kind: str, body: Any) -> list[Sum]:
 def _read_relation(kind: str, body: Any, conditions: Literals) -> Relation:
     sums = arguments_of(kind, body)
     if kind == "all_diff":
-        return AllDifferent(conditions, sums, lambda x: len(set(x)) == len(x), CpModel.add_all_different)
+        return AllDifferent(
+            conditions, kind, sums, lambda x: len(set(x)) == len(x), CpModel.add_all_different
+        )
     if kind == "table":
-        rows, forbids = set(zip(*[iter(body.values[:])] * len(sums), strict=True)), body.negated
+        rows, forbids = frozenset(zip(*[iter(body.values[:])] * len(sums), strict=True)), body.negated
         post = CpModel.add_forbidden_assignments if forbids else CpModel.add_allowed_assignments
         return Relation(
-            conditions, sums, lambda x: (tuple(x) in rows) != forbids, lambda cp, x: post(cp, x, sorted(rows))
+            conditions,
+            (forbids, rows),
+            sums,
+            lambda x: (tuple(x) in rows) != forbids,
+            lambda cp, x: post(cp, x, sorted(rows)),
         )
     function, add = _FUNCTIONS[kind]
-    return Relation(conditions, sums, lambda x: bool(x[0] == function(*x[1:])), lambda cp, x: add(cp, *x))
+    return Relation(
+        conditions, kind, sums, lambda x: bool(x[0] == function(*x[1:])), lambda cp, x: add(cp, *x)
+    )

@@ -3,24 +3,23 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Collection, Hashable
-from random import Random
+import hashlib
+from collections.abc import Callable, Hashable
 from typing import Any, ClassVar, Generic, Self, TypeAlias
 
+import numpy as np
 from ortools.sat.python.cp_model import CpModel, IntVar
 
 from cpknight.core.limits import MAX_MODEL_VARIABLES, check_limit
-from cpknight.core.outcomes import A, GaveUp
-from cpknight.cpsat.constraints import Values
+from cpknight.core.outcomes import A
 from cpknight.cpsat.edits import AsBuilt, Edits
-from cpknight.cpsat.expressions import Assignment
+from cpknight.cpsat.expressions import Assigned, Assignment
 from cpknight.cpsat.objective import Objective
-from cpknight.cpsat.parsed import ParsedModel
 from cpknight.cpsat.parts import Parts
+from cpknight.cpsat.reduction import TrueCounts
+from cpknight.graphs.adjacency import Ints
 
 Hints: TypeAlias = list[tuple[Any, int]]  # Variables or expressions, each with a value.
-# From a solution, variables to centre on, a size and an rng: the variables of about so many nodes nearby.
-Neighbourhoods: TypeAlias = Callable[[Values, list[int], int, Random], list[int]]
 
 
 class Encoding(Generic[A]):
@@ -28,11 +27,13 @@ class Encoding(Generic[A]):
 
     problem: Any = None
     has_direction = False  # Whether the two ways round a tour have become different solutions.
+    # Whether `assignments` has every variable of the builder's statement, which therefore needs no check.
+    assigns_all = False
 
     def __init__(self, cp: CpModel, parts: Parts) -> None:
         self.cp, self.parts = cp, parts
         self.objective: Objective | None = None  # The problem's own.
-        self._objective_text = ""
+        self._objective_digest = b""
         self._as_built: AsBuilt | None = None
 
     def copy_on(self, cp: CpModel, parts: Parts) -> Self:
@@ -53,11 +54,11 @@ class Encoding(Generic[A]):
 
     def optimise(self, objective: Objective) -> None:
         objective.set_on(self.cp)
-        self.objective, self._objective_text = objective, _objective_text(self.cp)
+        self.objective, self._objective_digest = objective, _objective_digest(self.cp)
 
     def has_problems_objective(self) -> bool:
         """Whether the native model's objective, or its lack of one, is still the problem's."""
-        return _objective_text(self.cp) == self._objective_text
+        return _objective_digest(self.cp) == self._objective_digest
 
     # Between answers and values.
 
@@ -65,12 +66,12 @@ class Encoding(Generic[A]):
         return None  # type: ignore[return-value]
 
     def hints(self, answer: A) -> Hints:
-        """The values that an answer, which may be unfinished, gives to the builder's variables."""
+        """Values of the builder's variables from which an answer, which may be unfinished, follows."""
         return []
 
-    def assignments(self, answer: A) -> list[dict[int, int]]:
-        """The same by index, for each way in which a whole answer can be written."""
-        return [{variable.index: int(value) for variable, value in self.hints(answer)}]
+    def assignments(self, answer: A) -> list[Assigned]:
+        """The values of the builder's variables, for each way in which a whole answer can be written."""
+        return [Assigned.of({variable.index: int(value) for variable, value in self.hints(answer)})]
 
     def identity(self) -> list[Any]:
         """The expressions that tell solutions apart, beside the tracked ones."""
@@ -90,13 +91,13 @@ class Encoding(Generic[A]):
         self.cp.add(expression == value).only_enforce_if(~differs)
         return differs
 
-    def variables(self) -> Collection[int]:
+    def variables(self) -> Ints:
         """The indices of those that make up an answer. All others are helpers."""
-        return ()
+        return np.empty(0, dtype=np.int64)
 
-    def neighbourhoods(self, parsed: ParsedModel) -> Neighbourhoods:
-        """For large neighbourhood search."""
-        raise GaveUp
+    def true_counter(self) -> TrueCounts | None:
+        """If rules on a few of them are worth putting in tables."""
+        return None
 
 
 class ProblemEncoding(Encoding[A]):
@@ -117,7 +118,7 @@ class ProblemEncoding(Encoding[A]):
         )
 
 
-def _objective_text(cp: CpModel) -> str:
+def _objective_digest(cp: CpModel) -> bytes:
     if cp.proto.has_floating_point_objective():
-        return str(cp.proto.floating_point_objective)
-    return str(cp.proto.objective) if cp.proto.has_objective() else ""
+        return hashlib.sha256(str(cp.proto.floating_point_objective).encode()).digest()
+    return hashlib.sha256(str(cp.proto.objective).encode()).digest() if cp.proto.has_objective() else b""

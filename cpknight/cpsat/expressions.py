@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from ortools.sat.python import cp_model, cp_model_helper
@@ -12,6 +12,19 @@ from cpknight.core.errors import InputError, quote
 from cpknight.graphs.adjacency import Ints
 
 Assignment: TypeAlias = Sequence[int] | Ints  # The value of every variable, by its index.
+
+
+class Assigned(NamedTuple):
+    """The values of some variables."""
+
+    indices: Ints
+    values: Ints
+
+    @classmethod
+    def of(cls, values: Mapping[int, int]) -> "Assigned":
+        return cls(
+            np.fromiter(values, np.int64, len(values)), np.fromiter(values.values(), np.int64, len(values))
+        )
 
 
 class Expressions:

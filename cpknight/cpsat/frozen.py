@@ -7,16 +7,20 @@ from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import Any, Generic, Self
 
+import numpy as np
+
 from cpknight.core.errors import InputError, InvalidSolution, quote
-from cpknight.core.outcomes import A
+from cpknight.core.outcomes import A, Found, GaveUp
 from cpknight.core.result import Result
 from cpknight.cpsat import SMALL_MODEL, expressions
 from cpknight.cpsat.constraints import Unreadable
 from cpknight.cpsat.encoding import Encoding, Hints
-from cpknight.cpsat.expressions import Assignment, Expressions
+from cpknight.cpsat.expressions import Assigned, Assignment, Expressions
 from cpknight.cpsat.objective import Objective
 from cpknight.cpsat.parsed import ParsedModel
 from cpknight.cpsat.parts import Origin, Part
+from cpknight.cpsat.reduction import Reduction
+from cpknight.graphs.adjacency import Ints
 
 # It may make a Boolean for each value of an integer, so that 500 queens are not a small model.
 VALUES_PER_VARIABLE = 4
@@ -80,6 +84,32 @@ class FrozenModel(Generic[A]):
             return ParsedModel(self.cp, self.encoding.parts, self.edits)
         except Unreadable as fault:
             return fault
+
+    @cached_property
+    def costs(self) -> Ints:
+        """What each variable is weighted by, in the whole numbers that CP-SAT minimises."""
+        costs = np.zeros(self.size, dtype=np.int64)
+        if self.objective is not None:
+            np.add.at(costs, self.objective.indices, self.objective.costs)
+        return costs
+
+    @cached_property
+    def reduction(self) -> Reduction:
+        """Raises `GaveUp` if the model is unreadable."""
+        if isinstance(self.parsed, Unreadable):
+            raise GaveUp
+        return Reduction(self.parsed, self.costs, self.encoding.variables(), self.encoding.true_counter())
+
+    def values_of(self, solution: Found[A]) -> Assignment:
+        """Where it comes without values, only the builder's variables matter."""
+        if solution.values is not None:
+            return solution.values
+        values, (indices, given) = (
+            np.zeros(self.size, dtype=np.int64),
+            self.encoding.assignments(solution.answer)[0],
+        )
+        values[indices] = given
+        return values
 
     # What tells its solutions apart.
 
@@ -147,13 +177,13 @@ class FrozenModel(Generic[A]):
 
     def start_from(self, hints: Hints) -> None:
         # A variable that is hinted twice makes the model invalid.
-        self.start_from_values({variable.index: int(value) for variable, value in hints})
+        self.start_from_values(Assigned.of({variable.index: int(value) for variable, value in hints}))
 
-    def start_from_values(self, values: Mapping[int, int]) -> None:
+    def start_from_values(self, assigned: Assigned) -> None:
         self.cp.clear_hints()  # type: ignore[no-untyped-call]
-        if values:
-            self.cp.proto.solution_hint.vars.extend(list(values))
-            self.cp.proto.solution_hint.values.extend(list(values.values()))
+        if len(assigned.indices):
+            self.cp.proto.solution_hint.vars.extend(assigned.indices.tolist())
+            self.cp.proto.solution_hint.values.extend(assigned.values.tolist())
 
     def hinted_values(self) -> dict[int, int]:
         proto = self.cp.proto
@@ -212,7 +242,7 @@ class FrozenModel(Generic[A]):
 
     def _variant(self) -> Self:
         variant = copy.copy(self)
-        for cached in ("is_small", "parsed"):
+        for cached in ("is_small", "parsed", "costs", "reduction"):
             vars(variant).pop(cached, None)
         variant.encoding = self.encoding.copy_on(self.cp.clone(), self.encoding.parts.copy())
         variant.cp, variant.is_customised = variant.encoding.cp, True

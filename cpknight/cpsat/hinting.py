@@ -6,8 +6,9 @@ runs first, and to its end.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import Any
+
+import numpy as np
 
 from cpknight.core.errors import InvalidSolution
 from cpknight.core.options import Options
@@ -15,7 +16,7 @@ from cpknight.core.outcomes import A, Found
 from cpknight.core.result import Result
 from cpknight.cpsat import solver
 from cpknight.cpsat.encoding import Hints
-from cpknight.cpsat.expressions import flatten, leaves
+from cpknight.cpsat.expressions import Assigned, flatten, leaves
 from cpknight.cpsat.frozen import FrozenModel
 
 # The helpers of a whole solution follow from it, or nearly. If they are a hard problem, it was not whole.
@@ -31,13 +32,15 @@ def hinted_solution(model: FrozenModel[A], answer: A | None, hint: Any) -> Found
     """`hint` is the user's, and `answer` is the solution of the problem in it, if it has one."""
     if answer is None and hint is None:
         native = model.hinted_values()
-        needed = model.encoding.variables() or {
-            each.index for leaf in leaves(model.tracked) for each in flatten(leaf).vars
-        }
-        return _completed(model, native, []) if native and all(index in native for index in needed) else None
+        if not native:
+            return None
+        needed = model.encoding.variables()
+        if not len(needed):
+            needed = np.array([each.index for leaf in leaves(model.tracked) for each in flatten(leaf).vars])
+        return _completed(model, Assigned.of(native), []) if np.isin(needed, list(native)).all() else None
     sums = _every_tracked_value(model, hint)
     if answer is None:
-        return _completed(model, {}, sums) if sums else None
+        return _completed(model, Assigned.of({}), sums) if sums else None
     for values in model.encoding.assignments(answer):
         # The answer counts even if the tracked values beside it are wrong.
         for pairs in (sums, []) if sums else ([],):
@@ -54,7 +57,7 @@ def _every_tracked_value(model: FrozenModel[A], hint: Any) -> Hints:
         return []
 
 
-def _completed(model: FrozenModel[A], values: Mapping[int, int], sums: Hints) -> Found[A] | None:
+def _completed(model: FrozenModel[A], values: Assigned, sums: Hints) -> Found[A] | None:
     """The best solution in which some variables, by their indices, and some sums have these values."""
     fixed = model.fixing(sums)
     fixed.start_from_values(values)

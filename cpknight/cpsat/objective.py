@@ -5,11 +5,14 @@ from __future__ import annotations
 import heapq
 import math
 import sys
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import compress
+from itertools import repeat
+from operator import mul
+from typing import Any
 
 import numpy as np
 from ortools.sat.python import cp_model
@@ -17,7 +20,7 @@ from ortools.sat.python import cp_model
 from cpknight.core.clock import paced
 from cpknight.core.errors import InputError, quote
 from cpknight.core.numbers import as_ratio
-from cpknight.cpsat.expressions import Assignment, largest
+from cpknight.cpsat.expressions import Assignment
 from cpknight.graphs.adjacency import Ints
 
 # CP-SAT reports its bound as a float, which holds whole numbers up to here.
@@ -30,24 +33,32 @@ _FEWEST_UNITS = 1_000
 TOLERANCE = Fraction(1, 10**9)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Objective:
     """A weighted sum to minimise or maximise, in which at most `terms_used` variables are not zero."""
 
-    variables: Sequence[cp_model.IntVar]
+    indices: Ints  # Of the variables.
     weights: Sequence[float | Fraction]
     maximise: bool = False
     offset: float | Fraction = 0
     terms_used: int | None = None
+    sizes: Sequence[int] | None = (
+        None  # The largest absolute value of each variable, unless all are Booleans.
+    )
+    widest: str = ""  # The name of the variable with the largest.
 
     @classmethod
     def read(cls, cp: cp_model.CpModel) -> Objective | None:
         """The objective that is set on a native model."""
 
-        def variable(index: int) -> cp_model.IntVar:
-            if index >= len(cp.proto.variables):
-                raise InputError(f"the objective has a variable, number {index}, of another model")
-            return cp.get_int_var_from_proto_index(index)
+        def of(terms: Any, weights: list[Any], maximise: bool, offset: float | Fraction) -> Objective:
+            indices, variables = list(terms.vars), cp.proto.variables
+            for index in (min(indices), max(indices)) if indices else ():
+                if not 0 <= index < len(variables):
+                    raise InputError(f"the objective has a variable, number {index}, of another model")
+            sizes = [max(map(abs, variables[index].domain), default=0) for index in paced(indices)]
+            widest = variables[indices[sizes.index(max(sizes))]].name if indices else ""
+            return cls(np.array(indices, dtype=np.int64), weights, maximise, offset, None, sizes, widest)
 
         # Reading a field that is absent would create it.
         if cp.proto.has_floating_point_objective():
@@ -55,7 +66,7 @@ class Objective:
             for weight in (*real.coeffs, real.offset):
                 if not math.isfinite(weight):
                     raise InputError(f"the objective has the weight {weight}, which is not a finite number")
-            return cls(list(map(variable, real.vars)), list(real.coeffs), real.maximize, real.offset)
+            return of(real, list(real.coeffs), real.maximize, real.offset)
         if not cp.proto.has_objective():
             return None
         whole = cp.proto.objective
@@ -65,12 +76,7 @@ class Objective:
             )
         scale = _whole_if_possible(_exact(whole.scaling_factor or 1))
         weights = [scale * weight for weight in whole.coeffs]
-        return cls(
-            list(map(variable, whole.vars)),
-            weights,
-            scale < 0,
-            _whole_if_possible(scale * _exact(whole.offset)),
-        )
+        return of(whole, weights, scale < 0, _whole_if_possible(scale * _exact(whole.offset)))
 
     def less(self, base: int, is_counted: Iterable[bool], count: int) -> Objective:
         """The same with smaller weights, given that just `count` of the counted variables are 1."""
@@ -83,61 +89,69 @@ class Objective:
         return replace(self, weights=weights, offset=self.offset + base * count)
 
     @cached_property
-    def _scaled(self) -> tuple[list[int], Fraction, Fraction]:
+    def _scaled(self) -> tuple[Ints, Fraction, Fraction]:
         """Whole costs to minimise, what one unit of cost is worth, and the most that rounding can add."""
-        reaches = [largest(variable) for variable in paced(self.variables)]
-        ratios = [as_ratio(weight) for weight in paced(self.weights)]
+        # A large graph has each weight many times, and exact arithmetic is slow.
+        reach, terms = Counter[Any](), Counter[Any]()
+        for (weight, size), count in paced(Counter(zip(self.weights, self.sizes or repeat(1))).items()):
+            reach[weight] += size * count
+            terms[weight] += count * bool(size)
+        ratios = [as_ratio(weight) if size else (0, 1) for weight, size in paced(reach.items())]
         scale = math.lcm(*{denominator for _, denominator in ratios})
         sign = -1 if self.maximise else 1
-        exact = [
-            sign * numerator * (scale // denominator) if reach else 0
-            for (numerator, denominator), reach in paced(zip(ratios, reaches, strict=True))
-        ]
-        total = sum(abs(cost) * reach for cost, reach in zip(exact, reaches, strict=True))
+        exact = [sign * numerator * (scale // denominator) for numerator, denominator in paced(ratios)]
+        total = sum(map(mul, map(abs, exact), reach.values()))
         if Fraction(total, scale) + abs(_exact(self.offset)) > sys.float_info.max:
             heaviest = max(map(float, self.weights), key=math.fabs)
             raise InputError(f"the weight {heaviest:g} makes the objective overflow a float")
 
         step = math.gcd(*exact) or 1
         # A domain that is wider than it need be is no reason to round.
-        if sum(map(abs, exact)) <= _MAX_TOTAL * step and total < _OVERFLOW * step:
-            return [cost // step for cost in exact], Fraction(sign * step, scale), Fraction(0)
-
-        step = max(step, total // _MAX_TOTAL + 1)
+        is_exact = (
+            sum(map(mul, map(abs, exact), terms.values())) <= _MAX_TOTAL * step and total < _OVERFLOW * step
+        )
+        step = step if is_exact else max(step, total // _MAX_TOTAL + 1)
         rounded = [(2 * cost + step) // (2 * step) for cost in paced(exact)]
-        self._check_detail(rounded)
-        errors = [
-            abs(units * step - cost) * reach
-            for units, cost, reach in paced(zip(rounded, exact, reaches, strict=True))
-        ]
-        error = sum(heapq.nlargest(self.terms_used or len(errors), errors))
-        return rounded, Fraction(sign * step, scale), Fraction(error, scale)
+        error = 0
+        if not is_exact:
+            self._check_detail(rounded)
+            errors = dict(
+                zip(
+                    reach,
+                    (abs(units * step - cost) for units, cost in paced(zip(rounded, exact))),
+                    strict=True,
+                )
+            )
+            each = map(mul, map(errors.__getitem__, self.weights), self.sizes or repeat(1))
+            error = sum(heapq.nlargest(self.terms_used or len(self.weights), paced(each)))
+        cost_of = dict(zip(reach, rounded, strict=True))
+        costs = np.fromiter(map(cost_of.__getitem__, self.weights), np.int64, len(self.weights))
+        return costs, Fraction(sign * step, scale), Fraction(error, scale)
 
     def _check_detail(self, rounded: list[int]) -> None:
         if max(map(abs, rounded)) < _FEWEST_UNITS:
-            widest = max(self.variables, key=largest)
             raise InputError(
-                f"{quote(widest.name)} can reach {largest(widest):,}, which is too much for the objective's "
-                "weights; narrow its domain"
+                f"{quote(self.widest)} can reach {max(self.sizes or [1]):,}, which is too much for the "
+                "objective's weights; narrow its domain"
             )
 
     @property
-    def costs(self) -> list[int]:
-        """The whole number that each variable is weighted by in the cost."""
+    def costs(self) -> Ints:
+        """The whole number that each variable is weighted by in the cost, which is what CP-SAT minimises."""
         return self._scaled[0]
 
-    @property
-    def cost(self) -> cp_model.LinearExpr:
-        """What CP-SAT minimises."""
-        return cp_model.LinearExpr.weighted_sum(self.variables, self._scaled[0])
-
     def minimise_cost(self, cp: cp_model.CpModel) -> None:
-        """The same as `cp.minimize(self.cost)`, which takes seconds on a large graph."""
-        costs = self._scaled[0]
         cp.clear_objective()  # type: ignore[no-untyped-call]
-        cp.proto.objective.vars.extend([variable.index for variable in compress(self.variables, costs)])
-        cp.proto.objective.coeffs.extend([cost for cost in costs if cost])
+        self._write_cost(cp.proto.objective)
         cp.proto.objective.scaling_factor = 1
+
+    def fix_cost(self, cp: cp_model.CpModel, cost: int) -> None:
+        self._write_cost(linear := cp.proto.constraints.add().linear)
+        linear.domain.extend([cost, cost])
+
+    def _write_cost(self, terms: Any) -> None:
+        terms.vars.extend(self.indices[self.costs != 0].tolist())
+        terms.coeffs.extend(self.costs[self.costs != 0].tolist())
 
     def set_on(self, cp: cp_model.CpModel) -> None:
         """Make this the native model's objective, in its true units."""
@@ -147,13 +161,11 @@ class Objective:
         cp.proto.objective.offset = float(_exact(self.offset) / unit)
 
     def cost_of(self, values: Assignment) -> int:
-        return int(np.asarray(values)[self._indices] @ np.array(self.costs, dtype=np.int64))
+        return int(np.asarray(values)[self.indices] @ self.costs)
 
     def value_of(self, values: Assignment) -> float:
-        amounts = np.asarray(values)[self._indices].tolist()
-        terms = (
-            _exact(weight) * amount for weight, amount in zip(self.weights, amounts, strict=True) if amount
-        )
+        amounts = np.asarray(values)[self.indices]
+        terms = (_exact(self.weights[term]) * int(amounts[term]) for term in np.flatnonzero(amounts).tolist())
         return self._plain(sum(terms, _exact(self.offset)))
 
     def reaches(self, values: Assignment, least_cost: float) -> bool:
@@ -168,6 +180,12 @@ class Objective:
         close_enough = error <= TOLERANCE * abs(self.value_of(values)) and not self._is_whole
         return self.reaches(values, least_cost) and (error == 0 or close_enough)
 
+    def is_proved_by(self, values: Assignment, least_cost: int) -> bool:
+        """The same for a bound that is free of CP-SAT's noise."""
+        rounding = self._scaled[2]
+        close_enough = 2 * rounding <= TOLERANCE * abs(self.value_of(values)) and not self._is_whole
+        return self.cost_of(values) <= least_cost and (rounding == 0 or close_enough)
+
     def bound(self, least_cost: float) -> float:
         """The best value that a solution could have, given a bound on its cost."""
         _, unit, error = self._scaled
@@ -175,12 +193,8 @@ class Objective:
         return self._plain(low * unit + (error if self.maximise else -error) + _exact(self.offset))
 
     @cached_property
-    def _indices(self) -> Ints:
-        return np.array([variable.index for variable in self.variables], dtype=np.int64)
-
-    @cached_property
     def _is_whole(self) -> bool:
-        return all(isinstance(number, int) for number in (*self.weights, self.offset))
+        return all(issubclass(kind, int) for kind in {*map(type, self.weights), type(self.offset)})
 
     def _plain(self, number: Fraction) -> float:
         return round(number) if self._is_whole else float(number)

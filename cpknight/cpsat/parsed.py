@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import chain
 
 import networkx as nx
 from ortools.sat.python.cp_model import CpModel, Domain
@@ -12,39 +13,48 @@ from cpknight.core.clock import paced
 from cpknight.core.garbage import collector_paused
 from cpknight.cpsat import native
 from cpknight.cpsat.constraints import (
-    CircuitConstraint,
     Constraint,
     Linear,
     Sum,
     Unreadable,
-    Values,
     contains,
     read_constraint,
 )
 from cpknight.cpsat.edits import Edits
-from cpknight.cpsat.parts import Origin, Parts
+from cpknight.cpsat.parts import BOOLEAN, Origin, Parts
 
 
 class ParsedModel:
-    """`users_rules` are the constraints that the user added, each with its name. Raises `Unreadable`."""
+    """Raises `Unreadable`.
+
+    `users_rules` are the constraints that the user added, each with its name. They include the `definitions`
+    of the helpers that the user asked a builder for.
+    """
 
     def __init__(self, cp: CpModel, parts: Parts, edits: Edits) -> None:
         if edits.has_other_constraints:
             raise Unreadable("a change to the builder's constraints")
         self._proto, self._keywords = native.as_message(cp), parts.constraints(cp, Origin.KEYWORD)
+        variables, members = self._proto.variables, parts.members(cp)
+        added = {
+            part: each for part, each in members.items() if part.origin in (Origin.USER, Origin.DEFINITION)
+        }
         names = {
-            index: part.words
-            for part, members in parts.members(cp).items()
-            if part.origin is Origin.USER
-            for index in members.constraints
+            index: part.words if part.origin is Origin.USER else None
+            for part, each in added.items()
+            for index in each.constraints
         }
         with collector_paused():
-            self.domains: list[list[int]] = [variable.domain[:] for variable in paced(self._proto.variables)]
+            # The builder's variables may be a million, and are as it made them but for the edits.
+            self.domains: list[list[int]] = [BOOLEAN] * len(variables)
+            for index in paced(
+                chain(parts.domains, edits.domains, *(each.variables for each in added.values()))
+            ):
+                self.domains[index] = variables[index].domain[:]
             self._read = {
                 index: read_constraint(self._proto.constraints[index]) for index in paced(sorted(names))
             }
-        if any(isinstance(rule, CircuitConstraint) for rule in self._read.values()):
-            raise Unreadable("a second circuit")
+        self.definitions = {self._read[index] for index in parts.constraints(cp, Origin.DEFINITION)}
         self._narrowings = [self._as_a_rule(*edit) for edit in edits.domains.items()]
         self.users_rules: dict[Constraint, str | None] = {
             rule: names[index] for index, rule in self._read.items() if rule is not None
@@ -57,32 +67,25 @@ class ParsedModel:
             raise Unreadable("a widened domain")
         return Linear([], Sum([index], [1]), narrowed)
 
-    @cached_property
-    def _by_index(self) -> list[Constraint | None]:
-        """The builder's own constraints are most of the model, and are only read if they are needed."""
-        with collector_paused():
-            return [
-                self._read[index] if index in self._read else read_constraint(constraint)
-                for index, constraint in paced(enumerate(self._proto.constraints))
-            ]
+    def _constraint(self, index: int) -> Constraint | None:
+        if index not in self._read:
+            self._read[index] = read_constraint(self._proto.constraints[index])
+        return self._read[index]
 
     @cached_property
     def constraints(self) -> list[Constraint]:
-        return [constraint for constraint in self._by_index if constraint is not None] + self._narrowings
+        """With the builder's own, which are most of the model, and are only read if they are needed."""
+        with collector_paused():
+            read = map(self._constraint, paced(range(len(self._proto.constraints))))
+            return [constraint for constraint in read if constraint is not None] + self._narrowings
+
+    @cached_property
+    def keyword_rules(self) -> list[Constraint]:
+        return [rule for rule in map(self._constraint, paced(self._keywords)) if rule is not None]
 
     @cached_property
     def rules(self) -> list[Constraint]:
-        """The user's, and those that state the problem's keywords."""
-        return [*(rule for index in self._keywords if (rule := self._by_index[index])), *self.users_rules]
-
-    def broken(self, values: Values, among: Iterable[Constraint] | None = None) -> list[Constraint]:
-        return [
-            each for each in paced(self.constraints if among is None else among) if not each.holds(values)
-        ]
-
-    def accepts(self, values: Values) -> bool:
-        """Whether every domain and every constraint of the model holds."""
-        return all(map(contains, paced(self.domains), values)) and not self.broken(values)
+        return [*self.keyword_rules, *self.users_rules]
 
     def is_constant(self, index: int) -> bool:
         return self.domains[index][0] == self.domains[index][-1]
@@ -143,16 +146,3 @@ class ParsedModel:
             for index in component:
                 classes[index] = least
         return classes
-
-    @cached_property
-    def _constraints_of(self) -> list[list[Constraint]]:
-        lists: list[list[Constraint]] = [[] for _ in self.domains]
-        for constraint in paced(self.constraints):
-            for index in constraint.variables:
-                lists[index].append(constraint)
-        return lists
-
-    def around(self, variables: Iterable[int]) -> list[Constraint]:
-        """The constraints that have any of these variables, each once."""
-        lists = self._constraints_of
-        return list({constraint: None for index in variables for constraint in lists[index]})

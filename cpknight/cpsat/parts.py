@@ -9,9 +9,12 @@ from typing import NamedTuple
 
 from ortools.sat.python.cp_model import CpModel
 
+BOOLEAN = [0, 1]  # The domain.
+
 
 class Origin(IntEnum):
-    STATEMENT = auto()  # A builder's own structure, and the definitions of its helper variables.
+    STATEMENT = auto()  # A builder's own structure, with the variables that it gives a value for each answer.
+    DEFINITION = auto()  # Its other helper variables. The engines treat these as they do a user's.
     KEYWORD = auto()  # A rule that the problem has as data, such as its clues.
     USER = auto()
 
@@ -69,7 +72,7 @@ class Parts:
         parts = Parts()
         vars(parts).update(vars(self))
         parts._members = {part: Members(*map(list, members)) for part, members in self._members.items()}
-        parts.assumed = list(self.assumed)
+        parts.assumed, parts.domains = list(self.assumed), dict(self.domains)
         return parts
 
     def _catch_up(self, cp: CpModel) -> None:

@@ -22,6 +22,7 @@ from cpknight.core.errors import InputError, TimeLimitExceeded, Undecided
 from cpknight.core.options import Options
 from cpknight.core.outcomes import Refuted
 from cpknight.core.result import Status
+from cpknight.cpsat import WORK_PER_DETERMINISTIC_SECOND
 from cpknight.cpsat.parameters import Parameters, has_own_limit, new_solver
 from cpknight.cpsat.restating import restated
 from cpknight.graphs.adjacency import Ints
@@ -51,6 +52,7 @@ class Response:
     values: Ints | None = None
     bound: float | None = None
     stats: dict[str, int] = field(default_factory=dict)
+    work: float = 0  # As a race counts it.
     has_own_limit: bool = False
 
     @property
@@ -193,9 +195,12 @@ class BackgroundSolve:
             )
         status = _STATUSES[response.status]
         stats = {"branches": response.num_branches, "conflicts": response.num_conflicts}
+        work = response.deterministic_time * WORK_PER_DETERMINISTIC_SECOND
         values = _values(response, self._variables) if status.has_solution else None
         # Stopped before its first solution, CP-SAT may report a bound of 0 that it has not proved.
-        return Response(status, values, None if values is None else response.best_objective_bound, stats)
+        return Response(
+            status, values, None if values is None else response.best_objective_bound, stats, work
+        )
 
 
 def _values(response: Any, variables: int) -> Ints:

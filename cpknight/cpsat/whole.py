@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Generic
 
+import numpy as np
+
 from cpknight.core.clock import NO_LIMIT
 from cpknight.core.errors import InputError, Undecided
 from cpknight.core.incumbent import Incumbent
@@ -13,7 +15,7 @@ from cpknight.core.options import Options
 from cpknight.core.outcomes import A, Found, GaveUp, Refuted
 from cpknight.core.race import Steps
 from cpknight.cpsat import solver
-from cpknight.cpsat.expressions import Expressions
+from cpknight.cpsat.expressions import Assigned, Expressions
 from cpknight.cpsat.frozen import FrozenModel
 from cpknight.cpsat.listing import distinct_solutions
 from cpknight.cpsat.parameters import BRIEF, Parameters, has_own_limit, new_solver
@@ -81,7 +83,7 @@ class WholeSearch(Generic[A]):
             if not best.is_best or best.values is None:
                 raise InputError("the objective has too many digits to tell which solutions are optimal")
             cp.clear_objective()  # type: ignore[no-untyped-call]
-            cp.add(objective.cost == objective.cost_of(best.values))
+            objective.fix_cost(cp, objective.cost_of(best.values))
         cp.clear_hints()  # type: ignore[no-untyped-call]
         identity, tuning = Expressions(self.model.identity()), _RELAXED_IN_FULL if objective else {}
         yield from map(self._found, distinct_solutions(cp, identity, self.options, tuning))
@@ -98,9 +100,9 @@ class WholeSearch(Generic[A]):
         """Sets the hint, and gives the tuning."""
         model, best = self.model, self.incumbent.best
         if best is not None and best.values is not None:
-            model.start_from_values(dict(enumerate(map(int, best.values))))
+            model.start_from_values(Assigned(np.arange(len(best.values)), np.asarray(best.values)))
         elif best is not None:
-            model.start_from(model.encoding.hints(best.answer))
+            model.start_from_values(model.encoding.assignments(best.answer)[0])
         tuning, chosen = dict(_RELAXED_IN_FULL if model.objective else {}), self.options.params or {}
         if model.objective is not None and not chosen.keys() & {"linearization_level", "subsolvers"}:
             tuning |= _ONE_WORKER_RELAXED

@@ -46,7 +46,12 @@ class MeetingModel(Builder[MeetingProblem, MeetingEncoding]):
         costs = [
             self._encoding.length(problem.cost([to[node] for to in distances])) for node in paced(points)
         ]
-        self._optimise(f"the {problem.objective} distance", list(points.values()), costs, terms_used=1)
+        self._optimise(
+            f"the {problem.objective} distance",
+            [point.index for point in points.values()],
+            costs,
+            terms_used=1,
+        )
 
     def meets_at(self, node: Any) -> IntVar:
         """True if the pieces meet at `node`."""

@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager
 from itertools import repeat
 from typing import Any, ClassVar, Generic, TypeVar, cast
 
-from ortools.sat.python.cp_model import IntVar
+import numpy as np
 
 from cpknight.core.clock import clock_in_force
 from cpknight.core.errors import InputError, quote
@@ -17,6 +17,7 @@ from cpknight.core.options import Options
 from cpknight.cpsat.encoding import ProblemEncoding
 from cpknight.cpsat.objective import Objective
 from cpknight.cpsat.parts import Origin, Part
+from cpknight.graphs.adjacency import Ints
 from cpknight.modelling.model import Model
 from cpknight.solving.built_in import PuzzleProblem
 
@@ -55,18 +56,25 @@ class Builder(Model, ABC, Generic[P, E]):
         """The same for one of the problem's rules, which a repair may break on its way, like a user's."""
         return self._parts.adding(self.cp, Part(Origin.KEYWORD, words))
 
+    def _definition(self, words: str) -> AbstractContextManager[None]:
+        """The same for helper variables that any solution can give values to, and the constraints that do."""
+        return self._parts.adding(self.cp, Part(Origin.DEFINITION, words))
+
     def _optimise(
         self,
         words: str,
-        terms: Sequence[IntVar],
+        booleans: Sequence[int] | Ints,
         weights: Sequence[Any],
         *,
         terms_used: int,
         offset: int = 0,
         is_always_so_many: bool = False,
     ) -> None:
+        """The `booleans` are given by their indices."""
         self._objective_words = f"{'maximise' if self.problem.maximises else 'minimise'} {words}"
-        objective = Objective(terms, weights, self.problem.maximises, offset, terms_used)
+        objective = Objective(
+            np.asarray(booleans, dtype=np.int64), weights, self.problem.maximises, offset, terms_used
+        )
         if is_always_so_many and weights:
             objective = objective.less(common_base(min(weights), max(weights)), repeat(True), terms_used)
         self._encoding.optimise(objective)

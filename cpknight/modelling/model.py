@@ -43,6 +43,7 @@ class Model:
         self._parts = Parts()
         self.cp = GuardedCpModel(self._parts)
         self._tracked: dict[str, Any] = {}
+        self._rule_names: dict[str, None] = {}
         self._encoding: Encoding[Any] = Encoding(self.cp, self._parts)
 
     def track(self, name: str, variables: Any) -> None:
@@ -74,7 +75,13 @@ class Model:
         """
         if not isinstance(name, str) or not name:
             raise InputError(f"a rule's name must be some text, not {quote(name)}")
+        self._rule_names[name] = None
         return self._parts.adding(self.cp, Part(Origin.USER, name))
+
+    @property
+    def rules(self) -> list[str]:
+        """The names that were given with `rule`, in order."""
+        return list(self._rule_names)
 
     def solve(self, options: Options | None = None, **keywords: Any) -> Result:
         """One solution, or the best, by CP-SAT on the whole model. It takes `cpknight.solve`'s keywords."""

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
-from functools import cached_property
-from random import Random
 from typing import Any
 
 import numpy as np
@@ -13,19 +10,16 @@ from ortools.sat.python.cp_model import CpModel, IntVar
 from cpknight.boards import Cell
 from cpknight.boards.lines import directions, has_parallel_lines, line_numbers, lines_of_attack
 from cpknight.boards.places import place_description
-from cpknight.core.clock import paced
 from cpknight.core.errors import InputError, quote
 from cpknight.core.validation import whole_number
-from cpknight.cpsat.constraints import Linear, Values
-from cpknight.cpsat.encoding import Hints, Neighbourhoods, ProblemEncoding
+from cpknight.cpsat.encoding import Hints, ProblemEncoding
 from cpknight.cpsat.expressions import Assignment
-from cpknight.cpsat.parsed import ParsedModel
 from cpknight.cpsat.parts import Parts
+from cpknight.graphs.adjacency import Ints
 from cpknight.queens.base import QueensProblem
 from cpknight.queens.solution import Placement
 
 ALONG_A_ROW = (0, 1)
-MOST_PARTNERS = 4
 
 
 class QueensEncoding(ProblemEncoding[Placement]):
@@ -81,8 +75,8 @@ class QueensEncoding(ProblemEncoding[Placement]):
     def rows(self) -> dict[int, int]:
         return {column.index: row for row, column in self.columns.items()}
 
-    def variables(self) -> Collection[int]:
-        return self.rows() if self.by_rows else self.cells()
+    def variables(self) -> Ints:
+        return np.fromiter(self.rows() if self.by_rows else self.cells(), np.int64)
 
     def ways_to_differ(self, answer: Placement) -> list[Any]:
         if self.by_rows:
@@ -108,49 +102,3 @@ class QueensEncoding(ProblemEncoding[Placement]):
         if self.problem.number not in ("max", len(cells)):
             return columns + [(self.queens[cell], 1) for cell in answer.cells if cell in self.queens]
         return columns + [(queen, cell in cells) for cell, queen in self.queens.items()]
-
-    def neighbourhoods(self, parsed: ParsedModel) -> Neighbourhoods:
-        return _Lifting(self, parsed).variables
-
-
-class _Lifting:
-    """A window is a few pieces, with all the places where they could go."""
-
-    def __init__(self, encoding: QueensEncoding, parsed: ParsedModel) -> None:
-        self._by_rows, self._rows, self._cells, self._parsed = (
-            encoding.by_rows,
-            encoding.rows(),
-            encoding.cells(),
-            parsed,
-        )
-
-    def variables(self, values: Values, focus: list[int], size: int, rng: Random) -> list[int]:
-        if self._by_rows:
-            rows = [*focus, *rng.sample(list(self._rows), min(size // 2, len(self._rows)))]
-            return rows + [partner for row in rows for partner in self._partners.get(row, ())]
-        # Some pieces are lifted, with all that attack the focus. Any cell that is then safe may take one.
-        pieces = [index for index in self._cells if values[index]]
-        lifted = set(rng.sample(pieces, min(size // 4, len(pieces))))
-        lifted.update(
-            index for line in self._lines if not line.isdisjoint(focus) for index in line if values[index]
-        )
-        kept = set(pieces) - lifted
-        attacked = kept.union(*(line for line in self._lines if not line.isdisjoint(kept)))
-        return [index for index in self._cells if index not in attacked]
-
-    @cached_property
-    def _partners(self) -> dict[int, list[int]]:
-        """The rows that an equation ties to each row, which can only move together."""
-        partners: dict[int, list[int]] = {}
-        for rule in paced(self._parsed.rules):
-            is_equation = isinstance(rule, Linear) and len(set(rule.domain)) == 1
-            if is_equation and len(rule.variables) <= MOST_PARTNERS:
-                for index in rule.variables:
-                    partners.setdefault(index, []).extend(rule.variables)
-        return partners
-
-    @cached_property
-    def _lines(self) -> list[set[int]]:
-        rules = set(self._parsed.rules)
-        own = (each for each in paced(self._parsed.constraints) if each not in rules)
-        return [set(line.variables) for line in own if isinstance(line, Linear) and line.domain == [0, 1]]

@@ -110,12 +110,9 @@ class SettledPatching(OneShotEngine[Packing, Placement]):
         return Fit.RELAXED if packing.rules and can_patch(packing.problem) else Fit.NONE
 
     def attempt(self, packing: Packing, search: Search[Placement]) -> Outcome[Placement]:
-        neighbourhood_search, encoding = (
-            search.neighbourhood_search,
-            cast("QueensEncoding", search.model.encoding),
-        )
+        completion, encoding = search.completion, cast("QueensEncoding", search.model.encoding)
         try:
-            known = neighbourhood_search.alone(_to_settle(encoding, cast("ParsedModel", search.model.parsed)))
+            known = completion.alone(_to_settle(encoding, cast("ParsedModel", search.model.parsed)))
         except GaveUp:
             return Found(_patched(packing.problem, search))
         if isinstance(known, Refuted):
@@ -125,7 +122,7 @@ class SettledPatching(OneShotEngine[Packing, Placement]):
 
 def _to_settle(encoding: QueensEncoding, parsed: ParsedModel) -> Collection[int]:
     """The variables of the rules and of the placed pieces. Raises `GaveUp` if they are too many."""
-    cells, own = encoding.cells(), encoding.variables()
+    cells, own = encoding.cells(), set(encoding.variables().tolist())
     variables = {index: None for rule in paced(parsed.rules) for index in rule.variables}
     variables |= {encoding.queens[cell].index: None for cell in encoding.problem.placed}
     if encoding.by_rows:

@@ -83,7 +83,12 @@ class QueensModel(Builder[QueensProblem, QueensEncoding]):
             self._keep_apart(lines_of_attack(problem.place, piece))
 
         if problem.number == "max":
-            self._optimise(f"the number of {piece}s", queens, [1] * len(queens), terms_used=len(queens))
+            self._optimise(
+                f"the number of {piece}s",
+                [queen.index for queen in queens],
+                [1] * len(queens),
+                terms_used=len(queens),
+            )
         else:
             with self._part(f"there are as many {piece}s as asked for"):
                 cp.add(LinearExpr.sum(queens) == problem.number)

@@ -23,6 +23,7 @@ from cpknight.solving.puzzle import Draws, ProblemGraph, Puzzle
 
 if TYPE_CHECKING:
     from cpknight.cpsat.frozen import FrozenModel
+    from cpknight.cpsat.space import SearchSpace
 
 
 class QueensPuzzle(Puzzle[QueensProblem, Packing, Placement]):
@@ -37,6 +38,11 @@ class QueensPuzzle(Puzzle[QueensProblem, Packing, Placement]):
         from cpknight.queens.recognition import compile_model
 
         return compile_model(model)
+
+    def search_space(self, model: FrozenModel[Placement]) -> SearchSpace[Placement]:
+        from cpknight.queens.space import QueensSpace
+
+        return QueensSpace(model)
 
     def keywords(self, problem: QueensProblem) -> list[str]:
         placed = (f"{problem.piece} on {problem.name(cell)}" for cell in problem.placed)

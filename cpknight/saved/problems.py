@@ -21,6 +21,7 @@ from cpknight.saved.boards import board_from_plain, board_to_plain, piece_from_p
 from cpknight.solving.built_in import PuzzleProblem
 from cpknight.tours.problem import HamiltonianCycle, HamiltonianPath, KnightTour
 from cpknight.tours.simple import LongestCycle, LongestPath, SimpleCycle, SimplePath
+from cpknight.tours.sources import Sources
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -91,9 +92,10 @@ def problem_from_plain(data: Any) -> Problem:
     kind = _KINDS[fields.choice("kind", _KINDS)]
     place_name, *names = _argument_names(kind)
     has_graph = place_name == "graph" or (kind is not KnightTour and "graph" in fields)
-    has_points = place_name == "graph" and "points" in fields
+    has_points = issubclass(kind, Sources) and "points" in fields
     fields.allow_only("kind", "points" if has_points else "graph" if has_graph else "board", *names)
-    names = [name for name in names if name in fields or name not in _MAY_BE_ABSENT]
+    optional = _MAY_BE_ABSENT | ({"start"} if kind is SimpleCycle else set())
+    names = [name for name in names if name in fields or name not in optional]
     with limited_depth():
         arguments = {
             name: (_pieces_from_plain if name == "piece" else label_from_plain)(fields.get(name))

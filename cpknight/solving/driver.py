@@ -101,7 +101,7 @@ def _attempt(engine: Engine[Any, A], fit: Fit, search: Search[A], *, repairs: bo
         return outcome
     found = replace(outcome, method=outcome.method or engine.name)
     if fit is Fit.RELAXED:
-        found = yield from _made_valid(replace(found, is_best=False), search, repairs=repairs)
+        found = yield from _made_valid(replace(found, cost=None, is_best=False), search, repairs=repairs)
     search.offer(found)
     raise GaveUp  # Even after a solution the plan goes on, as a later engine may improve on it.
 
@@ -117,4 +117,4 @@ def _made_valid(found: Found[A], search: Search[A], *, repairs: bool) -> Steps[F
     if not repairs:
         raise GaveUp
     yield search.work_to_build
-    return (yield from search.neighbourhood_search.repaired(found))
+    return (yield from search.repaired(found))

@@ -11,6 +11,7 @@ from cpknight.core.incumbent import Incumbent
 from cpknight.core.options import usable_cores
 from cpknight.core.outcomes import Bounded, Found, GaveUp, Outcome
 from cpknight.core.race import Steps
+from cpknight.cpsat import WORK_PER_DETERMINISTIC_SECOND
 from cpknight.solving.engine import Engine, OneShotEngine
 from cpknight.solving.policy import Policy
 from cpknight.solving.search import Search
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 HEAD_START, HEAD_START_PER_VARIABLE = 0.3, 3e-5
 # With one worker the whole model takes turns, and starts afresh each time. So they grow quickly.
 TURN_GROWTH = 4
-WORK_PER_DETERMINISTIC_SECOND = 2.0
+FIRST_TRY = 0.1  # In CP-SAT's deterministic seconds.
 
 
 class WholeModel(OneShotEngine[object, Any]):
@@ -64,13 +65,13 @@ class BriefModel(WholeModel):
 
 
 class SmallModel(BriefModel):
-    """CP-SAT is at its best on a small model, so it gets the first try; with an objective, the only one."""
+    """CP-SAT is at its best on a small model, so it gets the first try."""
 
     def attempt(self, form: object, search: Search[Any]) -> Outcome[Any]:
         if not search.model.is_small:
             raise GaveUp
         if search.model.objective is not None:
-            return _final(self._whole(search).run())
+            return _final(self._whole(search).run_for(FIRST_TRY))
         return super().attempt(form, search)
 
 

@@ -17,6 +17,7 @@ from cpknight.solving.search import Form
 
 if TYPE_CHECKING:
     from cpknight.cpsat.frozen import FrozenModel
+    from cpknight.cpsat.space import SearchSpace
 
 P = TypeVar("P")
 F = TypeVar("F", bound=Form)
@@ -65,6 +66,10 @@ class Puzzle(ABC, Generic[P, F, A]):
     @abstractmethod
     def compile(self, problem: P, model: FrozenModel[A] | None) -> F:
         """The problem, with the rules and the objective that a user has put on its model, if any."""
+
+    def search_space(self, model: FrozenModel[A]) -> SearchSpace[A]:
+        """For large neighbourhood search."""
+        raise GaveUp
 
     def decode(self, problem: P, answer: A) -> Any:
         """The solution that users get."""

@@ -11,10 +11,13 @@ from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar, cast
 from cpknight.core.incumbent import Incumbent
 from cpknight.core.options import Options
 from cpknight.core.outcomes import A, Found, GaveUp, Refuted
+from cpknight.core.race import Steps
 
 if TYPE_CHECKING:
+    from cpknight.cpsat.completion import Completion
     from cpknight.cpsat.frozen import FrozenModel
     from cpknight.cpsat.neighbourhood_search import NeighbourhoodSearch
+    from cpknight.cpsat.space import SearchSpace
 
 F = TypeVar("F")
 T = TypeVar("T")
@@ -75,11 +78,22 @@ class Search(Generic[A]):
         """A bare form has none; see `TaskSearch.model`."""
         raise GaveUp
 
+    @property
+    def space(self) -> SearchSpace[A]:
+        """The model in the form in which parts of it are searched."""
+        raise GaveUp
+
+    @cached_property
+    def completion(self) -> Completion[A]:
+        from cpknight.cpsat.completion import Completion
+
+        return Completion(self.model, self.options)
+
     @cached_property
     def neighbourhood_search(self) -> NeighbourhoodSearch[A]:
         from cpknight.cpsat.neighbourhood_search import NeighbourhoodSearch
 
-        return NeighbourhoodSearch(self.model, self.options, self.stats)
+        return NeighbourhoodSearch(self.space, self.options, self.stats)
 
     def check_all_rules(self, found: Found[A]) -> Found[A] | Refuted:
         """The answer as a solution, or `Refuted` if it breaks a rule. It may raise `GaveUp`."""
@@ -89,6 +103,14 @@ class Search(Generic[A]):
         """The same for an answer that keeps the form's rules. Only a `TaskSearch` has more to check."""
         return found
 
+    def repaired(self, found: Found[A]) -> Steps[Found[A]]:
+        """A solution that differs little from an answer which breaks some rules. It may raise `GaveUp`."""
+        if isinstance(
+            solution := self.check_all_rules((yield from self.neighbourhood_search.repaired(found))), Refuted
+        ):
+            raise GaveUp
+        return solution
+
     def cost_of(self, found: Found[A]) -> float:
         return 0
 
@@ -96,6 +118,20 @@ class Search(Generic[A]):
         """Put another optimal solution in the place of an incumbent that is proved best."""
         if isinstance(solution := self.check_with_model(found), Found):
             self.incumbent.best, self.incumbent.method = solution, found.method
+
+    def units_of(self, found: Found[A]) -> int:
+        """A solution's cost in the whole units that the model's objective has for CP-SAT."""
+        assert self.model.objective is not None
+        return self.model.objective.cost_of(self.model.values_of(found))
+
+    def raise_bound_in_units(self, least: int, method: str) -> None:
+        """No solution costs fewer."""
+        objective, best = self.model.objective, self.incumbent.best
+        assert objective is not None
+        if best is not None and objective.is_proved_by(self.model.values_of(best), least):
+            self.incumbent.raise_bound(self.incumbent.cost, method)
+        else:
+            self.incumbent.raise_bound(objective.bound(least) * (-1 if objective.maximise else 1), method)
 
     def offer(self, found: Found[A]) -> None:
         """Make it the incumbent if it is better. It must keep the form's rules."""

@@ -22,6 +22,7 @@ from cpknight.solving.task import Task
 
 if TYPE_CHECKING:
     from cpknight.cpsat.frozen import FrozenModel
+    from cpknight.cpsat.space import SearchSpace
 
 # The work that the other engines may do before a problem's model is built. The larger the problem, the longer
 # that takes, and the less the model can do.
@@ -64,11 +65,17 @@ class TaskSearch(Search[Any]):
             model.start_from(hints)
         return model
 
+    @cached_property
+    def space(self) -> SearchSpace[Any]:
+        if (problem := self._task.problem) is None:
+            raise GaveUp
+        return problem.puzzle.search_space(self.model)
+
     def check_with_model(self, found: Found[Any]) -> Found[Any] | Refuted:
         """The form may not show all that a user has added, so the model has the last word on that."""
         if self._task.additions is None or found.values is not None:
             return found
-        return self.neighbourhood_search.with_helper_values(found)
+        return self.completion.with_helper_values(found)
 
     def cost_of(self, found: Found[Any]) -> float:
         if found.cost is not None:

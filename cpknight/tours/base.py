@@ -176,6 +176,12 @@ class TourProblem(PuzzleProblem):
         rows = dict(self.graph.adjacency())
         return [rows[u][v][self.weight] for u, v in moves]
 
+    def weights_between(self, tails: Ints, heads: Ints) -> list[float]:
+        """The same for moves between numbered nodes."""
+        if self.distances is not None:
+            return self.distances.weights(tails, heads)
+        return self.weights(paced(zip(*map(self.all_moves.labels, (tails, heads)), strict=True)))
+
     def own_node(self, node: Any) -> Any:
         return places.own_node(self.place, node)
 

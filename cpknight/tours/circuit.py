@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 from typing import TypeVar
 
@@ -37,8 +38,16 @@ class Weights:
     maximise: bool = False
 
 
-class OpaqueObjective:
-    """Any other objective, which only the model can judge."""
+@dataclass(frozen=True)
+class UsersObjective:
+    """One that only the model can judge. In the whole units that CP-SAT minimises, it may have a floor.
+
+    No tour then costs less than `offset + scale * (the sum of its weights)`, and usually each costs just that.
+    """
+
+    weights: Weights | None = None
+    offset: Fraction = Fraction(0)
+    scale: Fraction = Fraction(1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +61,7 @@ class Circuit:
     end: int | None = None
     visits_all: bool = True
     rules: tuple[Rule, ...] = ()
-    objective: Weights | OpaqueObjective | None = None
+    objective: Weights | UsersObjective | None = None
 
     # The graph.
 
@@ -134,6 +143,10 @@ class Circuit:
         return self._distinct(rule.move for rule in self.rules_of(Forbidden))
 
     @property
+    def weights(self) -> Weights | None:
+        return self.objective.weights if isinstance(self.objective, UsersObjective) else self.objective
+
+    @property
     def invariant(self) -> Invariant | None:
         return next(iter(self.rules_of(Invariant)), None)
 
@@ -154,12 +167,22 @@ class Circuit:
         rules = tuple(rule for rule in self.rules if isinstance(rule, MOVE_RULES))
         return self._sharing_the_graph(replace(self, start=self.ends[0], rules=rules, objective=None))
 
+    def with_weights_alone(self) -> Circuit:
+        """The relaxation that the engines for cheapest and longest tours take. There must be `weights`."""
+        weights = self.weights
+        assert weights is not None
+        through = tuple(self.rules_of(Through))
+        if weights.costs is not None and weights.costs.directed and not self.directed:
+            return Circuit(self.graph, True, self.closed, *self.ends, self.visits_all, through, weights)
+        relaxed = self.relaxed()
+        return self._sharing_the_graph(replace(relaxed, rules=relaxed.rules + through, objective=weights))
+
     def requiring(self, moves: Iterable[Arc]) -> Circuit:
         return self._sharing_the_graph(
             replace(self, rules=(*self.rules, *(Required(None, move) for move in moves)))
         )
 
-    def with_objective(self, objective: Weights | OpaqueObjective | None) -> Circuit:
+    def with_objective(self, objective: Weights | UsersObjective | None) -> Circuit:
         return self._sharing_the_graph(replace(self, objective=objective))
 
     def _sharing_the_graph(self, other: Circuit) -> Circuit:

@@ -2,29 +2,28 @@
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Callable, Collection, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from functools import cached_property
-from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from ortools.sat.python.cp_model import CpModel, IntVar
 
 from cpknight.core.clock import check_time, paced
-from cpknight.cpsat.constraints import Values
-from cpknight.cpsat.encoding import Hints, Neighbourhoods, ProblemEncoding
-from cpknight.cpsat.expressions import Assignment
-from cpknight.cpsat.parsed import ParsedModel
+from cpknight.core.outcomes import GaveUp
+from cpknight.cpsat.encoding import Hints, ProblemEncoding
+from cpknight.cpsat.expressions import Assigned, Assignment
 from cpknight.cpsat.parts import Origin, Part, Parts
 from cpknight.drawing.wording import names
 from cpknight.graphs.adjacency import Ints
+from cpknight.graphs.pairs import Pairs
+from cpknight.hamilton.best.round_trip import edges_of
 from cpknight.tours.base import TourProblem
 from cpknight.tours.rules import Arc
 from cpknight.tours.solution import Tour
 
 NAMES_AT_A_TIME = 20_000
-MOST_NEIGHBOURS = 12  # That a window takes in from one node.
+MOST_UNRELATED = 6  # Booleans in a table, unless they are moves at one node.
 
 _EDGES = Part(Origin.STATEMENT, "the tour makes this move, in either direction")
 
@@ -32,28 +31,38 @@ _EDGES = Part(Origin.STATEMENT, "the tour makes this move, in either direction")
 class Meanings(NamedTuple):
     """What each variable stands for, by its index."""
 
-    arcs: dict[int, Arc]
-    moves: dict[int, Arc]  # The edges or, in a directed graph, the arcs.
+    arcs: Mapping[int, Arc]
+    moves: Mapping[int, Arc]  # The edges or, in a directed graph, the arcs.
     visits: dict[int, int]
     positions: dict[int, int]
 
 
 class TourEncoding(ProblemEncoding[Ints]):
-    """Nodes are known by their numbers. The depot of an open tour has the number after the last."""
+    """Nodes are known by their numbers. The depot of an open tour has the number after the last.
+
+    There may be a million arcs, so their variables are kept as indices, in the order of `arcs`.
+    """
 
     problem_type = TourProblem
     serves = "a tour problem, such as KnightTour(8) or HamiltonianCycle(graph)"
+    assigns_all = True
 
     problem: TourProblem
+    arc_indices: Ints
 
     def __init__(self, cp: CpModel, parts: Parts, problem: TourProblem) -> None:
         super().__init__(cp, parts, problem)
-        self.check_size(problem.as_circuit.move_count + 2 * problem.size)
+        circuit = problem.as_circuit
+        self.check_size(circuit.move_count + 2 * problem.size)
         self.depot = problem.size
-        self.arcs: dict[Arc, IntVar] = {}
+        self.moves = np.column_stack([circuit.graph.tails, circuit.graph.heads])
+        self.arcs = Pairs(problem.size + 1, np.concatenate([self.moves, circuit.depot().arcs()]))
         self.edges: dict[Arc, IntVar] = {}  # With the smaller node first.
         self.visits: list[IntVar] = []
         self.positions: dict[int, IntVar] = {}
+        self.halves: dict[int, IntVar] = {}  # Of some positions, rounded down.
+        self.start_colour: IntVar | None = None
+        self._arcs_in_use: dict[Arc, IntVar] = {}
         self.nodes: list[Any] = []
         self.names: list[str] = []
         for first in range(0, problem.size, NAMES_AT_A_TIME):
@@ -74,84 +83,146 @@ class TourEncoding(ProblemEncoding[Ints]):
         except (KeyError, TypeError):
             return self._numbers[self.problem.own_node(node)]
 
-    def moves(self) -> Iterator[Arc]:
-        graph = self.problem.as_circuit.graph
-        return paced(zip(graph.tails.data, graph.heads.data, strict=True))
+    def each_move(self) -> Iterator[Arc]:
+        return paced(zip(*self.moves.T.tolist(), strict=True))
 
     def arc(self, u: int, v: int) -> IntVar:
-        return self.arcs.get((u, v), self.false)
+        if (u, v) not in self._arcs_in_use:
+            if (place := self.arcs.place(u, v)) < 0:
+                return self.false
+            self._arcs_in_use[u, v] = IntVar(self.cp.proto, int(self.arc_indices[place]))
+        return self._arcs_in_use[u, v]
 
     def edge(self, u: int, v: int) -> IntVar:
         """It is made on first use."""
-        if self.problem.directed or (u, v) not in self.arcs:
+        if (edge := self.edges.get(pair := (u, v) if u < v else (v, u))) is not None:
+            return edge
+        if self.problem.directed or (place := self.arcs.place(u, v)) < 0:
             return self.arc(u, v)
-        if (pair := (u, v) if u < v else (v, u)) not in self.edges:
-            edge = self.edges[pair] = self.cp.new_bool_var(f"{self.names[u]}-{self.names[v]}")
-            definition = self.cp.add(edge == self.arcs[u, v] + self.arcs[v, u])
-            self.parts.note(_EDGES, edge.index, definition.index)
-        return self.edges[pair]
+        edge = self.edges[pair] = self.cp.new_bool_var(f"{self.names[u]}-{self.names[v]}")
+        there, back = (
+            IntVar(self.cp.proto, self.arc_indices.data[each]) for each in (place, self.arcs.place(v, u))
+        )
+        definition = self.cp.add(edge == there + back)
+        self.parts.note(_EDGES, edge.index, definition.index)
+        return edge
+
+    def edge_indices(self) -> Ints:
+        """For each arc, the variable of its edge, or -1 if that has not been made."""
+        indices = np.full(len(self.arcs), -1)
+        if self.edges:
+            tails, heads = np.array(list(self.edges)).T
+            made = [edge.index for edge in self.edges.values()]
+            indices[self.arcs.places(tails, heads)] = indices[self.arcs.places(heads, tails)] = made
+        return indices
+
+    def arc_costs(self, costs: Ints) -> Ints:
+        """What each arc costs, given what each variable does."""
+        edges = self.edge_indices()
+        return np.asarray(costs[self.arc_indices] + np.where(edges >= 0, costs[edges], 0))
+
+    def is_undirected(self, amounts: Ints) -> bool:
+        """Whether a sum over the arcs is the same for a tour's two directions."""
+        count = len(self.moves)
+        return (
+            not self.problem.directed
+            and not amounts[count:].any()
+            and np.array_equal(amounts[:count], amounts[self.arcs.reverses[:count]])
+        )
 
     def meanings(self) -> Meanings:
-        arcs, edges = (
-            {variable.index: move for move, variable in each.items()} for each in (self.arcs, self.edges)
-        )
+        arcs = _ArcsByIndex(self.arc_indices, self.arcs.ends)
+        edges = {variable.index: move for move, variable in self.edges.items()}
         visits = (
             {} if self.problem.visits_all else {each.index: node for node, each in enumerate(self.visits)}
         )
         positions = {variable.index: node for node, variable in self.positions.items()}
         return Meanings(arcs, arcs if self.problem.directed else edges, visits, positions)
 
-    def variables(self) -> Collection[int]:
-        return dict.fromkeys(variable.index for variable in (*self._booleans(), *self.positions.values()))
+    def variables(self) -> Ints:
+        visits = () if self.problem.visits_all else self.visits
+        others = [each.index for each in (*self.edges.values(), *visits, *self.positions.values())]
+        return np.append(self.arc_indices, np.array(others, dtype=np.int64))
 
-    def _booleans(self) -> list[IntVar]:
-        return [*self.edges.values(), *self.arcs.values(), *([] if self.problem.visits_all else self.visits)]
+    def true_counter(self) -> Callable[[list[int]], range]:
+        """A node has two moves at most, so a table on those has few rows, however many they are."""
+        arcs, moves, visits, _ = self.meanings()
+        circuit = self.problem.as_circuit
+        degrees, is_tight = circuit.graph.degrees.tolist(), circuit.closed and circuit.visits_all
+
+        def counts(variables: list[int]) -> range:
+            ends = [moves.get(index) or arcs.get(index) for index in variables]
+            if not ends or not all(
+                pair or index in visits for pair, index in zip(ends, variables, strict=True)
+            ):
+                raise GaveUp
+            if len(ends) > 2 and None not in ends:
+                pairs = cast("list[Arc]", ends)
+                tails, heads = map(set, zip(*pairs, strict=True))
+                shared = set(pairs[0]).intersection(*pairs)
+                if all(index in arcs for index in variables):
+                    if len(tails) == 1 or len(heads) == 1:
+                        is_all = len(tails) == 1 and is_tight and len(pairs) == degrees[pairs[0][0]]
+                        return range(is_all, 2)
+                    if shared:
+                        return range(3)
+                elif shared and not any(index in arcs for index in variables):
+                    return range(2 * (is_tight and len(pairs) == degrees[shared.pop()]), 3)
+            if len(ends) > MOST_UNRELATED:
+                raise GaveUp
+            return range(len(ends) + 1)
+
+        return counts
 
     # Between tours and values.
 
     def decode(self, values: Assignment) -> Ints:
-        taken, closed = np.asarray(values).tolist(), self.problem.closed
-        following = {u: v for (u, v), arc in self.arcs.items() if taken[arc.index]}
+        closed = self.problem.closed
+        following = dict(self.arcs.ends[np.asarray(values)[self.arc_indices] == 1].tolist())
         order = [next(iter(following)) if closed else self.depot]
         while following[order[-1]] != order[0] and len(order) < len(following):
             order.append(following[order[-1]])
         return self.problem.as_circuit.oriented(order if closed else order[1:])
 
     def hints(self, answer: Ints) -> Hints:
-        problem, order = self.problem, answer.tolist()
-        if not order or (len(order) < problem.size and problem.visits_all):
-            moves = Tour(order if problem.closed else [self.depot, *order]).moves()
-            return [(self.arcs[move], 1) for move in moves if move in self.arcs]
+        problem, depot = self.problem, [] if self.problem.closed else [self.depot]
+        is_whole = len(answer) == problem.size or (len(answer) > 0 and not problem.visits_all)
         # The same tour may have been written backwards, or from another of its nodes.
-        values = self._values(problem.as_circuit.oriented(order).tolist())
-        return [
-            (variable, values[variable.index]) for variable in (*self._booleans(), *self.positions.values())
-        ]
+        order = (problem.as_circuit.oriented(answer) if is_whole else answer).tolist()
+        moves = Tour([*depot, *order], is_whole).moves()
+        return [(self.arc(u, v), 1) for u, v in moves if self.arcs.place(u, v) >= 0]
 
-    def assignments(self, answer: Ints) -> list[dict[int, int]]:
+    def assignments(self, answer: Ints) -> list[Assigned]:
         ways = self.problem.as_circuit.ways(answer)
-        return [
-            self._values(way.tolist()) for way in (ways if self.has_direction or self.positions else ways[:1])
-        ]
+        return list(map(self._assigned, ways if self.has_direction or self.positions else ways[:1]))
 
-    def _values(self, order: list[int]) -> dict[int, int]:
-        values = dict.fromkeys(self.variables(), 0)
-        values |= {position.index: -1 for position in self.positions.values()}
-        for u, v in Tour(order if self.problem.closed else [self.depot, *order], closed=True).moves():
-            for variable in (self.arcs.get((u, v)), self.edges.get((u, v) if u < v else (v, u))):
-                if variable is not None:
-                    values[variable.index] = 1
-        values |= {self.visits[node].index: 1 for node in order if not self.problem.visits_all}
-        return values | {
-            self.positions[node].index: step for step, node in enumerate(order) if self.positions
-        }
+    def _assigned(self, order: Ints) -> Assigned:
+        values, edges = np.zeros(len(self.cp.proto.variables), dtype=np.int64), self.edge_indices()
+        taken = self.arcs.places(*edges_of(order if self.problem.closed else np.append(order, self.depot)).T)
+        taken = taken[taken >= 0]
+        values[self.arc_indices[taken]] = values[edges[taken][edges[taken] >= 0]] = 1
+        steps = np.full(self.depot, -1)
+        steps[order] = np.arange(len(order))
+        others = (
+            {}
+            if self.problem.visits_all
+            else {each.index: steps[node] >= 0 for node, each in enumerate(self.visits)}
+        )
+        others |= {position.index: steps[node] for node, position in self.positions.items()}
+        others |= {half.index: max(steps[node], 0) // 2 for node, half in self.halves.items()}
+        if self.start_colour is not None and (colours := self.problem.as_circuit.colours) is not None:
+            others[self.start_colour.index] = colours[order[0]]
+        rest = Assigned.of(others)
+        values[rest.indices] = rest.values
+        indices = np.concatenate([self.arc_indices, np.unique(edges[edges >= 0]), rest.indices])
+        return Assigned(indices, values[indices])
 
     # What tells solutions apart.
 
     def identity(self) -> list[Any]:
         if self.has_direction or self.problem.directed:
-            return list(self.arcs.values())
-        return [*(self.arcs[u, v] + self.arcs[v, u] for u, v in self.moves() if u < v), *self.visits]
+            return [self.arc(u, v) for u, v in paced(self.arcs.ends.tolist())]
+        return [*(self.arc(u, v) + self.arc(v, u) for u, v in self.each_move() if u < v), *self.visits]
 
     def direction_of(self, solution: Tour, symmetry: Callable[[Any], Any] | None) -> Hashable:
         if not self.has_direction:
@@ -169,40 +240,24 @@ class TourEncoding(ProblemEncoding[Ints]):
         on_it = set(order)
         return ways + [~visited if node in on_it else visited for node, visited in enumerate(self.visits)]
 
-    def neighbourhoods(self, parsed: ParsedModel) -> Neighbourhoods:
-        return _Nearby(self).variables
 
+class _ArcsByIndex(Mapping[int, Arc]):
+    def __init__(self, indices: Ints, arcs: Ints) -> None:
+        self._indices, self._arcs = indices, arcs.data
+        places = np.full(indices.max(initial=0) + 1, -1)
+        places[indices] = np.arange(len(indices))
+        self._places = places.data
 
-class _Nearby:
-    """A window is the nodes that are fewest moves from its centres, with the variables among them."""
+    def __contains__(self, index: Any) -> bool:
+        return bool(index < len(self._places) and self._places[index] >= 0)
 
-    def __init__(self, encoding: TourEncoding) -> None:
-        self._encoding, self._meanings = encoding, encoding.meanings()
-        self._neighbours = encoding.problem.as_circuit.graph.lists()
+    def __getitem__(self, index: int) -> Arc:
+        if index not in self:
+            raise KeyError(index)
+        return self._arcs[self._places[index], 0], self._arcs[self._places[index], 1]
 
-    def variables(self, values: Values, focus: list[int], size: int, rng: Random) -> list[int]:
-        encoding, depot = self._encoding, self._encoding.depot
-        centres = [node for index in focus for node in self._nodes_of(index) if node != depot]
-        nodes = self._nodes_near(centres or [rng.randrange(depot)], size, rng)
-        pairs = [(u, v) for u in nodes for v in (*self._neighbours[u], depot) if v in nodes or v == depot]
-        pairs += [(depot, node) for node in nodes]
-        variables = [
-            moves[pair] for moves in (encoding.arcs, encoding.edges) for pair in pairs if pair in moves
-        ]
-        variables += [] if encoding.problem.visits_all else [encoding.visits[node] for node in nodes]
-        # A change anywhere can shift the position of every node.
-        return [variable.index for variable in variables] + list(self._meanings.positions)
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._indices.data)
 
-    def _nodes_of(self, index: int) -> tuple[int, ...]:
-        arcs, moves, visits, positions = self._meanings
-        return moves.get(index) or arcs.get(index) or (positions.get(index, visits.get(index, 0)),)
-
-    def _nodes_near(self, centres: list[int], size: int, rng: Random) -> dict[int, None]:
-        nodes, queue = dict.fromkeys(centres), deque(centres)
-        while queue and len(nodes) < size:
-            neighbours = self._neighbours[queue.popleft()]
-            for node in rng.sample(neighbours, min(len(neighbours), MOST_NEIGHBOURS)):
-                if node not in nodes:
-                    nodes[node] = None
-                    queue.append(node)
-        return nodes
+    def __len__(self) -> int:
+        return len(self._indices)

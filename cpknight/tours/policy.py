@@ -18,10 +18,12 @@ from cpknight.tours import counting
 from cpknight.tours.base import TourProblem
 from cpknight.tours.baselines.backtracking import Backtracking
 from cpknight.tours.baselines.greedy import Accessibility, FirstMove, Lookahead, Warnsdorff
-from cpknight.tours.circuit import Circuit
+from cpknight.tours.circuit import Circuit, UsersObjective
 from cpknight.tours.engines.annealing import Annealing
+from cpknight.tours.engines.base import is_hamiltonian
 from cpknight.tours.engines.cheapest import EdgeProof, Greedy, HeldKarp, LinKernighan, RepeatableChoice
 from cpknight.tours.engines.cuts import RuledCuts
+from cpknight.tours.engines.descent import RuledDescent
 from cpknight.tours.engines.hard_graphs import (
     BareCircuit,
     ByPieces,
@@ -40,10 +42,12 @@ from cpknight.tours.engines.numbering import Numbering
 from cpknight.tours.engines.patching import Patching
 from cpknight.tours.engines.quick import AnyTour
 from cpknight.tours.engines.quotient import QuotientSearch
-from cpknight.tours.engines.round_trip import is_cheapest, is_longest
+from cpknight.tours.engines.reduced_costs import ReducedCosts
+from cpknight.tours.engines.relaxed import Relaxed, RelaxedIfClose
+from cpknight.tours.engines.round_trip import TripEngine, is_cheapest, is_longest
 from cpknight.tours.engines.routing import Routing
 from cpknight.tours.engines.tiny import Bitset, OneOrTwoNodes, ShortestPath
-from cpknight.tours.rules import Cardinality, Opaque
+from cpknight.tours.rules import MOVE_RULES, Cardinality, Opaque
 
 
 def _is_for_a_small_model(circuit: Circuit) -> bool:
@@ -52,13 +56,22 @@ def _is_for_a_small_model(circuit: Circuit) -> bool:
     return is_overlooked and circuit.move_count <= SMALL_MODEL and not is_cheapest(circuit)
 
 
+def _is_just_weights(circuit: Circuit) -> bool:
+    """Whether a user's objective says no more than `weight=` could."""
+    is_users = isinstance(circuit.objective, UsersObjective)
+    return is_users and circuit.weights is not None and circuit.has_only(*TripEngine.handles)
+
+
+def _is_cheapest_with_rules(circuit: Circuit) -> bool:
+    return circuit.weights is not None and is_hamiltonian(circuit) and not circuit.has_only(*MOVE_RULES)
+
+
 # An engine is passed over if it does not fit the circuit, or is not needed beside the incumbent.
-AUTO = InTurn(
+FIRST_TOUR = InTurn(
     # For a cheapest tour. It needs no list of the edges, of which 10,000 points have 50 million.
     Greedy(),
     Inspection(),  # A short reason why there is no tour.
     When(is_longest, InTurn(AllButSpare(), DeepSearch(), EdgeCuts(), WholeModel())),
-    When(_is_for_a_small_model, SmallModel()),
     OneOrTwoNodes(),
     ShortestPath(),
     # Most tours end here. If one of these breaks a rule that they overlook, it is kept as the near miss.
@@ -72,22 +85,34 @@ AUTO = InTurn(
         Race(Rotations(), KernelCuts(), Gadgets(), CostlyElimination(), KernelCircuit()),
         BareCircuit(),
     ),
-    # Cheapest tours. Time may run out at any moment, so the tour and the bound share it evenly.
-    Race(LinKernighan(), HeldKarp()),
-    EdgeProof(),
-    RepeatableChoice(),
-    # Every other rule and objective. The whole model gets as much work as all the rest together.
+)
+# Time may run out at any moment, so a cheapest tour and its bound share it evenly.
+CHEAPER = Race(LinKernighan(), HeldKarp())
+PROOF = InTurn(EdgeProof(), RepeatableChoice())
+
+RULES = Race(
+    Numbering(),  # Many clues.
+    Repaired(QuotientSearch()),  # A symmetry.
+    Repaired(Routing()),  # An order.
+    Repaired(Annealing()),  # Any rules on steps.
+    Repaired(RuledCuts()),  # Counts of moves, Boolean rules, and nodes left out.
+    Repaired(AnyTour()),  # The near miss. If that breaks few rules, its repair is the quickest.
+)
+
+AUTO = InTurn(
+    When(_is_for_a_small_model, InTurn(Inspection(), SmallModel())),
+    When(_is_just_weights, Relaxed(FIRST_TOUR, CHEAPER, PROOF)),
+    When(lambda circuit: not _is_cheapest_with_rules(circuit), InTurn(FIRST_TOUR, CHEAPER, PROOF)),
+    When(_is_cheapest_with_rules, InTurn(Relaxed(Greedy()), Inspection())),
+    # Every other rule and objective. The whole model takes turns with all the rest.
     Race(
         InTurn(
-            Race(
-                Numbering(),  # Many clues.
-                Repaired(QuotientSearch()),  # A symmetry.
-                Repaired(Routing()),  # An order.
-                Repaired(Annealing()),  # Any rules on steps.
-                Repaired(RuledCuts()),  # Counts of moves, Boolean rules, and nodes left out.
-                Repaired(AnyTour()),  # The near miss. If that breaks few rules, its repair is the quickest.
+            When(
+                _is_cheapest_with_rules,
+                InTurn(Relaxed(FIRST_TOUR), Race(Relaxed(CHEAPER), RuledDescent()), RelaxedIfClose(PROOF)),
             ),
-            Improvement(),  # An objective.
+            RULES,
+            Race(ReducedCosts(), Improvement()),
         ),
         RacingModel(),
     ),

@@ -8,10 +8,10 @@ from cpknight.tours.model import CircuitModel
 
 class PositionModel(CircuitModel):
     def _form_one_circuit(self) -> None:
-        problem, leaving, entering = self.problem, defaultdict(list), defaultdict(list)
-        for (u, v), taken in paced(self._encoding.arcs.items()):
-            leaving[u].append(taken)
-            entering[v].append(taken)
+        problem, tour, leaving, entering = self.problem, self._encoding, defaultdict(list), defaultdict(list)
+        for u, v in paced(tour.arcs.ends.tolist()):
+            leaving[u].append(tour.arc(u, v))
+            entering[v].append(tour.arc(u, v))
 
         with self._part("the tour leaves each node once, and enters it once"):
             for node in paced(range(problem.size + (not problem.closed))):

@@ -29,6 +29,7 @@ from cpknight.tours.view import TourView
 
 if TYPE_CHECKING:
     from cpknight.cpsat.frozen import FrozenModel
+    from cpknight.cpsat.space import SearchSpace
 
 
 class Tours(Puzzle[TourProblem, Circuit, Ints]):
@@ -39,6 +40,11 @@ class Tours(Puzzle[TourProblem, Circuit, Ints]):
 
     def compile(self, problem: TourProblem, model: FrozenModel[Ints] | None) -> Circuit:
         return compile_tour(problem, model)
+
+    def search_space(self, model: FrozenModel[Ints]) -> SearchSpace[Ints]:
+        from cpknight.tours.space.space import TourSpace
+
+        return TourSpace(model)
 
     def decode(self, problem: TourProblem, answer: Ints) -> Tour:
         return Tour(problem.all_moves.labels(answer), problem.closed)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import cast
+
+import numpy as np
 
 from cpknight.core.clock import paced
 from cpknight.core.errors import InputError
@@ -19,6 +21,7 @@ from cpknight.tours.rules import (
     AtStep,
     Before,
     BoundedSum,
+    Budget,
     Cardinality,
     Forbidden,
     Invariant,
@@ -36,7 +39,8 @@ def users_rules(model: FrozenModel[Ints]) -> list[Rule]:
     if isinstance(model.parsed, Unreadable):
         return [Opaque(None)]
     with collector_paused():
-        return _Recogniser(cast(TourEncoding, model.encoding), model.parsed).rules()
+        rules = _Recogniser(cast(TourEncoding, model.encoding), model.parsed).rules(model.reduction.rules)
+    return rules + [Opaque(None)] * model.reduction.is_overlooked
 
 
 class _Recogniser:
@@ -44,10 +48,10 @@ class _Recogniser:
         self._problem, self._parsed, self._meanings = encoding.problem, parsed, encoding.meanings()
         self._size = encoding.problem.size
 
-    def rules(self) -> list[Rule]:
+    def rules(self, constraints: Mapping[Constraint, str | None]) -> list[Rule]:
         rules: list[Rule] = []
         others: dict[Constraint, str | None] = {}
-        for constraint, name in paced(self._parsed.users_rules.items()):
+        for constraint, name in paced(constraints.items()):
             forced = self._parsed.forced_by(constraint)
             fixed = [
                 rule for index, value in (forced or {}).items() for rule in self._fixing(index, value, name)
@@ -65,12 +69,14 @@ class _Recogniser:
                 each: name for each, name in paced(others.items()) if not self._follows(each, invariant)
             }
         return rules + [
-            self._counting(each, name) or Opaque(name, each) for each, name in paced(others.items())
+            self._on_moves(each, name) or Opaque(name, each) for each, name in paced(others.items())
         ]
 
     def _fixing(self, index: int, value: int, name: str | None) -> Iterator[Rule]:
         """The rule that follows from a variable's having this value, if there is one."""
         meanings = self._meanings
+        if self._size in meanings.arcs.get(index, ()):  # The depot's arcs are no moves.
+            return
         if index in meanings.moves:
             yield (Required if value else Forbidden)(name, meanings.moves[index])
         elif index in meanings.arcs and value:  # An arc that is not taken leaves the other direction free.
@@ -114,24 +120,44 @@ class _Recogniser:
                 return Before(name, plus, minus)
         return StepSum(name, BoundedSum(factors, low, high))
 
-    def _counting(self, constraint: Constraint, name: str | None) -> Cardinality | None:
-        moves, made, avoided = self._meanings.moves, list[Arc](), list[Arc]()
-        if (total := self._plain_sum(constraint)) is None:
+    def _on_moves(self, constraint: Constraint, name: str | None) -> Cardinality | Budget | None:
+        if (total := self._plain_sum(constraint)) is None or (terms := self._as_moves(total)) is None:
             return None
-        for index, factor in zip(total.variables, total.factors, strict=True):
-            if index not in moves or abs(factor) != 1:
+        (moves, factors), domain = terms, cast(Linear, constraint).domain
+        if not all(abs(factor) == 1 for factor in factors):
+            if len(domain) != 2:
                 return None
-            (made if factor == 1 else avoided).append(moves[index])
-        domain, shift, most = (
-            cast(Linear, constraint).domain,
-            len(avoided) - total.offset,
-            len(total.variables),
+            low, high = (end - total.offset for end in domain)
+            return Budget(
+                name, constraint, moves=np.array(moves), amounts=np.array(factors), low=low, high=high
+            )
+        made, avoided = (
+            [move for move, factor in zip(*terms, strict=True) if factor == sign] for sign in (1, -1)
         )
+        shift = len(avoided) - total.offset
         ends = (
-            (max(low + shift, 0), min(high + shift, most))
+            (max(low + shift, 0), min(high + shift, len(moves)))
             for low, high in zip(domain[::2], domain[1::2], strict=True)
         )
         return Cardinality(name, made, avoided, [(low, high) for low, high in ends if low <= high])
+
+    def _as_moves(self, total: Sum) -> tuple[list[Arc], list[int]] | None:
+        """The moves and their factors, if the sum has nothing else, and is the same in both directions."""
+        arcs, moves, _, _ = self._meanings
+        if all(index in moves for index in total.variables):
+            pairs = list(map(moves.__getitem__, total.variables))
+            return (
+                None if any(self._size in pair for pair in pairs if moves is arcs) else (pairs, total.factors)
+            )
+        if moves is arcs or not all(index in arcs for index in total.variables):
+            return None
+        factors = dict(zip(map(arcs.__getitem__, paced(total.variables)), total.factors, strict=True))
+        if len(factors) < len(total.factors) or any(
+            self._size in arc or factors.get(arc[::-1]) != factor for arc, factor in paced(factors.items())
+        ):
+            return None
+        edges = [(u, v) for u, v in factors if u < v]
+        return edges, list(map(factors.__getitem__, edges))
 
     def _invariant(self, constraints: dict[Constraint, str | None]) -> Invariant | None:
         """The largest turn under which these constraints tie every move to its image."""

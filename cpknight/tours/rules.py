@@ -5,13 +5,13 @@ from __future__ import annotations
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 
-from cpknight.graphs.adjacency import Ints
+from cpknight.graphs.adjacency import Bools, Ints
 
 if TYPE_CHECKING:
     from cpknight.cpsat.constraints import Constraint
@@ -44,6 +44,10 @@ class Route:
     def makes(self, u: int, v: int) -> bool:
         """Whether it moves from `u` to `v` or, in an undirected graph, the other way."""
         return self.following[u] == v or (not self._directed and self.following[v] == u)
+
+    def makes_each(self, moves: Ints) -> Bools:
+        following, (tails, heads) = np.array(self.following), moves.T
+        return np.asarray((following[tails] == heads) | ((following[heads] == tails) & (not self._directed)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -170,6 +174,22 @@ class Opaque(Rule):
     def holds(self, tour: Route) -> bool:
         """Always true here. `TaskSearch.check_with_model` judges it, for every answer."""
         return True
+
+
+@dataclass(frozen=True, eq=False)
+class Budget(Opaque):
+    """The amounts of the `moves` that the tour makes add up to between `low` and `high`.
+
+    Most engines take it as they would any constraint, but it can be judged without the model.
+    """
+
+    moves: Ints = field(kw_only=True)  # A row of two nodes for each.
+    amounts: Ints = field(kw_only=True)
+    low: int = field(kw_only=True)
+    high: int = field(kw_only=True)
+
+    def holds(self, tour: Route) -> bool:
+        return self.low <= int(self.amounts[tour.makes_each(self.moves)].sum()) <= self.high
 
 
 MOVE_RULES = (Required, Forbidden)

@@ -9,22 +9,23 @@ from typing import Any
 from cpknight.boards import KNIGHT, Board, Piece, places
 from cpknight.boards.pieces import as_piece
 from cpknight.core.validation import collection
-from cpknight.graphs.copies import own_graph
+from cpknight.graphs.copies import own_graph, own_weight
+from cpknight.graphs.distances import Distances
 from cpknight.tours.problem import SolvableTour
+from cpknight.tours.sources import Sources
 
 
-class _MaySkip(SolvableTour):
+class _MaySkip(SolvableTour, Sources):
     visits_all = False
 
     def _set_place(self, place: Any, piece: Piece, weight: str | None) -> None:
         pieces = [as_piece(piece)]
-        # Unlike a distance, the weight of a move may be negative.
-        is_graph = hasattr(place, "is_directed")
-        place = (
-            own_graph(place, weight, heaviest=self.is_longest)
-            if is_graph
-            else places.own_board_or_graph(place, pieces, weight)
-        )
+        if isinstance(place, Distances):
+            own_weight(weight)
+        elif hasattr(place, "is_directed"):  # Unlike a meeting's, the weight of a move may be negative.
+            place = own_graph(place, weight, heaviest=self.is_longest)
+        else:
+            place = places.own_board_or_graph(place, pieces, weight)
         self.__setstate__({"board_or_graph": place, "piece": piece, "weight": weight})
 
     def _set_through(self, through: Iterable[Any]) -> None:
@@ -32,7 +33,10 @@ class _MaySkip(SolvableTour):
 
     def __setstate__(self, arguments: dict[str, Any]) -> None:
         place = arguments["board_or_graph"]
-        self._set(**arguments, **{"board" if isinstance(place, Board) else "graph": place})
+        kind = (
+            "board" if isinstance(place, Board) else "distances" if isinstance(place, Distances) else "graph"
+        )
+        self._set(**arguments, **{kind: place})
 
     @property
     def _title(self) -> str:
@@ -43,7 +47,7 @@ class _MaySkip(SolvableTour):
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
 class SimpleCycle(_MaySkip):
-    """A cycle that visits the nodes in `through`, and any others. With `weight`, the cheapest.
+    """A cycle that visits `start`, the nodes in `through`, and any others. With `weight`, the cheapest.
 
     It is the base for loop puzzles, such as Slitherlink.
 
@@ -56,6 +60,7 @@ class SimpleCycle(_MaySkip):
     through: tuple[Any, ...]
     weight: str | None
     piece: Piece
+    start: Any
 
     closed = True
 
@@ -63,12 +68,13 @@ class SimpleCycle(_MaySkip):
         self,
         board_or_graph: Any,
         *,
+        start: Any = None,
         through: Iterable[Any] = (),
         weight: str | None = None,
         piece: Piece = KNIGHT,
     ) -> None:
         self._set_place(board_or_graph, piece, weight)
-        self._set_ends(None)
+        self._set_ends(start)
         self._set_through(through)
 
 

@@ -1,4 +1,4 @@
-"""The ways to state a cheapest tour without a networkx graph."""
+"""The ways to state a weighted tour without a networkx graph."""
 
 from __future__ import annotations
 
@@ -14,6 +14,8 @@ from cpknight.graphs.tables import as_matrix, as_points, is_table
 
 class Sources:
     """Each takes the class's own keywords too. The networkx graph is only made if `.graph` is read."""
+
+    visits_all: bool
 
     if TYPE_CHECKING:
 
@@ -94,8 +96,11 @@ class Sources:
         flag(cheapest, "cheapest")
         reading = read_one(path, format, Choices(ends, weight, coordinates, names))
         cheapest = cheapest or weight is not None
+        keywords = keywords_for(reading.graph, cheapest=cheapest, **keywords)
         try:
-            return cls(reading.graph, **keywords_for(reading.graph, cheapest=cheapest, **keywords))
+            if not cls.visits_all and reading.graph.graph.get("required"):
+                raise InputError(f"it has fixed edges, which a {cls.__name__} cannot be given")
+            return cls(reading.graph, **keywords)
         except InputError as error:
             raise type(error)(f"{display_name(path)}: {error}") from None
 
@@ -104,4 +109,4 @@ def keywords_for(graph: Any, *, cheapest: bool, **keywords: Any) -> dict[str, An
     """The keywords given, with what the graph's file says: that weights count, and which edges are fixed."""
     weight = "weight" if cheapest or graph.graph.get("cheapest") else None
     required = [*graph.graph.get("required", ()), *collection(keywords.get("required", ()), "required")]
-    return {"weight": weight, **keywords, "required": required}
+    return {"weight": weight, **keywords, **({"required": required} if required else {})}

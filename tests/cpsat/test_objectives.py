@@ -168,13 +168,12 @@ def test_few_workers_still_have_the_relaxation_that_proves_a_cover_best(workers)
 
 @pytest.mark.parametrize("reported", [-800000003.0000001, -800000003.0, -800000002.9999999])
 def test_noise_in_the_solvers_bound_neither_hides_a_proof_nor_makes_one(reported):
-    objective = Objective([ck.Model().cp.new_int_var(-(10**9), 0, "x")], [1])
+    objective = Objective(np.array([0]), [1], sizes=[10**9])
     assert objective.bound(reported) == -800000003
     assert objective.is_best(np.array([-800000003]), reported)
     assert not objective.is_best(np.array([-800000002]), reported)
 
 
 def test_scaling_many_weights_watches_the_clock():
-    variable = ck.Model().cp.new_bool_var("")
     with pytest.raises(ck.TimeLimitExceeded), Clock(0).in_force():
-        Objective([variable], [0.5]).set_on(cp_model.CpModel())
+        Objective(np.array([0]), [0.5]).set_on(cp_model.CpModel())

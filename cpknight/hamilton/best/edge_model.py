@@ -58,9 +58,9 @@ class EdgeModel:
             self._meet_each_node_twice()
         self._cp.add(self._count(self._trip.among(certain, *edges.T)) == len(certain))
         is_move = (edges != self._trip.size).all(axis=1).tolist()
-        self._objective = Objective(self._taken, self._trip.weights(edges), terms_used=len(self._trip)).less(
-            self._trip.base, is_move, self._trip.size - self._trip.has_depot
-        )
+        self._objective = Objective(
+            np.arange(len(edges)), self._trip.weights(edges), terms_used=len(self._trip)
+        ).less(self._trip.base, is_move, self._trip.size - self._trip.has_depot)
         self._objective.minimise_cost(self._cp)
 
     def _form_one_circuit(self) -> None:
@@ -155,4 +155,6 @@ class EdgeModel:
         self._cp.proto.solution_hint.values.extend(values.tolist())
 
     def _cycles(self, values: Any) -> list[Ints]:
-        return cycles_in(self._trip, self._edges[values[: len(self._edges)] == 1])
+        return cycles_in(
+            len(self._trip), self._edges[values[: len(self._edges)] == 1], directed=self._trip.directed
+        )

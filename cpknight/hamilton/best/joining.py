@@ -1,16 +1,18 @@
 """Karp's patching: join disjoint cycles by the cheapest 2-exchanges."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from cpknight.core.clock import check_time
 from cpknight.graphs.adjacency import Adjacency, Ints
+from cpknight.graphs.metrics import Floats
 from cpknight.hamilton.best.round_trip import RoundTrip
 
 
-def cycles_in(trip: RoundTrip, edges: Ints) -> list[Ints]:
+def cycles_in(size: int, edges: Ints, *, directed: bool) -> list[Ints]:
     """The cycles of edges of which each node has two or none."""
-    size = len(trip)
-    graph = Adjacency.from_arcs(size, *edges.T) if trip.directed else Adjacency.from_edges(size, edges)
+    graph = Adjacency.from_arcs(size, *edges.T) if directed else Adjacency.from_edges(size, edges)
     neighbours, cycles = graph.lists(), []
     seen: set[int] = set()
     for first in np.flatnonzero(graph.degrees).tolist():
@@ -23,8 +25,16 @@ def cycles_in(trip: RoundTrip, edges: Ints) -> list[Ints]:
     return cycles
 
 
-def joined(trip: RoundTrip, cycles: list[Ints], edges: Ints) -> list[Ints]:
-    """The cycles, joined as far as they can be by exchanges that bring in one of `edges`."""
+def joined(
+    trip: RoundTrip,
+    cycles: list[Ints],
+    edges: Ints,
+    turn_costs: Callable[[Ints, Ints, Ints], Floats] | None = None,
+) -> list[Ints]:
+    """The cycles, joined as far as they can be by exchanges that bring in one of `edges`.
+
+    `turn_costs` gives what it costs, beside the moves, to pass from one node through a second to a third.
+    """
     by_label = dict(enumerate(cycles))
     labels, beside = np.full(len(trip), -1), np.zeros((len(trip), 2), dtype=np.int64)
 
@@ -43,6 +53,19 @@ def joined(trip: RoundTrip, cycles: list[Ints], edges: Ints) -> list[Ints]:
         b, d = beside[a, np.resize(sides[:, 0], len(a))], beside[c, np.resize(sides[:, 1], len(c))]
         extra = trip.costs(a, c) + trip.costs(d, b) - trip.costs(a, b) - trip.costs(d, c)
         extra[trip.among(trip.required, a, b) | trip.among(trip.required, d, c)] = np.inf
+        if turn_costs is not None:
+            able = np.flatnonzero(np.isfinite(extra))
+            for nodes, old, new, is_after in (
+                (a, b, c, True),
+                (b, a, d, False),
+                (c, d, a, False),
+                (d, c, b, True),
+            ):
+                node, kept = nodes[able], beside[nodes[able]].sum(axis=1) - old[able]
+                for other, sign in ((new[able], 1), (old[able], -1)):
+                    extra[able] += sign * (
+                        turn_costs(kept, node, other) if is_after else turn_costs(other, node, kept)
+                    )
         if np.isinf(extra[best := extra.argmin()]):
             break
         label, other = labels[a[best]], by_label.pop(labels[c[best]])

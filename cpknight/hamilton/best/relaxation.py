@@ -78,7 +78,10 @@ class Relaxation:
         cuts = violated_cuts(len(trip), program.edges, amounts)
         if len(taken := program.edges[amounts > 0.99]) == len(trip):
             # A whole solution, as a directed graph often has, is a few exchanges from a very good cycle.
-            self._incumbent.offer(joined(trip, cycles_in(trip, taken), program.edges)[0], "held-karp")
+            self._incumbent.offer(
+                joined(trip, cycles_in(len(trip), taken, directed=trip.directed), program.edges)[0],
+                "held-karp",
+            )
         return program.add_cuts(cuts) + program.add_edges(duals.negative_edges) > 0
 
 

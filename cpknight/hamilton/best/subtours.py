@@ -53,3 +53,22 @@ def _small_cuts(capacities: Any) -> list[Ints]:
             is_inside = np.isin(np.arange(len(order)), sides[-1])
             is_separated |= is_inside != is_inside[np.maximum(parents, 0)]
     return sides
+
+
+def violated_cuts_from(root: int, edges: Ints, amounts: Floats, visits: Floats) -> list[tuple[Ints, int]]:
+    """The same where nodes are visited in part: sides without the root, each with a node that shows the lack.
+
+    A cycle that visits both the root and that node crosses the cut twice.
+    """
+    units = np.rint(amounts * _UNITS).astype(np.int32)
+    capacities = _capacities(len(visits), edges[units > 0], units[units > 0])
+    needs = 2 * _UNITS * (visits + visits[root] - 1) - (2 * _UNITS - _ENOUGH)
+    needs[root], cuts = 0, []
+    for node in np.argsort(-needs, kind="stable").tolist():
+        check_time()
+        if needs[node] > 0 and (flow := maximum_flow(capacities, node, root)).flow_value < needs[node]:
+            cuts.append(
+                (breadth_first_order(capacities - flow.flow > 0, node, return_predecessors=False), node)
+            )
+            needs[cuts[-1][0]] = 0
+    return cuts

@@ -11,7 +11,8 @@ import numpy as np
 from cpknight.core.outcomes import Found, GaveUp, Outcome, Refuted
 from cpknight.core.race import Steps, within
 from cpknight.graphs.adjacency import Adjacency, Ints
-from cpknight.hamilton.annealing import StepRules, annealing_steps
+from cpknight.hamilton.annealing import annealing_steps
+from cpknight.hamilton.exchanges import StepRules
 from cpknight.solving.search import Search
 from cpknight.tours.circuit import Circuit
 from cpknight.tours.engines.base import TourEngine, is_hamiltonian
@@ -39,7 +40,7 @@ class Annealing(TourEngine):
 
     def run(self, circuit: Circuit, search: Search[Ints]) -> Steps[Outcome[Ints]]:
         depot, options, rng = circuit.depot(), search.options, random.Random(search.options.seed)
-        table = _as_a_table([rule.sum for rule in circuit.step_rules], shift=depot.length)
+        table = as_a_table([rule.sum for rule in circuit.step_rules], shift=depot.length)
         graph = circuit.graph if circuit.closed else circuit.graph.with_edges(circuit.size + 1, depot.edges())
         for attempt in count():
             seed, bridges = options.seed + attempt, _bridges(circuit, rng)
@@ -96,9 +97,13 @@ def _route(
     return []
 
 
-def _as_a_table(rules: list[BoundedSum], shift: int) -> StepRules:
+def as_a_table(rules: list[BoundedSum], shift: int) -> StepRules:
     """`shift` is how many steps the cycle has before the tour's first."""
     nodes = sorted({node for factors, _, _ in rules for node in factors})
-    factors = np.array([[row.get(node, 0) for node in nodes] for row, _, _ in rules], dtype=float)
-    low, high = np.array([bounds for _, *bounds in rules], dtype=float).T + shift * factors.sum(axis=1)
+    factors = np.array([[row.get(node, 0) for node in nodes] for row, _, _ in rules], dtype=float).reshape(
+        len(rules), len(nodes)
+    )
+    low, high = np.array([bounds for _, *bounds in rules], dtype=float).reshape(
+        -1, 2
+    ).T + shift * factors.sum(axis=1)
     return StepRules(np.array(nodes, dtype=int), factors, low, high)

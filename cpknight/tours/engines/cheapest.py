@@ -31,7 +31,7 @@ MOST_EDGES = 500_000
 MOST_MOVES_TO_LIST = 4_000_000
 
 
-class _Progress:
+class Progress:
     """The local search and the relaxation, each of which several engines carry on."""
 
     def __init__(self, circuit: Circuit, search: Search[Ints]) -> None:
@@ -89,7 +89,7 @@ class LinKernighan(CheapestEngine):
     name = "fast-tsp"
 
     def run(self, circuit: Circuit, search: Search[Ints]) -> Steps[Outcome[Ints]]:
-        progress = search.shared(_Progress, circuit)
+        progress = search.shared(Progress, circuit)
         while not progress.has_stalled(PATIENCE_PER_NODE * circuit.size):
             yield progress.search_a_window()
         raise GaveUp
@@ -99,7 +99,7 @@ class HeldKarp(CheapestEngine):
     name = "held-karp"
 
     def run(self, circuit: Circuit, search: Search[Ints]) -> Steps[Outcome[Ints]]:
-        relaxation = search.shared(_Progress, circuit).relaxation
+        relaxation = search.shared(Progress, circuit).relaxation
         while not relaxation.is_finished:
             before = relaxation.seconds
             relaxation.step()
@@ -113,7 +113,7 @@ class EdgeProof(CheapestEngine):
     name = "cuts"
 
     def run(self, circuit: Circuit, search: Search[Ints]) -> Steps[Outcome[Ints]]:
-        progress = search.shared(_Progress, circuit)
+        progress = search.shared(Progress, circuit)
         incumbent, duals = progress.incumbent, progress.relaxation.duals
         while True:
             left = duals.edges_for(incumbent.cost, MOST_EDGES)
@@ -143,7 +143,7 @@ class RepeatableChoice(CheapestEngine, OneShotTourEngine):
     def attempt(self, circuit: Circuit, search: Search[Ints]) -> Outcome[Ints]:
         if search.options.workers != 1:
             raise GaveUp
-        progress = search.shared(_Progress, circuit)
+        progress = search.shared(Progress, circuit)
         while not progress.relaxation.is_finished:
             progress.relaxation.step()
         afresh, duals = TripIncumbent(progress.incumbent.trip), progress.relaxation.duals
