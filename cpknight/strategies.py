@@ -14,6 +14,7 @@ from cpknight.queens.puzzle import QUEENS
 from cpknight.solving.answering import StrategyFunction, answer_by_function, answer_by_policy
 from cpknight.solving.policy import Policy
 from cpknight.solving.task import Task
+from cpknight.tours import plain_models
 from cpknight.tours.puzzle import TOURS
 
 STRATEGY_NAMES = list(dict.fromkeys([*TOURS.policies, *QUEENS.policies, *MEETINGS.policies]))
@@ -63,7 +64,7 @@ class Strategy:
             raise NotApplicable(
                 f"{quote(self.choice)} {refusal}; for the {task.description}, choose from {others}"
             )
-        return policy
+        return plain_models.AUTO if task.problem is None and self.choice == "auto" else policy
 
     def __call__(self, problem: Any, options: Options | None = None) -> Result:
         task, options = Task(problem), self.settled(Options.of(options, {}))

@@ -10,24 +10,18 @@ from itertools import combinations
 import cpknight as ck
 
 
-def fewest_turns(board: ck.Board | int) -> ck.CircuitModel:
+def fewest_turns(board: ck.Board | int, piece: ck.Piece = ck.KNIGHT) -> ck.CircuitModel:
     # The knight makes a closed tour.
-    problem = ck.KnightTour(board, closed=True)
+    problem = ck.KnightTour(board, closed=True, piece=piece)
     model = ck.CircuitModel(problem)
 
-    straights = []
-    for square in problem.graph:
-        ways = {}
-        for before, after in combinations(problem.graph[square], 2):
-            # The knight may pass through the square between these two neighbours.
-            ways[before, after] = model.cp.new_bool_var(f"{before} {square} {after}")
-            if all(a + b == 2 * middle for a, middle, b in zip(before, square, after, strict=True)):
-                straights.append(ways[before, after])
-
-        # It makes a move exactly when its way through the square includes that move.
-        for neighbour in problem.graph[square]:
-            including = [way for ends, way in ways.items() if neighbour in ends]
-            model.cp.add(sum(including) == model.edge(square, neighbour))
+    # It goes straight on through a square that is halfway between the one before and the one after.
+    straights = [
+        model.passes(before, square, after)
+        for square in problem.graph
+        for before, after in combinations(problem.graph[square], 2)
+        if all(a + b == 2 * middle for a, middle, b in zip(before, square, after, strict=True))
+    ]
 
     # It turns wherever it does not go straight, and does so as seldom as possible.
     model.cp.minimize(len(problem.board) - sum(straights))
@@ -36,4 +30,4 @@ def fewest_turns(board: ck.Board | int) -> ck.CircuitModel:
 
 if __name__ == "__main__":
     side = int(sys.argv[1]) if sys.argv[1:] else 8
-    print(fewest_turns(side).solve(time_limit=20, workers=1))
+    print(ck.solve(fewest_turns(side), time_limit=20))

@@ -211,7 +211,7 @@ class FrozenModel(Generic[A]):
 
     def keeping(self, names: Collection[str]) -> Self:
         """With only these of its named rules, and no objective."""
-        easier, rules = self._variant(), self._named_rules()
+        easier, rules = self.variant(), self._named_rules()
         easier.objective, easier.has_problems_objective = None, self.encoding.objective is None
         easier.cp.clear_objective()  # type: ignore[no-untyped-call]
         constraints, never = easier.cp.proto.constraints, easier.cp.new_constant(0).index
@@ -226,7 +226,7 @@ class FrozenModel(Generic[A]):
 
     def excluding(self, answer: A, tracked_values: Mapping[str, Any]) -> Self:
         """With the rule that a solution differs from this one, if only in a tracked value."""
-        other = self._variant()
+        other = self.variant()
         ways = other.encoding.ways_to_differ(answer)
         ways += [
             other.encoding.differs(*pair) for pair in expressions.paired(self.tracked, dict(tracked_values))
@@ -235,12 +235,13 @@ class FrozenModel(Generic[A]):
         return other
 
     def fixing(self, pairs: Hints) -> Self:
-        fixed = self._variant()
+        fixed = self.variant()
         for expression, value in pairs:
             fixed.cp.add(expression == value)
         return fixed
 
-    def _variant(self) -> Self:
+    def variant(self) -> Self:
+        """A copy that may be changed, until it is first read."""
         variant = copy.copy(self)
         for cached in ("is_small", "parsed", "costs", "reduction"):
             vars(variant).pop(cached, None)

@@ -1,6 +1,8 @@
-"""The linear relaxation of some constraints, by PDLP, a first-order method that is quick on large programs.
+"""The linear relaxation of some constraints.
 
-Its duals are only approximate. But any duals at all give a bound, which is computed here afresh.
+PDLP, a first-order method, is quick on a large program, and its duals favour no vertex among equally good ones.
+The simplex method is quicker on a small one with many cuts. Neither is trusted: any duals at all give a
+bound, which is computed here afresh.
 """
 
 from __future__ import annotations
@@ -23,6 +25,9 @@ from cpknight.graphs.metrics import Floats
 LARGEST_BIG_M = 64  # A conditional constraint that needs a larger one hardly binds fractions.
 WORK_PER_ENTRY, ENTRIES_PER_VARIABLE = 2.5e-9, 3  # In one iteration.
 WORK_PER_SLICE, MOST_ITERATIONS = 0.5, 6_000
+WORK_PER_SIMPLEX_ENTRY, MOST_PIVOTS = 3e-6, 10_000
+# Duals replace the last only if their bound is higher by this share, as they may be those of a vertex.
+LEAST_GAIN = 2e-4
 _ROUNDING = 1e-12  # Far more than the relative error of the floating-point sums here.
 
 
@@ -97,8 +102,32 @@ class LinearRelaxation:
                 )
                 yield excused, low if sign > 0 else -high, math.inf
 
-    def solved(self, tolerance: float) -> Steps[None]:
-        """It goes on from its last solution."""
+    def solved_by_simplex(self) -> Steps[None]:
+        from scipy.optimize import linprog
+
+        is_equation = self._low == self._high
+        above, below = (np.isfinite(side) & ~is_equation for side in (self._low, self._high))
+        check_time()
+        result = linprog(
+            self._costs / self._unit,
+            vstack([self._matrix[below], -self._matrix[above]]),
+            np.append(self._high[below], -self._low[above]),
+            self._matrix[is_equation],
+            self._low[is_equation],
+            np.column_stack([self._least, self._most]),
+            method="highs-ds",
+            options={"time_limit": seconds_left(), "maxiter": MOST_PIVOTS},
+        )
+        if result.success:
+            self._amounts, self._duals = result.x, np.zeros(len(is_equation))
+            self._duals[is_equation] = result.eqlin.marginals
+            self._duals[below] += result.ineqlin.marginals[: np.count_nonzero(below)]
+            self._duals[above] -= result.ineqlin.marginals[np.count_nonzero(below) :]
+            self._take_in(self._duals * self._unit, LEAST_GAIN)
+        yield WORK_PER_SIMPLEX_ENTRY * self._matrix.nnz
+
+    def solved_by_pdlp(self, tolerance: float) -> Steps[None]:
+        """It goes on from the last solution."""
         program, parameters = pdlp.QuadraticProgram(), solvers_pb2.PrimalDualHybridGradientParams()
         program.objective_vector, program.constraint_matrix = self._costs / self._unit, self._matrix.tocsc()
         program.variable_lower_bounds, program.variable_upper_bounds = self._least, self._most
@@ -123,7 +152,7 @@ class LinearRelaxation:
             if reason == solve_log_pb2.TERMINATION_REASON_OPTIMAL:
                 return
 
-    def _take_in(self, duals: Floats) -> None:
+    def _take_in(self, duals: Floats, least_gain: float = 0) -> None:
         sides = np.where(duals > 0, self._low, self._high)
         duals, sides = np.where(np.isfinite(sides), duals, 0), np.where(np.isfinite(sides), sides, 0)
         reduced = self._costs - self._matrix.T @ duals
@@ -132,7 +161,7 @@ class LinearRelaxation:
         magnitude = np.abs(terms).sum() + (np.abs(self._costs) + abs(self._matrix.T) @ np.abs(duals)) @ reach
         constant = self._space.cost(self._fixed)
         bound = math.fsum([*terms.tolist(), constant]) - _ROUNDING * float(magnitude + abs(constant))
-        if bound >= self.bound:
+        if bound >= self.bound + least_gain * abs(bound - constant):
             self.bound, self.reduced_costs = bound, reduced
 
 

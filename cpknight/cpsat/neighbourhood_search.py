@@ -26,8 +26,10 @@ FRUITLESS_WINDOWS = 60  # After which a repair gives up.
 HELPER_HOPS = 3  # How far a window reaches for the helper variables that depend on it.
 WIDE = 64  # A constraint with more variables ties no two of them closely.
 LARGEST_COST = 10**5  # In a window. Larger ones are scaled down, as the search need not be exact.
+WORK_TO_SETTLE = 5e-5  # For each constraint. It is reported beforehand, so that rivals have their turn first.
 WORK_PER_WINDOW, WORK_PER_VARIABLE = 0.003, 4e-5
 # Many quick windows gain more than a few thorough ones.
+_WITHOUT_COSTS = {"max_deterministic_time": 0.25}
 _WITH_COSTS = {"linearization_level": 1, "max_deterministic_time": 0.1}
 
 
@@ -49,7 +51,9 @@ class NeighbourhoodSearch(Generic[A]):
     def repaired(self, found: Found[A]) -> Steps[Found[A]]:
         """From an answer that keeps the builder's own constraints, to one that keeps the rules too."""
         space, fruitless = self._space, 0
-        values, broken = min(map(self._settled, space.points(found)), key=lambda way: sum(way[1].values()))
+        starts = space.points(found)
+        yield WORK_TO_SETTLE * len(space.constraints) * sum(bool(unknown) for _, unknown in starts)
+        values, broken = min(map(self._settled, starts), key=lambda way: sum(way[1].values()))
         while broken:
             yield self._spent()
             if fruitless > FRUITLESS_WINDOWS:
@@ -171,7 +175,7 @@ class NeighbourhoodSearch(Generic[A]):
             submodel.hint(values.data)
         options = replace(self._options, seed=self._rng.randrange(2**31))
         response, point = solved(
-            submodel, options, {**LEAN, **EFFORT, **(_WITH_COSTS if cost.variables else {})}
+            submodel, options, {**LEAN, **EFFORT, **(_WITH_COSTS if cost.variables else _WITHOUT_COSTS)}
         )
         self._stats["windows"] = self._stats.get("windows", 0) + 1
         self._work += WORK_PER_WINDOW + WORK_PER_VARIABLE * len(free) + response.work

@@ -9,9 +9,10 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
 from ortools.sat.cp_model_pb2 import ConstraintProto
 from ortools.sat.python.cp_model import CpModel, Domain, LinearExpr
 
@@ -20,6 +21,7 @@ from cpknight.cpsat import native
 from cpknight.cpsat.constraints import Sum, arguments_of
 from cpknight.cpsat.expressions import flatten
 from cpknight.cpsat.parameters import Parameters
+from cpknight.graphs.adjacency import grouped
 
 # Reading every constraint of a large model is slow, and CP-SAT's own summary says whether there is any need.
 _TO_RESTATE = re.compile(
@@ -31,7 +33,7 @@ _LARGE_PRODUCT = 2**30  # Past 32 bits, a product loses solutions, and so does t
 _FEW_VALUES = 256  # With no more, a factor is taken case by case, which propagates better than its digits.
 
 
-def restated(cp: CpModel) -> tuple[CpModel, Parameters]:
+def restated(cp: CpModel, *, presolves: bool) -> tuple[CpModel, Parameters]:
     """A valid model's equal, which begins with the same variables, and any parameters that it needs."""
     summary = cp.model_stats()
     may_presolve = not _NOT_TO_PRESOLVE.search(summary)
@@ -42,7 +44,30 @@ def restated(cp: CpModel) -> tuple[CpModel, Parameters]:
             if restater.restates(constraint):
                 cp.proto.constraints[index].parse_text_format("")
         may_presolve &= not restater.has_large_product
+    if presolves and "#kCircuit" in summary and (groups := list(_ways_out_of_optional_nodes(cp))):
+        cp = cp.clone()
+        for literals in paced(groups):
+            cp.proto.constraints.add().exactly_one.literals.extend(literals)
     return cp, {} if may_presolve else {"cp_model_presolve": False}
+
+
+def _ways_out_of_optional_nodes(cp: CpModel) -> Iterator[list[int]]:
+    """Just one of each list is true. Once the presolve has fixed a whole circuit, it may forget the loops."""
+    variables = cp.proto.variables
+    for constraint in paced(cp.proto.constraints):
+        if constraint.has_circuit():
+            circuit = constraint.circuit
+            tails, heads, literals = (
+                np.fromiter(each, np.int64) for each in (circuit.tails, circuit.heads, circuit.literals)
+            )
+            loops = zip(tails[tails == heads].tolist(), literals[tails == heads].tolist(), strict=True)
+            optional = {
+                node for node, loop in paced(loops) if len(set(variables[max(loop, ~loop)].domain)) > 1
+            }
+            nodes, numbers = np.unique(tails, return_inverse=True)
+            for node, arcs in zip(nodes.tolist(), grouped(numbers), strict=True) if optional else ():
+                if node in optional:
+                    yield literals[arcs].tolist()
 
 
 class _Term(NamedTuple):

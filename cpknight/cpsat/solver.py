@@ -144,7 +144,8 @@ class BackgroundSolve:
         self.done = threading.Event()
         if fault := cp.validate():
             raise InvalidModel(" ".join(fault.split())[:300])
-        (self._cp, needed), self._solver, self._found = restated(cp), solver, found
+        self._cp, needed = restated(cp, presolves=solver.parameters.cp_model_presolve)
+        self._solver, self._found = solver, found
         for name, value in needed.items():
             setattr(solver.parameters, name, value)
         self._variables = len(cp.proto.variables)

@@ -7,7 +7,7 @@ import numpy as np
 from cpknight.core.outcomes import GaveUp
 from cpknight.core.race import Steps
 from cpknight.graphs.adjacency import Adjacency, Ints
-from cpknight.hamilton.exchanges import Exchanges, StepRules, exchanges
+from cpknight.hamilton.exchanges import Exchanges, StepRules, sequential
 
 TEMPERATURE = 0.5  # In the square roots of the steps by which rules are missed.
 WEIGHT_GROWTH, WEIGHT_DECAY = 0.1, 0.98  # A rule that stays broken gains weight, until others give way.
@@ -24,17 +24,13 @@ def annealing_steps(
         weights = 1 + WEIGHT_DECAY * (weights - 1) + WEIGHT_GROWTH * (misses > 0)
         arcs = np.arange(len(graph.heads))
         arcs = arcs if len(arcs) <= 2 * MOST_FIRST_ARCS else random.choice(arcs, 2 * MOST_FIRST_ARCS)
-        table = np.concatenate(list(exchanges(graph, cycle, arcs, graph.has_arcs)))
-        is_free = ~required.has_arcs(cycle, np.roll(cycle, -1))
-        table = table[is_free[table[:, :3]].all(axis=1)]
-        if not len(table):
+        options = Exchanges.joined(sequential(graph, cycle, arcs, graph.has_arcs))
+        options = options.where(~required.has_arcs(cycle, np.roll(cycle, -1))[options.cuts].any(axis=0))
+        if not len(options.layouts):
             raise GaveUp
-        costs = rules.misses(Exchanges(*table.T[:, :, None]).applied_to(steps[rules.nodes])) @ weights
+        costs = rules.misses(options.applied_to(steps[rules.nodes])) @ weights
         # With Gumbel noise, the cheapest is a draw from the Boltzmann distribution.
-        steps = Exchanges(*table[np.argmin(costs - TEMPERATURE * random.gumbel(size=len(costs)))]).applied_to(
-            steps
-        )
-        cycle = np.empty_like(steps)
-        cycle[steps] = np.arange(len(steps))
-        yield WORK_PER_STEP + WORK_PER_NODE * len(cycle) + WORK_PER_CELL * len(table) * len(rules.nodes)
+        cycle = options.made(int(np.argmin(costs - TEMPERATURE * random.gumbel(size=len(costs)))), cycle)
+        steps = np.argsort(cycle)
+        yield WORK_PER_STEP + WORK_PER_NODE * len(cycle) + WORK_PER_CELL * len(costs) * len(rules.nodes)
     return cycle

@@ -13,9 +13,9 @@ from cpknight.core.clock import check_time
 from cpknight.core.errors import TooLarge
 from cpknight.core.options import Options
 from cpknight.core.outcomes import A, Bounded, Found, GaveUp, Outcome, Refuted
-from cpknight.core.race import Steps, interleaved, run_to_end
+from cpknight.core.race import Steps, favoured, interleaved, run_to_end
 from cpknight.solving.engine import Engine, Fit
-from cpknight.solving.policy import InTurn, Plan, Race, Repaired, When
+from cpknight.solving.policy import Favoured, InTurn, Plan, Race, Repaired, When
 from cpknight.solving.search import Form, Search
 
 # What ends a search while engines are left. A solution does not: it goes to the incumbent, and each engine
@@ -35,6 +35,8 @@ def drive(plan: Plan, search: Search[A]) -> Steps[Verdict]:
             if not plan.condition(search.form):
                 raise GaveUp
             return (yield from drive(plan.plan, search))
+        case Favoured():
+            return (yield from favoured(plan.work, plan.share, drive(plan.plan, search)))
         case Repaired():
             return (yield from _run(plan.engine, search, repairs=True))
         case _:

@@ -20,9 +20,12 @@ if TYPE_CHECKING:
     from cpknight.cpsat.whole import WholeSearch
 
 # The work that the other engines may do first. It is about what CP-SAT would spend on preparing its search.
-HEAD_START, HEAD_START_PER_VARIABLE = 0.3, 3e-5
-# With one worker the whole model takes turns, and starts afresh each time. So they grow quickly.
-TURN_GROWTH = 4
+HEAD_START, HEAD_START_PER_VARIABLE = 0.25, 5e-5
+# With one worker the whole model takes turns, and starts afresh each time. So they are long, and grow quickly.
+FIRST_TURN, TURN_GROWTH = 8, 4  # The first is so many head starts.
+RIVALS_SHARE = 0.5  # Of each turn, they get this much in return.
+LEAST_GAIN = 0.002  # Of the cost. Rivals that gain no more, on it or on the bound, have stalled.
+MOST_WAIT = 0.3  # Of the time limit, unless the rivals have a bound to show.
 FIRST_TRY = 0.1  # In CP-SAT's deterministic seconds.
 
 
@@ -80,18 +83,33 @@ class RacingModel(WholeModel):
 
     def run(self, form: object, search: Search[Any]) -> Steps[Outcome[Any]]:
         yield search.work_to_build
-        turn = HEAD_START + HEAD_START_PER_VARIABLE * search.model.size
-        yield turn
-        whole = self._whole(search)
+        head_start = HEAD_START + HEAD_START_PER_VARIABLE * search.model.size
+        yield head_start
+        whole, turn = self._whole(search), FIRST_TURN * head_start
+        if search.engines_at_work > 1 and (search.options.workers or usable_cores()) > 1:
+            return _final((yield from whole.run_in_background()))
         while search.engines_at_work > 1:
-            if (search.options.workers or usable_cores()) > 1:
-                return _final((yield from whole.run_in_background()))
+            if search.incumbent.best is not None:
+                yield from _while_rivals_gain(search, head_start)
+                turn *= TURN_GROWTH  # They have stalled, so there is little to lose by keeping them waiting.
             try:
                 return _final(whole.run_for(turn / WORK_PER_DETERMINISTIC_SECOND))
             except GaveUp:
-                turn *= TURN_GROWTH
-            yield turn
+                yield RIVALS_SHARE * turn
+            turn *= TURN_GROWTH if search.incumbent.best is None else 1
         return _final(whole.run())
+
+
+def _while_rivals_gain(search: Search[Any], patience: float) -> Steps[None]:
+    incumbent, waited = search.incumbent, patience
+    while incumbent.bound > -math.inf or waited < MOST_WAIT * (search.options.time_limit or math.inf):
+        cost, bound = incumbent.cost, incumbent.bound
+        yield (wait := max(patience, waited / 3) / 2)
+        waited += wait
+        if not max(
+            cost - incumbent.cost, incumbent.bound - bound if bound > -math.inf else 0
+        ) > LEAST_GAIN * abs(cost):
+            return
 
 
 class Improvement(Engine[object, Any]):
@@ -117,5 +135,5 @@ WHOLE_MODEL = Policy(
     finds_conflicts=True,
     compiles=False,
 )
-# For a model that is of no puzzle, there is nothing better.
+# For a model that is of no puzzle. `strategies.py` gives `auto` more, but its conflicts are found by these.
 MODEL_POLICIES = {"auto": WHOLE_MODEL, "cpsat": WHOLE_MODEL}

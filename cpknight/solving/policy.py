@@ -42,13 +42,22 @@ class Repaired:
     engine: Engine[Any, Any]
 
 
-Plan: TypeAlias = Engine[Any, Any] | InTurn | Race | When | Repaired
+@dataclass(frozen=True)
+class Favoured:
+    """In a race the plan gets `share` times the work of a rival, until it has done so much `work`."""
+
+    plan: Plan
+    share: float
+    work: float
+
+
+Plan: TypeAlias = Engine[Any, Any] | InTurn | Race | When | Repaired | Favoured
 
 
 def engines_of(plan: Plan) -> list[Engine[Any, Any]]:
     if isinstance(plan, InTurn | Race):
         return [engine for member in plan.plans for engine in engines_of(member)]
-    if isinstance(plan, When):
+    if isinstance(plan, When | Favoured):
         return engines_of(plan.plan)
     return [plan.engine if isinstance(plan, Repaired) else plan]
 

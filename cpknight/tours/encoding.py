@@ -11,6 +11,7 @@ from ortools.sat.python.cp_model import CpModel, IntVar
 
 from cpknight.core.clock import check_time, paced
 from cpknight.core.outcomes import GaveUp
+from cpknight.cpsat import bulk
 from cpknight.cpsat.encoding import Hints, ProblemEncoding
 from cpknight.cpsat.expressions import Assigned, Assignment
 from cpknight.cpsat.parts import Origin, Part, Parts
@@ -106,6 +107,12 @@ class TourEncoding(ProblemEncoding[Ints]):
         definition = self.cp.add(edge == there + back)
         self.parts.note(_EDGES, edge.index, definition.index)
         return edge
+
+    def add_circuit(self) -> None:
+        # CP-SAT skips a node by taking its loop. One with no loop and no arc would be ignored, not missed.
+        loops = np.arange(self.problem.size).repeat(2).reshape(-1, 2)
+        skips = [~visited.index for visited in self.visits]
+        bulk.add_circuit(self.cp, np.concatenate([self.arcs.ends, loops]), np.append(self.arc_indices, skips))
 
     def edge_indices(self) -> Ints:
         """For each arc, the variable of its edge, or -1 if that has not been made."""

@@ -67,14 +67,8 @@ class CircuitModel(Builder[TourProblem, TourEncoding]):
         )
 
     def _form_one_circuit(self) -> None:
-        tour = self._encoding
         with self._part(f"the moves form one tour, through each {self.problem.node_word} visited"):
-            # CP-SAT skips a node by taking its loop. One with no loop and no arc would be ignored, not missed.
-            loops = np.arange(self.problem.size).repeat(2).reshape(-1, 2)
-            skips = [~visited.index for visited in tour.visits]
-            bulk.add_circuit(
-                self.cp, np.concatenate([tour.arcs.ends, loops]), np.append(tour.arc_indices, skips)
-            )
+            self._encoding.add_circuit()
 
     def _keep_to_the_ends(self) -> None:
         tour, circuit = self._encoding, self.problem.as_circuit

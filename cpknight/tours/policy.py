@@ -13,7 +13,7 @@ from cpknight.solving.model_engines import (
     SmallModel,
     WholeModel,
 )
-from cpknight.solving.policy import InTurn, Policy, Race, Repaired, When
+from cpknight.solving.policy import Favoured, InTurn, Policy, Race, Repaired, When
 from cpknight.tours import counting
 from cpknight.tours.base import TourProblem
 from cpknight.tours.baselines.backtracking import Backtracking
@@ -23,7 +23,7 @@ from cpknight.tours.engines.annealing import Annealing
 from cpknight.tours.engines.base import is_hamiltonian
 from cpknight.tours.engines.cheapest import EdgeProof, Greedy, HeldKarp, LinKernighan, RepeatableChoice
 from cpknight.tours.engines.cuts import RuledCuts
-from cpknight.tours.engines.descent import RuledDescent
+from cpknight.tours.engines.descent import RuledDescent, has_few_rules
 from cpknight.tours.engines.hard_graphs import (
     BareCircuit,
     ByPieces,
@@ -42,8 +42,8 @@ from cpknight.tours.engines.numbering import Numbering
 from cpknight.tours.engines.patching import Patching
 from cpknight.tours.engines.quick import AnyTour
 from cpknight.tours.engines.quotient import QuotientSearch
-from cpknight.tours.engines.reduced_costs import ReducedCosts
-from cpknight.tours.engines.relaxed import Relaxed, RelaxedIfClose
+from cpknight.tours.engines.reduced_costs import ReducedCosts, is_dense
+from cpknight.tours.engines.relaxed import FEWEST_TO_PROVE, Relaxed, RelaxedProof
 from cpknight.tours.engines.round_trip import TripEngine, is_cheapest, is_longest
 from cpknight.tours.engines.routing import Routing
 from cpknight.tours.engines.tiny import Bitset, OneOrTwoNodes, ShortestPath
@@ -63,7 +63,18 @@ def _is_just_weights(circuit: Circuit) -> bool:
 
 
 def _is_cheapest_with_rules(circuit: Circuit) -> bool:
-    return circuit.weights is not None and is_hamiltonian(circuit) and not circuit.has_only(*MOVE_RULES)
+    """With many rules the cheapest tour without them is no guide, except to the moves of a dense graph."""
+    is_ruled = circuit.weights is not None and is_hamiltonian(circuit) and not circuit.has_only(*MOVE_RULES)
+    return is_ruled and (has_few_rules(circuit) or is_dense(circuit))
+
+
+def _has_many_steps(circuit: Circuit) -> bool:
+    return _is_cheapest_with_rules(circuit) and bool(circuit.step_rules) and circuit.size >= FEWEST_TO_PROVE
+
+
+def _relaxes_well(circuit: Circuit) -> bool:
+    """A linear relaxation knows next to nothing of rules on steps, or of times of arrival."""
+    return not circuit.step_rules and len(circuit.rules_of(Opaque)) < 5 * circuit.size
 
 
 # An engine is passed over if it does not fit the circuit, or is not needed beside the incumbent.
@@ -99,6 +110,8 @@ RULES = Race(
     Repaired(AnyTour()),  # The near miss. If that breaks few rules, its repair is the quickest.
 )
 
+BETTER = Race(Favoured(ReducedCosts(), share=4, work=8), Improvement())
+
 AUTO = InTurn(
     When(_is_for_a_small_model, InTurn(Inspection(), SmallModel())),
     When(_is_just_weights, Relaxed(FIRST_TOUR, CHEAPER, PROOF)),
@@ -109,10 +122,21 @@ AUTO = InTurn(
         InTurn(
             When(
                 _is_cheapest_with_rules,
-                InTurn(Relaxed(FIRST_TOUR), Race(Relaxed(CHEAPER), RuledDescent()), RelaxedIfClose(PROOF)),
+                Favoured(
+                    InTurn(
+                        Relaxed(FIRST_TOUR),
+                        Race(Relaxed(CHEAPER), RuledDescent(patience=0.003)),
+                        RelaxedProof(PROOF),
+                    ),
+                    share=2,
+                    work=10,
+                ),
             ),
             RULES,
-            Race(ReducedCosts(), Improvement()),
+            When(_relaxes_well, Favoured(BETTER, share=8, work=3)),
+            # On many nodes with rules on steps, only exchanges can gain.
+            When(_has_many_steps, Favoured(RuledDescent(patience=0.05), share=8, work=20)),
+            BETTER,
         ),
         RacingModel(),
     ),

@@ -133,3 +133,12 @@ def test_a_tracked_value_beyond_64_bits_is_exact():
         model.count()
     with pytest.raises(ck.InputError, match="64 bits"):
         model.track("wrapped", 4 * (2**62 * x + x))
+
+
+@BOTH
+def test_a_circuit_that_the_presolve_settles_still_rules_out_its_loops(strategy):
+    model = ck.Model()
+    x, skips = model.cp.new_bool_var("x"), model.cp.new_bool_var("skips")
+    model.cp.add_circuit([(1, 0, ~x), (2, 2, x), (0, 1, x), (0, 0, skips), (2, 1, ~x), (0, 2, ~x)])
+    model.track("both", [x, skips])
+    assert list(ck.solutions(model, strategy)) == [{"both": [0, 0]}]

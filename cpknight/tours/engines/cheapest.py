@@ -147,6 +147,7 @@ class RepeatableChoice(CheapestEngine, OneShotTourEngine):
         while not progress.relaxation.is_finished:
             progress.relaxation.step()
         afresh, duals = TripIncumbent(progress.incumbent.trip), progress.relaxation.duals
+        afresh.shared.raise_bound(search.incumbent.cost, self.name)
         left = duals.edges_for(search.incumbent.cost, MOST_EDGES)
         if (
             left is not None

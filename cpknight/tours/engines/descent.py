@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import time
 from contextlib import suppress
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -21,89 +23,100 @@ from cpknight.tours.engines.annealing import as_a_table
 from cpknight.tours.engines.base import TourEngine, is_hamiltonian
 from cpknight.tours.engines.relaxed import RelaxedSearch
 from cpknight.tours.engines.round_trip import trip_incumbent
-from cpknight.tours.rules import Budget, Cardinality, Invariant, Rule
+from cpknight.tours.rules import MOVE_RULES, Budget, Cardinality, Invariant, Rule
 
 MOST_RULES = 40  # Each exchange is judged by every one.
-# It stops once so many attempts, and this many seconds for each node, have gained nothing.
-FEWEST_ATTEMPTS, PATIENCE_PER_NODE = 4, 0.004
+FRESH_STARTS = 4  # Of so many attempts one starts from the cheapest tour, and the others from the incumbent.
+WORTH_A_START = 0.005  # So does one after the cheapest tour has gained this share.
+FEWEST_ATTEMPTS = 4
 WORK_TO_REPAIR, WORK_TO_REPAIR_PER_NODE = 0.1, 0.003
 
 
+def has_few_rules(circuit: Circuit) -> bool:
+    return (
+        not circuit.has(Invariant)
+        and sum(not isinstance(rule, MOVE_RULES) for rule in circuit.rules) <= MOST_RULES
+    )
+
+
+@dataclass
 class RuledDescent(TourEngine):
+    """It stops once it has gained nothing in so much `patience` for each node. fast-tsp's part is timed."""
+
     name = "exchanges"
     handles = (Rule,)
+    patience: float
 
     def suits(self, circuit: Circuit) -> bool:
         weights = circuit.weights
-        few_rules = (
-            len(circuit.step_rules) + len(circuit.rules_of(Cardinality)) + len(circuit.rules_of(Budget))
-            <= MOST_RULES
-        )
         return (
             is_hamiltonian(circuit)
             and weights is not None
             and not weights.maximise
-            and few_rules
-            and not circuit.has(Invariant)
+            and has_few_rules(circuit)
         )
 
     def is_needed(self, incumbent: Incumbent[Ints]) -> bool:
         return not incumbent.is_proved
 
     def run(self, circuit: Circuit, search: Search[Ints]) -> Steps[Outcome[Ints]]:
-        inner = search.shared(RelaxedSearch, circuit)
-        trip = inner.shared(trip_incumbent, inner.circuit).trip
-        steps = as_a_table([rule.sum for rule in circuit.step_rules], shift=trip.depot.length)
-        descent = Descent(trip, steps, _move_rules(circuit, trip), search.options.seed)
-        attempts, gained_at, threads = 0, time.perf_counter(), search.options.workers or usable_cores()
+        inner, attempts = search.shared(RelaxedSearch, circuit), search.shared(_Attempts, circuit)
+        fruitless, failures = 0.0, 0
         while inner.incumbent.best is not None and not inner.is_tight:
-            best, cost, attempts = search.incumbent.best, search.incumbent.cost, attempts + 1
-            # By turns it starts afresh, and from the incumbent with the rules on steps lifted for a while.
-            start = inner.incumbent.best if best is None or attempts % 2 else best
-            cycle = np.roll(
-                trip.depot.closed(self._facing(circuit, inner.circuit, start.answer)), trip.depot.length
-            )
-            if start is best:
-                *_, cycle = descent.polished(cycle, threads, keeps_steps=False)
+            cost, failures = search.incumbent.cost, failures + 1
             with suppress(GaveUp):
-                yield from self._attempt(circuit, search, descent, trip, cycle, threads)
+                for work in attempts.another(inner.incumbent.best.answer):
+                    fruitless += work
+                    yield work
             if search.incumbent.cost < cost:
-                attempts, gained_at = attempts % 2, time.perf_counter()
-            patience = PATIENCE_PER_NODE * circuit.size * (search.incumbent.best is not None)
-            if attempts >= FEWEST_ATTEMPTS and time.perf_counter() - gained_at > patience:
+                fruitless, failures = 0, 0
+            if failures >= FEWEST_ATTEMPTS and (
+                search.incumbent.best is None or fruitless > self.patience * circuit.size
+            ):
                 break
         raise GaveUp
 
-    def _facing(self, circuit: Circuit, relaxed: Circuit, tour: Ints) -> Ints:
-        return tour if relaxed.directed else circuit.oriented(tour)
 
-    def _attempt(
-        self,
-        circuit: Circuit,
-        search: Search[Ints],
-        descent: Descent,
-        trip: RoundTrip,
-        cycle: Ints,
-        threads: int,
-    ) -> Steps[None]:
-        cycle = yield from descent.descended(cycle)
-        tour = Found(circuit.oriented(trip.depot.opened(cycle)), method=self.name)
-        if isinstance(solution := search.check_all_rules(tour), Refuted):
+class _Attempts:
+    def __init__(self, circuit: Circuit, search: Search[Ints]) -> None:
+        inner = search.shared(RelaxedSearch, circuit)
+        self._circuit, self._search, self._count = circuit, search, 0
+        self._cheapest = math.inf  # The cost of the last fresh start.
+        self._trip = trip = inner.shared(trip_incumbent, inner.circuit).trip
+        steps = as_a_table([rule.sum for rule in circuit.step_rules], shift=trip.depot.length)
+        self._descent = Descent(trip, steps, _move_rules(circuit, trip), search.options.seed)
+
+    def another(self, cheapest: Ints) -> Steps[None]:
+        search, best = self._search, self._search.incumbent.best
+        self._count += 1
+        is_new = (
+            cost := self._trip.steps(self._cycle(cheapest)).sum()
+        ) < self._cheapest - WORTH_A_START * abs(cost)
+        if best is None or is_new or self._count % FRESH_STARTS == 0:
+            self._cheapest = cost
+            # Either direction may lead to the better tour.
+            ways = [cheapest] if self._trip.directed else self._circuit.ways(cheapest)
+            start = ways[(self._count // FRESH_STARTS + self._count) % len(ways)]
+        else:
+            start = best.answer
+        cycle = yield from self._descent.descended(self._cycle(start), is_hurried=best is None)
+        if isinstance(solution := search.check_all_rules(self._tour(cycle)), Refuted):
             yield search.work_to_build
-            solution = yield from within(
-                WORK_TO_REPAIR + WORK_TO_REPAIR_PER_NODE * circuit.size, search.repaired(tour)
-            )
+            most = WORK_TO_REPAIR + WORK_TO_REPAIR_PER_NODE * self._circuit.size
+            solution = yield from within(most, search.repaired(self._tour(cycle)))
         search.offer(solution)
-        cycle, began = np.roll(trip.depot.closed(solution.answer), trip.depot.length), time.perf_counter()
-        *_, cycle = descent.polished(cycle, threads)
-        if isinstance(
-            solution := search.check_all_rules(
-                Found(circuit.oriented(trip.depot.opened(cycle)), method=self.name)
-            ),
-            Found,
-        ):
+        began = time.perf_counter()
+        cycle = self._descent.polished(self._cycle(solution.answer), search.options.workers or usable_cores())
+        if isinstance(solution := search.check_all_rules(self._tour(cycle)), Found):
             search.offer(solution)
         yield time.perf_counter() - began
+
+    def _cycle(self, tour: Ints) -> Ints:
+        """From the depot, or else from the tour's start."""
+        return np.roll(self._trip.depot.closed(tour), self._trip.depot.length)
+
+    def _tour(self, cycle: Ints) -> Found[Ints]:
+        return Found(self._circuit.oriented(self._trip.depot.opened(cycle)), method=RuledDescent.name)
 
 
 def _move_rules(circuit: Circuit, trip: RoundTrip) -> MoveRules:

@@ -7,10 +7,12 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
+from cpknight.core.clock import check_time
+from cpknight.core.errors import TimeLimitExceeded
 from cpknight.core.incumbent import Incumbent
 from cpknight.core.numbers import exact_sum
 from cpknight.core.outcomes import Found, GaveUp, Outcome, Refuted
-from cpknight.core.race import Steps
+from cpknight.core.race import Steps, run_to_end
 from cpknight.graphs.adjacency import Ints
 from cpknight.hamilton.best.round_trip import edges_of
 from cpknight.solving import policy
@@ -21,6 +23,9 @@ from cpknight.tours.engines.base import TourEngine
 from cpknight.tours.engines.cheapest import Progress
 from cpknight.tours.engines.round_trip import trip_incumbent
 from cpknight.tours.rules import Rule
+
+FEWEST_TO_PROVE = 100  # Nodes. With fewer, the whole model finds as good a bound.
+PROOF_SHARE = 0.4  # Of the time that is left.
 
 
 class RelaxedSearch(Search[Ints]):
@@ -53,7 +58,7 @@ class RelaxedSearch(Search[Ints]):
     def _hand_on(self) -> None:
         outer, best, bound = self._outer, self.incumbent.best, self.incumbent.bound
         if best is not None and best is not self._tried:
-            self._tried, self.is_tight = best, False
+            self._tried, self.is_tight, outer.near_miss = best, False, self._whole.oriented(best.answer)
             with suppress(GaveUp):
                 if isinstance(solution := outer.check_all_rules(self._for_the_whole(best)), Found):
                     self.is_tight = True
@@ -92,13 +97,24 @@ class Relaxed(TourEngine):
         raise GaveUp
 
 
-class RelaxedIfClose(Relaxed):
-    """For a proof, which cannot pause. It is worth that only if its bound would be the best that is to be had."""
+class RelaxedProof(Relaxed):
+    """For a plan that cannot pause. It only runs if no better bound is to be had in another way."""
 
     def run(self, circuit: Circuit, search: Search[Ints]) -> Steps[Outcome[Ints]]:
-        if not search.shared(RelaxedSearch, circuit).is_tight:
-            raise GaveUp
-        return (yield from super().run(circuit, search))
+        inner = search.shared(RelaxedSearch, circuit)
+        if not inner.is_tight:
+            # Rules on steps hardly show in any linear relaxation, so this bound is the best there is for them.
+            is_large = circuit.size >= FEWEST_TO_PROVE and search.incumbent.best is not None
+            if not (circuit.step_rules and is_large):
+                raise GaveUp
+            inner.options = search.options.within(PROOF_SHARE * search.options.remaining())
+        yield 0
+        try:
+            with inner.options.clock.in_force():
+                return run_to_end(super().run(circuit, search))
+        except TimeLimitExceeded:
+            check_time()
+            raise GaveUp from None
 
 
 def held_karp_duals(circuit: Circuit, search: Search[Ints], most: int) -> tuple[Ints, list[Ints]]:

@@ -14,7 +14,7 @@ from cpknight.core.outcomes import Found, GaveUp
 from cpknight.core.race import Steps
 from cpknight.core.result import Status
 from cpknight.cpsat import solver
-from cpknight.cpsat.constraints import Linear, Sum, linear
+from cpknight.cpsat.constraints import Linear, Sum
 from cpknight.cpsat.linear_relaxation import LinearRelaxation
 from cpknight.cpsat.parameters import Parameters
 from cpknight.cpsat.space import point_of
@@ -26,16 +26,19 @@ from cpknight.hamilton.best.round_trip import RoundTrip
 from cpknight.hamilton.best.subtours import violated_cuts, violated_cuts_from
 from cpknight.tours.space.space import TourSpace
 
-ROUGH, FINE = 2e-3, 1e-4  # The tolerances of the linear program: while cuts are added, and at the end.
+FINE = 2e-4  # The tolerance for PDLP.
+FEW_COLUMNS = 10_000  # With fewer, the simplex method takes over once there are cuts.
 # Cuts are added until so many rounds together have raised the bound by less than this share of it.
-IDLE_ROUNDS, IDLE_SHARE = 3, 1e-3
+IDLE_ROUNDS, IDLE_SHARE = 3, 3e-4
+GRADES = 8  # Into which the reduced costs are rounded, where they guide a search.
 WORK_PER_TERM, WORK_PER_NODE = 2e-6, 1e-4
 
 
 class Round(NamedTuple):
     """What CP-SAT found among the variables of least reduced cost."""
 
-    points: list[Ints]  # Each is better than the one before.
+    point: Ints | None  # The best.
+    cycles: int  # How many that has.
     bound: float  # No point costs less, among all the variables.
     is_exhausted: bool  # Whether it searched those that it had to the end.
     work: float
@@ -48,6 +51,7 @@ class Covers:
         self._space, self._links, self._places = space, space.links, places
         self._constraints = [each for each in space.constraints if each is not space.one_cycle]
         self._constraints += space.links.degrees(places)
+        self._constraints += space.links.only_at_visited_nodes(places, space.least[space.links.visits] == 0)
         is_used = space.costs != 0
         for constraint in paced(self._constraints):
             is_used[constraint.variables] = True
@@ -68,17 +72,19 @@ class Covers:
 
     def bounded(self, sides: list[Ints]) -> Steps[None]:
         """Solve the linear program, with the subtour cuts round these `sides` and those that it violates."""
-        cuts, bounds = self._new_cuts([(side, side[0]) for side in sides], None), [-math.inf] * IDLE_ROUNDS
-        while True:
-            self.relaxation.add(cuts)
-            yield from self.relaxation.solved(ROUGH)
-            bounds.append(self.relaxation.bound)
-            if bounds[-1] - bounds[-1 - IDLE_ROUNDS] < IDLE_SHARE * abs(
-                bounds[-1] - self._space.offset
-            ) or not (cuts := self._violated()):
-                break
+        relaxation, is_small = self.relaxation, len(self._columns) < FEW_COLUMNS
+        relaxation.add(self._new_cuts([(side, side[0]) for side in sides], None))
+        yield from relaxation.solved_by_pdlp(FINE)
+        if not is_small and len(self._columns) > 2 * len(self._places):  # Then it is mostly about helpers.
+            return
+        bounds = [-math.inf] * (IDLE_ROUNDS if is_small else 1) + [relaxation.bound]
+        while bounds[-1] - bounds.pop(0) > IDLE_SHARE * abs(bounds[-1] - self._space.offset) and (
+            cuts := self._violated()
+        ):
             yield WORK_PER_NODE * self._links.size
-        yield from self.relaxation.solved(FINE)
+            relaxation.add(cuts)
+            yield from relaxation.solved_by_simplex() if is_small else relaxation.solved_by_pdlp(FINE)
+            bounds.append(relaxation.bound)
 
     def _violated(self) -> list[Linear]:
         links, amounts = self._links, self.relaxation.amounts
@@ -104,10 +110,7 @@ class Covers:
                 if not self._is_must[is_there].any()
             ]
             if (key := np.append(np.sort(side), witnesses).tobytes()) not in self._cuts:
-                tails, heads = is_inside[links.ends[self._places]].T
-                crossing = links.variables[self._places[tails != heads]].tolist()
-                total = Sum(crossing + witnesses, [1] * len(crossing) + [-2] * len(witnesses))
-                new.append(linear([], total, [2 - 2 * len(witnesses), max(len(crossing), 2)]))
+                new.append(links.cut(is_inside, witnesses, self._places))
                 self._cuts[key] = new[-1]
         return new
 
@@ -146,13 +149,20 @@ class Covers:
         expression = submodel.expression(cost._replace(offset=0))
         if below - cost.offset <= cost._replace(offset=0).range(space.domains)[1]:
             submodel.cp.add(expression <= int(below) - 1 - cost.offset)
+        is_guided = not tuning["linearization_level"] and slack > 0
+        if is_guided:
+            # Without a relaxation of its own, CP-SAT does far better on the reduced costs, which are seldom paid.
+            grades = np.rint(relaxation.reduced_costs[is_free] * GRADES / slack).astype(int).tolist()
+            expression = submodel.expression(Sum(self._columns[is_free].tolist(), grades))
         submodel.cp.minimize(expression)
+        tuning = {**tuning, "optimize_with_core": bool(is_guided)}
         responses: list[solver.Response] = []
         try:
             last = solver.run(submodel.cp, options, tuning, responses.append)
         except solver.InvalidModel:
             raise GaveUp from None
         points = [point for each in (*responses, last) if (point := point_of(submodel, each)) is not None]
+        cycles = []
         for cycles in map(self._links.cycles, points):
             for cycle, other in zip(cycles, cycles[1:] + cycles[:1], strict=True) if len(cycles) > 1 else ():
                 self._new_cuts([(cycle, node) for node in cycle[:: 1 + len(cycle) // 4]], other[0])
@@ -165,9 +175,11 @@ class Covers:
         )
         if last.status is Status.FEASIBLE and last.bound is not None:
             inside = math.floor(last.bound - 1e-9 * abs(last.bound)) + cost.offset
+        inside = -math.inf if is_guided and not last.is_refuted else inside
         outside = relaxation.bound + np.abs(relaxation.reduced_costs)[~is_free].min(initial=math.inf)
         work = last.work + WORK_PER_TERM * sum(len(each.variables) for each in constraints)
-        return Round(points, min(inside, outside), last.is_refuted or last.status is Status.OPTIMAL, work)
+        is_exhausted = last.is_refuted or last.status is Status.OPTIMAL
+        return Round(points[-1] if points else None, len(cycles), min(inside, outside), is_exhausted, work)
 
     def tour_from(self, point: Ints) -> Found[Ints]:
         """Its cycles, joined by the cheapest exchanges, which may break rules. Raises `GaveUp` if there are none."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -10,8 +11,8 @@ import numpy as np
 from ortools.sat.python import cp_model
 
 from cpknight.core.clock import paced
-from cpknight.cpsat.constraints import Constraint, Linear, Submodel, Sum, Values
-from cpknight.graphs.adjacency import Adjacency, Ints, grouped
+from cpknight.cpsat.constraints import Constraint, Linear, Submodel, Sum, Values, linear
+from cpknight.graphs.adjacency import Adjacency, Bools, Ints, grouped
 from cpknight.graphs.pairs import Pairs
 from cpknight.hamilton.best.joining import cycles_in
 from cpknight.hamilton.best.round_trip import edges_of
@@ -67,6 +68,27 @@ class Links(Pairs):
             for node, links in paced(enumerate(side)):
                 variables = [*self.variables[links].tolist(), int(self.visits[node])]
                 yield Linear([], Sum(variables, [1] * len(links) + [-1 if self.directed else -2]), [0, 0])
+
+    def only_at_visited_nodes(self, places: Ints, is_optional: Bools) -> Iterator[Linear]:
+        """The degrees imply this for whole numbers, but a relaxation would half visit a dead end."""
+        for ends in () if self.directed else self.ends[places].T:
+            pairs = np.column_stack([self.variables[places], self.visits[ends]])[is_optional[ends]]
+            yield from (Linear([], Sum(pair, [1, -1]), [-1, 0]) for pair in paced(pairs.tolist()))
+
+    def cut(self, is_inside: Bools, witnesses: list[int], places: Ints) -> Linear:
+        """That a tour crosses a cut twice if the `witnesses`, which are visits, are all true.
+
+        Given the degrees, that can be said of the links across the cut, or of those within, which may be fewer.
+        """
+        tails, heads = is_inside[self.ends[places]].T
+        across, within = (self.variables[places[which]].tolist() for which in (tails != heads, tails & heads))
+        visits = self.visits[is_inside].tolist()
+        if len(across) <= len(within) + len(visits):
+            total = Sum(across + witnesses, [1] * len(across) + [-2] * len(witnesses))
+            return linear([], total, [2 - 2 * len(witnesses), 2 + len(across)])
+        terms = Counter(visits)
+        terms.subtract(within + witnesses)
+        return linear([], Sum(list(terms), list(terms.values())), [1 - len(witnesses), len(visits)])
 
 
 @dataclass(eq=False)
