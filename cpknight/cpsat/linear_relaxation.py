@@ -24,8 +24,8 @@ from cpknight.graphs.metrics import Floats
 
 LARGEST_BIG_M = 64  # A conditional constraint that needs a larger one hardly binds fractions.
 WORK_PER_ENTRY, ENTRIES_PER_VARIABLE = 2.5e-9, 3  # In one iteration.
-WORK_PER_SLICE, MOST_ITERATIONS = 0.5, 6_000
-WORK_PER_SIMPLEX_ENTRY, MOST_PIVOTS = 3e-6, 10_000
+WORK_PER_SLICE, MOST_ITERATIONS = 1.0, 6_000
+WORK_PER_SIMPLEX_ENTRY, MOST_PIVOTS = 1.2e-6, 10_000
 # Duals replace the last only if their bound is higher by this share, as they may be those of a vertex.
 LEAST_GAIN = 2e-4
 _ROUNDING = 1e-12  # Far more than the relative error of the floating-point sums here.

@@ -110,8 +110,6 @@ RULES = Race(
     Repaired(AnyTour()),  # The near miss. If that breaks few rules, its repair is the quickest.
 )
 
-BETTER = Race(Favoured(ReducedCosts(), share=4, work=8), Improvement())
-
 AUTO = InTurn(
     When(_is_for_a_small_model, InTurn(Inspection(), SmallModel())),
     When(_is_just_weights, Relaxed(FIRST_TOUR, CHEAPER, PROOF)),
@@ -128,15 +126,16 @@ AUTO = InTurn(
                         Race(Relaxed(CHEAPER), RuledDescent(patience=0.003)),
                         RelaxedProof(PROOF),
                     ),
-                    share=2,
+                    share=4,
                     work=10,
                 ),
             ),
             RULES,
-            When(_relaxes_well, Favoured(BETTER, share=8, work=3)),
+            When(_relaxes_well, Favoured(ReducedCosts(), share=40, work=20)),
             # On many nodes with rules on steps, only exchanges can gain.
             When(_has_many_steps, Favoured(RuledDescent(patience=0.05), share=8, work=20)),
-            BETTER,
+            When(lambda circuit: not _relaxes_well(circuit), ReducedCosts()),
+            Improvement(),
         ),
         RacingModel(),
     ),

@@ -25,6 +25,7 @@ from cpknight.tours.rules import (
     Cardinality,
     Forbidden,
     Invariant,
+    MoveSum,
     Opaque,
     Required,
     Rule,
@@ -125,12 +126,9 @@ class _Recogniser:
             return None
         (moves, factors), domain = terms, cast(Linear, constraint).domain
         if not all(abs(factor) == 1 for factor in factors):
-            if len(domain) != 2:
-                return None
-            low, high = (end - total.offset for end in domain)
-            return Budget(
-                name, constraint, moves=np.array(moves), amounts=np.array(factors), low=low, high=high
-            )
+            ends = [end - total.offset for end in domain]
+            intervals = list(zip(ends[::2], ends[1::2], strict=True))
+            return Budget(name, constraint, sum=MoveSum(np.array(moves), np.array(factors), intervals))
         made, avoided = (
             [move for move, factor in zip(*terms, strict=True) if factor == sign] for sign in (1, -1)
         )

@@ -147,6 +147,17 @@ class Invariant(Rule):
         return all(tour.makes(image[u], image[v]) for u, v in enumerate(tour.following) if v >= 0)
 
 
+class MoveSum(NamedTuple):
+    """The amounts of the moves that a tour makes add up to a number in one of the `intervals`."""
+
+    moves: Ints  # A row of two nodes for each.
+    amounts: Ints
+    intervals: Sequence[tuple[int, int]]
+
+    def allows(self, total: int) -> bool:
+        return any(low <= total <= high for low, high in self.intervals)
+
+
 @dataclass(frozen=True, eq=False)
 class Cardinality(Rule):
     """Count the moves in `made` that the tour makes, and those in `avoided` that it does not.
@@ -157,6 +168,12 @@ class Cardinality(Rule):
     made: Sequence[Arc]
     avoided: Sequence[Arc]
     intervals: Sequence[tuple[int, int]]
+
+    @property
+    def sum(self) -> MoveSum:
+        moves, shift = np.array([*self.made, *self.avoided], dtype=np.int64).reshape(-1, 2), len(self.avoided)
+        intervals = [(low - shift, high - shift) for low, high in self.intervals]
+        return MoveSum(moves, np.repeat([1, -1], [len(self.made), shift]), intervals)
 
     def holds(self, tour: Route) -> bool:
         count = sum(tour.makes(*move) for move in self.made) + sum(
@@ -178,18 +195,12 @@ class Opaque(Rule):
 
 @dataclass(frozen=True, eq=False)
 class Budget(Opaque):
-    """The amounts of the `moves` that the tour makes add up to between `low` and `high`.
+    """A weighted sum over moves. Most engines take it as any other constraint, but a tour shows if it holds."""
 
-    Most engines take it as they would any constraint, but it can be judged without the model.
-    """
-
-    moves: Ints = field(kw_only=True)  # A row of two nodes for each.
-    amounts: Ints = field(kw_only=True)
-    low: int = field(kw_only=True)
-    high: int = field(kw_only=True)
+    sum: MoveSum = field(kw_only=True)
 
     def holds(self, tour: Route) -> bool:
-        return self.low <= int(self.amounts[tour.makes_each(self.moves)].sum()) <= self.high
+        return self.sum.allows(int(self.sum.amounts[tour.makes_each(self.sum.moves)].sum()))
 
 
 MOVE_RULES = (Required, Forbidden)

@@ -76,15 +76,16 @@ class Descent:
         """
         rng, self._power = self._rng, self._rng.choice(POWERS)
         price = self._typical * 10 ** rng.uniform(*FIRST_PRICES)
-        for step in range(FREE_STEPS * is_hurried, MOST_STEPS):
-            if not (missed := self.misses(cycle)) and step >= FREE_STEPS:
+        free_steps = min(FREE_STEPS, 2 + len(cycle) // 10)
+        for step in range(free_steps * is_hurried, MOST_STEPS):
+            if not (missed := self.misses(cycle)) and step >= free_steps:
                 break
             options, extra, misses = self._options(cycle)
             yield WORK_PER_STEP + WORK_PER_EXCHANGE * self._tried
             helps = (gains := missed - misses) > _NOISE
             if step == 0:
                 extra += KICK * self._typical * rng.exponential(size=len(extra))
-            elif step >= FREE_STEPS:
+            elif step >= free_steps:
                 extra[~helps], price = np.inf, price * PRICE_GROWTH
             if not len(extra) or (step > 0 and (extra - price * gains).min() > -_NOISE * self._typical):
                 if not helps.any():

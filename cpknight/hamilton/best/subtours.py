@@ -63,12 +63,15 @@ def violated_cuts_from(root: int, edges: Ints, amounts: Floats, visits: Floats) 
     units = np.rint(amounts * _UNITS).astype(np.int32)
     capacities = _capacities(len(visits), edges[units > 0], units[units > 0])
     needs = 2 * _UNITS * (visits + visits[root] - 1) - (2 * _UNITS - _ENOUGH)
-    needs[root], cuts = 0, []
+    needs[root], is_separated, cuts = 0, np.zeros(len(visits), dtype=bool), []
     for node in np.argsort(-needs, kind="stable").tolist():
         check_time()
         if needs[node] > 0 and (flow := maximum_flow(capacities, node, root)).flow_value < needs[node]:
-            cuts.append(
-                (breadth_first_order(capacities - flow.flow > 0, node, return_predecessors=False), node)
-            )
-            needs[cuts[-1][0]] = 0
-    return cuts
+            # Of the minimum cuts, that nearest the root saves most rounds.
+            room = capacities - flow.flow > 0
+            cuts.append((np.setdiff1d(np.arange(len(visits)), breadth_first_order(room.T, root)[0]), node))
+            if not is_separated[node]:
+                cuts.append((breadth_first_order(room, node)[0], node))
+                is_separated[cuts[-1][0]] = True
+    # A side is given once, with the node that is visited most.
+    return list({np.sort(side).tobytes(): (side, node) for side, node in reversed(cuts)}.values())

@@ -40,7 +40,11 @@ class Joiner:
 
     def parallel_edges(self, ways: int) -> Table:
         """The table of an edge that counts so many times when it is used."""
-        return self.edge if ways == 1 else Table(self.edge.rows, np.array([1, ways]))
+        return (
+            self.edge
+            if ways == 1
+            else Table(self.edge.rows, np.array([1, ways], dtype=np.int64 if abs(ways) < 2**62 else object))
+        )
 
     def join(self, left: Table, right: Table, overlap: Overlap, max_pairs: int) -> Joined:
         joined = self._joins.get((left, right, overlap))

@@ -100,8 +100,12 @@ class Planner:
         tree = self._plan(self._min_fill())
         if tree is not None and tree.is_cheap():
             return tree
+        return min(filter(None, [tree, self.best_sweep()]), key=lambda plan: plan.cost, default=None)
+
+    def best_sweep(self) -> Plan | None:
+        """The same among the orders in which only one part grows."""
         starts = heapq.nsmallest(SWEEP_STARTS, self._nodes, key=lambda node: len(self._neighbours[node]))
-        plans = [tree, *(self._plan(self._sweep(start)) for start in starts)]
+        plans = (self._plan(self._sweep(start)) for start in starts)
         return min(filter(None, plans), key=lambda plan: plan.cost, default=None)
 
     def _min_fill(self) -> Iterator[int]:

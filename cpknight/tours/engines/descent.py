@@ -16,7 +16,7 @@ from cpknight.core.race import Steps, within
 from cpknight.graphs.adjacency import Ints
 from cpknight.graphs.pairs import Pairs
 from cpknight.hamilton.best.descent import Descent, MoveRules
-from cpknight.hamilton.best.round_trip import RoundTrip
+from cpknight.hamilton.best.round_trip import no_edges
 from cpknight.solving.search import Search
 from cpknight.tours.circuit import Circuit
 from cpknight.tours.engines.annealing import as_a_table
@@ -84,7 +84,7 @@ class _Attempts:
         self._cheapest = math.inf  # The cost of the last fresh start.
         self._trip = trip = inner.shared(trip_incumbent, inner.circuit).trip
         steps = as_a_table([rule.sum for rule in circuit.step_rules], shift=trip.depot.length)
-        self._descent = Descent(trip, steps, _move_rules(circuit, trip), search.options.seed)
+        self._descent = Descent(trip, steps, _move_rules(circuit), search.options.seed)
 
     def another(self, cheapest: Ints) -> Steps[None]:
         search, best = self._search, self._search.incumbent.best
@@ -119,24 +119,16 @@ class _Attempts:
         return Found(self._circuit.oriented(self._trip.depot.opened(cycle)), method=RuledDescent.name)
 
 
-def _move_rules(circuit: Circuit, trip: RoundTrip) -> MoveRules:
-    """A count with gaps is taken from its least to its most."""
-    sums = [(rule.moves, rule.amounts, rule.low, rule.high) for rule in circuit.rules_of(Budget)]
-    for rule in circuit.rules_of(Cardinality):
-        if not rule.intervals:
-            raise GaveUp
-        moves, shift = np.array([*rule.made, *rule.avoided], dtype=np.int64).reshape(-1, 2), len(rule.avoided)
-        amounts = np.repeat([1, -1], [len(rule.made), shift])
-        sums.append((moves, amounts, rule.intervals[0][0] - shift, rule.intervals[-1][1] - shift))
-    every = np.concatenate([trip.required[:0], *(moves for moves, *_ in sums)])
-    known = Pairs(
-        len(trip),
-        trip.distinct(every) if circuit.directed == trip.directed else np.unique(np.sort(every), axis=0),
-        directed=circuit.directed,
-    )
-    table = np.zeros((len(known) + 1, len(sums)))
-    for column, (moves, amounts, _, _) in enumerate(sums):
-        np.add.at(table[:, column], known.places(*moves.T), amounts)
-    table[-1] = 0
-    low, high = np.array([limits for _, _, *limits in sums], dtype=float).reshape(-1, 2).T
-    return MoveRules(known, table, low, high)
+def _move_rules(circuit: Circuit) -> MoveRules:
+    """A sum with gaps is taken from its least to its most."""
+    sums = [rule.sum for rule in (*circuit.rules_of(Cardinality), *circuit.rules_of(Budget))]
+    if not all(each.intervals for each in sums):
+        raise GaveUp
+    size, every = circuit.size + 1, np.concatenate([no_edges(), *(each.moves for each in sums)])
+    keys = np.unique((every if circuit.directed else np.sort(every)) @ [size, 1])
+    moves = Pairs(size, np.column_stack(np.divmod(keys, size)), directed=circuit.directed)
+    table = np.zeros((len(moves) + 1, len(sums)))
+    for column, each in enumerate(sums):
+        np.add.at(table[:, column], moves.places(*each.moves.T), each.amounts)
+    limits = [(each.intervals[0][0], each.intervals[-1][1]) for each in sums]
+    return MoveRules(moves, table, *np.array(limits, dtype=float).reshape(-1, 2).T)

@@ -1,22 +1,26 @@
 """Any objective, by way of its linear relaxation.
 
 Good tours keep close to the relaxation's solution, so CP-SAT gets only the variables whose reduced costs are
-small, and more of them round by round. Once it has all that a better tour could use, its search is a proof.
+small. One search mixes those with the incumbent's, to find a better tour. Another takes more of them round by
+round. Once that has all that a better tour could use, it is a proof.
 """
 
 from __future__ import annotations
 
 import math
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, cast
+from contextlib import closing, suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
 from cpknight.core.incumbent import Incumbent
+from cpknight.core.options import Options
 from cpknight.core.outcomes import Bounded, GaveUp, Outcome, Refuted
-from cpknight.core.race import Steps, within
-from cpknight.graphs.adjacency import Ints
+from cpknight.core.race import Steps, interleaved, within
+from cpknight.graphs.adjacency import Bools, Ints
+from cpknight.graphs.metrics import Floats
+from cpknight.solving.model_engines import Improvement
 from cpknight.solving.search import Search
 from cpknight.tours.circuit import Circuit
 from cpknight.tours.engines.base import TourEngine
@@ -27,61 +31,27 @@ if TYPE_CHECKING:
     from cpknight.tours.space.covers import Covers, Round
     from cpknight.tours.space.space import TourSpace
 
+DBG = __import__("os").environ.get("DBG")
 MOST_LINKS = 60_000
 FEW_LINKS_PER_NODE = 10
 FEW_VARIABLES = 700  # A round with no more takes next to no time.
-# How the number of variables grows: boldly, or cautiously while it is not known how many a solution needs.
-GROWTH, CAUTIOUS_GROWTH = 1.6, 1.2
-CLOSE = 1.12  # Counts in a smaller ratio are not worth a try between them.
-FIRST_EFFORT, EFFORT_GROWTH = 1.0, 1.6  # In CP-SAT's deterministic seconds.
+GROWTH, SLOW_GROWTH = 1.6, 1.2  # Of the number of variables.
+FIRST_EFFORT, EFFORT_GROWTH, GUIDED_EFFORT = 1.0, 1.6, 0.3  # In CP-SAT's deterministic seconds.
+EFFORT_PER_VARIABLE = 1.2e-4
 # Without the circuit constraint a round is several times quicker, but the cuts may take many to do its work.
 ROUNDS_WITH_CUTS = 10
-WORK_TO_REPAIR = 0.5
+LEAST_NOISE = 0.08  # A guided round sees each reduced cost times a random number from this to 1.
+WORK_TO_REPAIR, WINDOWS_SHARE = 0.5, 0.25
+_EXACT = {
+    "add_lp_constraints_lazily": False,
+    "root_lp_iterations": 100_000,
+    "cp_model_probing_level": 0,
+    "symmetry_level": 0,
+}
 
 
 def is_dense(circuit: Circuit) -> bool:
     return circuit.move_count > 2 * FEW_LINKS_PER_NODE * circuit.size
-
-
-@dataclass
-class _Schedule:
-    """What the next round gets."""
-
-    count: float  # Of variables.
-    uses_the_relaxation: bool  # Where that is highly fractional, CP-SAT is quicker without it.
-    rounds_with_cuts: int
-    effort: float = FIRST_EFFORT
-    exhausted: float = 0  # The most variables that have been searched to the end.
-
-    @property
-    def tuning(self) -> dict[str, Any]:
-        return {
-            "linearization_level": 2 * self.uses_the_relaxation,
-            "max_deterministic_time": self.effort,
-            "add_lp_constraints_lazily": False,
-            "root_lp_iterations": 100_000,
-            "cp_model_probing_level": 0,
-            "symmetry_level": 0,
-        }
-
-    def advance(self, last: Round, *, has_gained: bool) -> None:
-        if not last.is_exhausted:
-            self.rounds_with_cuts *= has_gained or not last.cycles
-            if (
-                self.count > CLOSE * self.exhausted > 0
-            ):  # Fewer variables are far easier, if they have a solution.
-                self.count = math.sqrt(self.count * self.exhausted)
-            else:
-                self.effort, self.count = (
-                    self.effort * EFFORT_GROWTH,
-                    self.count * (1 if last.cycles else CLOSE),
-                )
-                self.uses_the_relaxation ^= not has_gained
-        elif last.cycles > 1:
-            self.rounds_with_cuts -= 1
-        else:
-            is_easy = last.cycles or self.count < FEW_VARIABLES
-            self.exhausted, self.count = self.count, 1 + self.count * (GROWTH if is_easy else CAUTIOUS_GROWTH)
 
 
 class ReducedCosts(TourEngine):
@@ -98,58 +68,123 @@ class ReducedCosts(TourEngine):
         from cpknight.tours.space.covers import Covers
 
         places, sides = _worth_a_look(circuit, search)
-        covers = Covers(cast("TourSpace", search.space), places)
-        for work in covers.bounded(sides):
-            self._raise_bound(covers.relaxation.bound, search)
-            yield work
-        is_fractional = covers.in_use > 4 * circuit.size and covers.in_use < len(covers.slacks)
-        rounds_with_cuts = 0 if cast("TourSpace", search.space).links.directed else ROUNDS_WITH_CUTS
-        return (
-            yield from self._rounds(
-                covers, _Schedule(covers.in_use, not is_fractional, rounds_with_cuts), search
-            )
-        )
+        rounds = _Rounds(Covers(cast("TourSpace", search.space), places), search)
+        return (yield from interleaved({"rounds": rounds.all(sides), "windows": rounds.windows()}))[1]
 
-    def _rounds(self, covers: Covers, plan: _Schedule, search: Search[Ints]) -> Steps[Outcome[Ints]]:
-        slacks, options = covers.slacks, replace(search.options, workers=1)
+
+class _Rounds:
+    def __init__(self, covers: Covers, search: Search[Ints]) -> None:
+        self.covers, self._search, self._links = covers, search, covers.space.links
+        self._rng = np.random.default_rng(search.options.seed)
+        self._is_exact_at_work = True
+
+    def all(self, sides: list[Ints]) -> Steps[Outcome[Ints]]:
+        try:
+            for work in self.covers.bounded(sides):
+                self.raise_bound(self.covers.relaxation.bound)
+                yield work
+            return (yield from interleaved({"guided": self.guided(), "exact": self.exact()}))[1]
+        finally:
+            self._is_exact_at_work = False
+
+    def windows(self) -> Steps[Outcome[Ints]]:
+        """They mend the flaws that joining leaves, and are all that there is while the relaxation is solved."""
+        search = self._search
+        with closing(Improvement().run(None, search)) as steps:
+            while self._is_exact_at_work and search.incumbent.best is not None:
+                yield next(steps) / WINDOWS_SHARE
+        raise GaveUp
+
+    def guided(self) -> Steps[Outcome[Ints]]:
+        """The longer it gains nothing, the smaller its share."""
+        from cpknight.cpsat.parameters import LEAN
+
+        covers, search = self.covers, self._search
+        count, connected, fruitless = covers.in_use + self._links.size, self._links.directed, 0
+        while search.incumbent.best is not None and (self._is_exact_at_work or fruitless < 3):
+            cost, starts = search.incumbent.cost, covers.space.points(search.incumbent.best)
+            is_free = _least(covers.slacks * self._rng.uniform(LEAST_NOISE, 1, len(covers.slacks)), count)
+            start = min((point for point, _ in starts), key=lambda point: len(covers.space.broken(point)))
+            effort = max(GUIDED_EFFORT, count * EFFORT_PER_VARIABLE)
+            tuning = {**LEAN, "optimize_with_core": True, "max_deterministic_time": effort}
+            last = covers.guided(start, is_free, self._options(), tuning, connected=connected)
+            yield from self._offer(last)
+            if DBG:
+                print(
+                    f"   {search.options.clock.elapsed():.2f} guided {count:.0f} conn {connected} exh {last.is_exhausted} cyc {last.cycles}",
+                    last.point is not None and search.space.cost(last.point),
+                    search.incumbent.cost,
+                )
+            fruitless = 0 if search.incumbent.cost < cost else fruitless + 1
+            count = min(
+                count
+                * SLOW_GROWTH ** ((1 if last.work < effort / 4 else 0.4) if last.is_exhausted else -0.5),
+                len(is_free),
+            )
+            connected ^= fruitless % 3 == 2 and not self._links.directed
+            yield last.work * (1 + fruitless) / 3
+        raise GaveUp
+
+    def exact(self) -> Steps[Outcome[Ints]]:
+        covers, search = self.covers, self._search
+        count, effort, level = covers.in_use + self._links.size / 2, FIRST_EFFORT, 2
+        rounds_with_cuts = 0 if self._links.directed else ROUNDS_WITH_CUTS
         while True:
             below = _to_beat(search)
-            needed = int(slacks.searchsorted(below - 1 - covers.relaxation.bound, side="right"))
-            if has_all := needed <= max(plan.count, FEW_VARIABLES):
-                plan.count = needed
-            slack = slacks[int(plan.count) - 1] if plan.count >= 1 else -1
-            last = covers.search(slack, below, options, plan.tuning, connected=plan.rounds_with_cuts <= 0)
-            if __import__("os").environ.get("DBG"):
+            needed = np.count_nonzero(covers.slacks <= below - 1 - covers.relaxation.bound)
+            has_all = needed <= max(count, FEW_VARIABLES)
+            tuning = {**_EXACT, "linearization_level": level, "max_deterministic_time": effort}
+            is_free = _least(covers.slacks, needed if has_all else count)
+            last = covers.best_below(below, is_free, self._options(), tuning, connected=rounds_with_cuts <= 0)
+            if DBG:
                 print(
-                    f"   {search.options.clock.elapsed():.2f} {plan} /{needed} exh {last.is_exhausted} lp {covers.relaxation.bound:.1f} bound {last.bound} below {below} cyc {last.cycles}",
+                    f"   {search.options.clock.elapsed():.2f} exact {count:.0f}/{needed} lv {level} rc {rounds_with_cuts} exh {last.is_exhausted} lp {covers.relaxation.bound:.1f} bound {last.bound:.1f} below {below} cyc {last.cycles}",
                     last.point is not None and search.space.cost(last.point),
                 )
             if last.bound == math.inf:
                 return Refuted()
-            if last.point is not None:
-                yield from self._offer(covers, last.point, search)
-            self._raise_bound(last.bound, search)
+            yield from self._offer(last)
+            self.raise_bound(last.bound)
             if last.bound >= _to_beat(search):
                 return Bounded(-math.inf)  # It is proved, unless the weights have too many digits for that.
-            yield last.work
             has_gained = _to_beat(search) < below
-            if has_all and last.is_exhausted and last.cycles == 1 and not has_gained:
-                raise GaveUp  # The model has turned down the best point, for a reason that is overlooked here.
-            if has_all and not last.is_exhausted and 2 * needed > len(slacks) and plan.effort > FIRST_EFFORT:
-                raise GaveUp  # So little is ruled out that the whole model does as well, and without restarts.
-            plan.advance(last, has_gained=has_gained)
+            yield last.work
+            if last.is_exhausted and last.cycles > 1:
+                rounds_with_cuts -= 1
+            elif last.is_exhausted and not has_all:
+                count *= GROWTH if last.cycles or count < FEW_VARIABLES else SLOW_GROWTH
+            elif last.is_exhausted and not has_gained:
+                break  # The model has turned down the best point, for a reason that is overlooked here.
+            elif not last.is_exhausted:
+                if effort > FIRST_EFFORT and 2 * needed > len(is_free):
+                    break  # So little is ruled out that the whole model does as well, and without restarts.
+                effort, level = effort * EFFORT_GROWTH, level if last.cycles else 2 - level
+                rounds_with_cuts *= has_gained or not last.cycles
+        self._is_exact_at_work = False
+        raise GaveUp
 
-    def _offer(self, covers: Covers, point: Ints, search: Search[Ints]) -> Steps[None]:
-        with suppress(GaveUp):
-            tour = replace(covers.tour_from(point), method=self.name)
-            if isinstance(solution := search.check_all_rules(tour), Refuted):
-                solution = yield from within(WORK_TO_REPAIR, search.repaired(tour))
-            search.offer(solution)
-
-    def _raise_bound(self, bound: float, search: Search[Ints]) -> None:
+    def raise_bound(self, bound: float) -> None:
         """It need only hold for the tours that cost less than the incumbent."""
-        if (bound := min(bound, _to_beat(search))) > -math.inf:
-            search.raise_bound_in_units(math.ceil(bound), self.name)
+        if (bound := min(bound, _to_beat(self._search))) > -math.inf:
+            self._search.raise_bound_in_units(math.ceil(bound), ReducedCosts.name)
+
+    def _options(self) -> Options:
+        return replace(self._search.options, workers=1, seed=int(self._rng.integers(2**31)))
+
+    def _offer(self, last: Round) -> Steps[None]:
+        """The tour that its cycles make, repaired if need be."""
+        search = self._search
+        if last.point is not None and self.covers.space.cost(last.point) < _to_beat(search):
+            with suppress(GaveUp):
+                tour = replace(self.covers.tour_from(last.point), method=ReducedCosts.name)
+                if isinstance(solution := search.check_all_rules(tour), Refuted):
+                    solution = yield from within(WORK_TO_REPAIR, search.repaired(tour))
+                search.offer(solution)
+
+
+def _least(slacks: Floats, count: float) -> Bools:
+    """So many of them, and any that tie with those."""
+    return slacks <= (np.sort(slacks)[min(int(count), len(slacks)) - 1] if count >= 1 and len(slacks) else -1)
 
 
 def _to_beat(search: Search[Ints]) -> float:

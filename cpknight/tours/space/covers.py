@@ -14,11 +14,11 @@ from cpknight.core.outcomes import Found, GaveUp
 from cpknight.core.race import Steps
 from cpknight.core.result import Status
 from cpknight.cpsat import solver
-from cpknight.cpsat.constraints import Linear, Sum
+from cpknight.cpsat.constraints import Linear, Submodel, Sum
 from cpknight.cpsat.linear_relaxation import LinearRelaxation
 from cpknight.cpsat.parameters import Parameters
 from cpknight.cpsat.space import point_of
-from cpknight.graphs.adjacency import Adjacency, Ints
+from cpknight.graphs.adjacency import Adjacency, Bools, Ints
 from cpknight.graphs.metrics import Floats
 from cpknight.graphs.sparse import SparseDistances
 from cpknight.hamilton.best.joining import joined
@@ -26,65 +26,74 @@ from cpknight.hamilton.best.round_trip import RoundTrip
 from cpknight.hamilton.best.subtours import violated_cuts, violated_cuts_from
 from cpknight.tours.space.space import TourSpace
 
-FINE = 2e-4  # The tolerance for PDLP.
+TOLERANCE = 2e-4  # For PDLP.
 FEW_COLUMNS = 10_000  # With fewer, the simplex method takes over once there are cuts.
 # Cuts are added until so many rounds together have raised the bound by less than this share of it.
-IDLE_ROUNDS, IDLE_SHARE = 3, 3e-4
-GRADES = 8  # Into which the reduced costs are rounded, where they guide a search.
+IDLE_ROUNDS, IDLE_SHARE = 3, 1e-3
+GRADES = 16  # Into which the reduced costs are rounded, where they guide a search.
 WORK_PER_TERM, WORK_PER_NODE = 2e-6, 1e-4
 
 
 class Round(NamedTuple):
-    """What CP-SAT found among the variables of least reduced cost."""
+    """What CP-SAT found among some of the variables."""
 
     point: Ints | None  # The best.
     cycles: int  # How many that has.
-    bound: float  # No point costs less, among all the variables.
-    is_exhausted: bool  # Whether it searched those that it had to the end.
+    is_exhausted: bool  # Whether it searched those variables to the end.
     work: float
+    bound: float = -math.inf  # No point costs less, among all the variables.
 
 
 class Covers:
-    """Only the links at `places` are used."""
+    """Only the links at `places` are used. Its `columns` are the variables that are left to choose."""
 
     def __init__(self, space: TourSpace, places: Ints) -> None:
-        self._space, self._links, self._places = space, space.links, places
+        self.space, self._links, self._places = space, space.links, places
         self._constraints = [each for each in space.constraints if each is not space.one_cycle]
         self._constraints += space.links.degrees(places)
-        self._constraints += space.links.only_at_visited_nodes(places, space.least[space.links.visits] == 0)
         is_used = space.costs != 0
         for constraint in paced(self._constraints):
             is_used[constraint.variables] = True
         is_used[np.delete(space.links.variables, places)] = False
-        self._columns = np.flatnonzero(is_used & (space.least < space.most))
-        self.relaxation = LinearRelaxation(space, self._columns)
+        self.columns = np.flatnonzero(is_used & (space.least < space.most))
+        self.relaxation = LinearRelaxation(space, self.columns)
         self.relaxation.add(self._constraints)
         self._cuts: dict[bytes, Linear] = {}
-        self._is_must = space.least[space.links.visits] == 1
-        for rule in space.rules:
-            if (
-                isinstance(rule, Linear)
-                and not rule.conditions
-                and rule.sum.factors == [1]
-                and rule.domain[:1] == [1 - rule.sum.offset]
-            ):
-                self._is_must |= space.links.visits == rule.sum.variables[0]
+        # The linear program only gets those of these that it violates.
+        self._in_reserve = list(space.links.only_at_visited_nodes(places))
+        self._constraints += self._in_reserve
+
+    # The linear program.
 
     def bounded(self, sides: list[Ints]) -> Steps[None]:
-        """Solve the linear program, with the subtour cuts round these `sides` and those that it violates."""
-        relaxation, is_small = self.relaxation, len(self._columns) < FEW_COLUMNS
+        """Solve it, with the subtour cuts round these `sides` and those that it violates."""
+        relaxation, is_small = self.relaxation, len(self.columns) < FEW_COLUMNS
         relaxation.add(self._new_cuts([(side, side[0]) for side in sides], None))
-        yield from relaxation.solved_by_pdlp(FINE)
-        if not is_small and len(self._columns) > 2 * len(self._places):  # Then it is mostly about helpers.
+        yield from relaxation.solved_by_pdlp(TOLERANCE)
+        if not is_small and len(self.columns) > 2 * len(self._places):  # Then it is mostly about helpers.
             return
         bounds = [-math.inf] * (IDLE_ROUNDS if is_small else 1) + [relaxation.bound]
-        while bounds[-1] - bounds.pop(0) > IDLE_SHARE * abs(bounds[-1] - self._space.offset) and (
+        while bounds[-1] - bounds.pop(0) > IDLE_SHARE * abs(bounds[-1] - self.space.offset) and (
             cuts := self._violated()
         ):
             yield WORK_PER_NODE * self._links.size
             relaxation.add(cuts)
-            yield from relaxation.solved_by_simplex() if is_small else relaxation.solved_by_pdlp(FINE)
+            yield from relaxation.solved_by_simplex() if is_small else relaxation.solved_by_pdlp(TOLERANCE)
             bounds.append(relaxation.bound)
+
+    @property
+    def slacks(self) -> Floats:
+        """What it costs, beyond the bound, to move each column from where it is cheapest."""
+        return np.abs(self.relaxation.reduced_costs)
+
+    @property
+    def in_use(self) -> int:
+        """How many columns the linear program's solution has between their bounds, or could have."""
+        amounts, columns = self.relaxation.amounts[self.columns], self.columns
+        is_between = (amounts > self.space.least[columns] + 0.01) & (
+            amounts < self.space.most[columns] - 0.01
+        )
+        return int(np.count_nonzero(self.slacks <= self.slacks[is_between].max(initial=0)))
 
     def _violated(self) -> list[Linear]:
         links, amounts = self._links, self.relaxation.amounts
@@ -96,7 +105,21 @@ class Covers:
         if self._is_must.all():
             return self._new_cuts([(side, side[0]) for side in violated_cuts(links.size, edges, taken)], None)
         root = int((visits + self._is_must).argmax())
-        return self._new_cuts(violated_cuts_from(root, edges, taken, visits), root)
+        broken = [each for each in paced(self._in_reserve) if each.sum.value(amounts.data) > 0.01]  # type: ignore[arg-type]
+        return broken + self._new_cuts(violated_cuts_from(root, edges, taken, visits), root)
+
+    @cached_property
+    def _is_must(self) -> Bools:
+        """Which nodes every tour visits."""
+        forced = [
+            rule.sum.variables[0]
+            for rule in self.space.rules
+            if isinstance(rule, Linear)
+            and not rule.conditions
+            and rule.sum.factors == [1]
+            and rule.domain[:1] == [1 - rule.sum.offset]
+        ]
+        return np.asarray((self.space.least[self._links.visits] == 1) | np.isin(self._links.visits, forced))
 
     def _new_cuts(self, sides: list[tuple[Ints, int]], outsider: int | None) -> list[Linear]:
         """A tour that visits a node on each side of a cut crosses it twice. Each side comes with its node."""
@@ -114,85 +137,79 @@ class Covers:
                 self._cuts[key] = new[-1]
         return new
 
-    @property
-    def in_use(self) -> int:
-        """How many variables the linear program's solution has between their bounds, or could have."""
-        amounts, space = self.relaxation.amounts[self._columns], self._space
-        is_between = (amounts > space.least[self._columns] + 0.01) & (
-            amounts < space.most[self._columns] - 0.01
-        )
-        return (
-            int(
-                self.slacks.searchsorted(
-                    np.abs(self.relaxation.reduced_costs)[is_between].max(initial=0), side="right"
-                )
-            )
-            + self._links.size // 2
-        )
+    # Whole numbers. Each search moves only the columns that are free, and may insist on one cycle.
 
-    @cached_property
-    def slacks(self) -> Floats:
-        """What it costs, beyond the bound, to move each variable from where it is cheapest; in order."""
-        return np.sort(np.abs(self.relaxation.reduced_costs))
-
-    def search(
-        self, slack: float, below: float, options: Options, tuning: Parameters, *, connected: bool
+    def best_below(
+        self, cost: float, is_free: Bools, options: Options, tuning: Parameters, *, connected: bool
     ) -> Round:
-        """For points that cost less than `below`, and that only move variables of at most so much `slack`."""
-        space, relaxation = self._space, self.relaxation
-        is_free = np.abs(relaxation.reduced_costs) <= slack
-        submodel = space.submodel(self._columns[is_free].tolist(), relaxation.cheapest)
-        constraints = [*self._constraints, *self._cuts.values(), *[space.one_cycle] * connected]
-        for constraint in paced(constraints):
-            submodel.require(constraint)
-        cost = space.cost_in(submodel)
-        expression = submodel.expression(cost._replace(offset=0))
-        if below - cost.offset <= cost._replace(offset=0).range(space.domains)[1]:
-            submodel.cp.add(expression <= int(below) - 1 - cost.offset)
-        is_guided = not tuning["linearization_level"] and slack > 0
-        if is_guided:
-            # Without a relaxation of its own, CP-SAT does far better on the reduced costs, which are seldom paid.
-            grades = np.rint(relaxation.reduced_costs[is_free] * GRADES / slack).astype(int).tolist()
-            expression = submodel.expression(Sum(self._columns[is_free].tolist(), grades))
+        """The best point that costs less, with a bound."""
+        submodel = self._submodel(is_free, connected)
+        total = self.space.cost_in(submodel)
+        expression = submodel.expression(total._replace(offset=0))
+        if cost <= total.range(self.space.domains)[1]:
+            submodel.cp.add(expression <= int(cost) - 1 - total.offset)
         submodel.cp.minimize(expression)
-        tuning = {**tuning, "optimize_with_core": bool(is_guided)}
+        response, last = self._search(submodel, options, tuning)
+        inside = cost if response.is_refuted else -math.inf
+        if last.point is not None and response.bound is not None:
+            nearly = math.floor(response.bound - 1e-9 * abs(response.bound)) + total.offset
+            inside = self.space.cost(last.point) if last.is_exhausted else nearly
+        outside = self.relaxation.bound + self.slacks[~is_free].min(initial=math.inf)
+        return last._replace(bound=min(inside, outside))
+
+    def guided(
+        self, start: Ints, is_free: Bools, options: Options, tuning: Parameters, *, connected: bool
+    ) -> Round:
+        """A good point that may keep any part of another.
+
+        Without a relaxation of its own, CP-SAT does far better on the reduced costs, which are seldom paid.
+        """
+        is_free = is_free | (start != self.relaxation.cheapest)[self.columns]
+        submodel, costs = self._submodel(is_free, connected), self.relaxation.reduced_costs[is_free]
+        grades = np.rint(costs * GRADES / (np.abs(costs).max(initial=0) or 1)).astype(int)
+        submodel.cp.minimize(submodel.expression(Sum(self.columns[is_free].tolist(), grades.tolist())))
+        submodel.hint(start.data)
+        return self._search(submodel, options, tuning)[1]
+
+    def _submodel(self, is_free: Bools, connected: bool) -> Submodel:
+        submodel = self.space.submodel(self.columns[is_free].tolist(), self.relaxation.cheapest)
+        for constraint in paced(
+            [*self._constraints, *self._cuts.values(), *[self.space.one_cycle] * connected]
+        ):
+            submodel.require(constraint)
+        return submodel
+
+    def _search(
+        self, submodel: Submodel, options: Options, tuning: Parameters
+    ) -> tuple[solver.Response, Round]:
+        """The subtours of its last few points get cuts."""
         responses: list[solver.Response] = []
         try:
-            last = solver.run(submodel.cp, options, tuning, responses.append)
+            response = solver.run(submodel.cp, options, tuning, responses.append)
         except solver.InvalidModel:
             raise GaveUp from None
-        points = [point for each in (*responses, last) if (point := point_of(submodel, each)) is not None]
-        cycles = []
-        for cycles in map(self._links.cycles, points):
+        point, cycles = None, []
+        for point in (point_of(submodel, each) for each in [*responses[-3:], response]):
+            cycles = [] if point is None else self._links.cycles(point)
             for cycle, other in zip(cycles, cycles[1:] + cycles[:1], strict=True) if len(cycles) > 1 else ():
                 self._new_cuts([(cycle, node) for node in cycle[:: 1 + len(cycle) // 4]], other[0])
-        inside = (
-            below
-            if last.is_refuted
-            else space.cost(points[-1])
-            if last.status is Status.OPTIMAL
-            else -math.inf
+        work = response.work + WORK_PER_TERM * sum(len(each.variables) for each in self._constraints)
+        return response, Round(
+            point, len(cycles), response.status in (Status.OPTIMAL, Status.INFEASIBLE), work
         )
-        if last.status is Status.FEASIBLE and last.bound is not None:
-            inside = math.floor(last.bound - 1e-9 * abs(last.bound)) + cost.offset
-        inside = -math.inf if is_guided and not last.is_refuted else inside
-        outside = relaxation.bound + np.abs(relaxation.reduced_costs)[~is_free].min(initial=math.inf)
-        work = last.work + WORK_PER_TERM * sum(len(each.variables) for each in constraints)
-        is_exhausted = last.is_refuted or last.status is Status.OPTIMAL
-        return Round(points[-1] if points else None, len(cycles), min(inside, outside), is_exhausted, work)
 
     def tour_from(self, point: Ints) -> Found[Ints]:
         """Its cycles, joined by the cheapest exchanges, which may break rules. Raises `GaveUp` if there are none."""
         cycles = self._links.cycles(point)
         if len(cycles) > 1:
-            cycles = joined(self._trip, cycles, self._links.ends[self._places], self._space.ways.turn_costs)
+            cycles = joined(self._trip, cycles, self._links.ends[self._places], self.space.ways.turn_costs)
         if len(cycles) > 1:
             raise GaveUp
-        return self._space.found_along(cycles[0], point)
+        return self.space.found_along(cycles[0], point)
 
     @cached_property
     def _trip(self) -> RoundTrip:
-        links, space = self._links, self._space
+        links, space = self._links, self.space
         build = (
             Adjacency.from_edges
             if not links.directed

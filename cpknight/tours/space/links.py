@@ -40,6 +40,7 @@ class Links(Pairs):
                     np.append(self.variables, tour.true.index),
                 )
         super().__init__(circuit.size + self.depot.length, ends, directed=directed)
+        self.always = tour.true.index  # The variable of a visit that is not optional.
         self.visits = np.array([each.index for each in (*tour.visits, *[tour.true] * self.depot.length)])
 
     def taken(self, values: Values) -> Ints:
@@ -69,10 +70,12 @@ class Links(Pairs):
                 variables = [*self.variables[links].tolist(), int(self.visits[node])]
                 yield Linear([], Sum(variables, [1] * len(links) + [-1 if self.directed else -2]), [0, 0])
 
-    def only_at_visited_nodes(self, places: Ints, is_optional: Bools) -> Iterator[Linear]:
+    def only_at_visited_nodes(self, places: Ints) -> Iterator[Linear]:
         """The degrees imply this for whole numbers, but a relaxation would half visit a dead end."""
         for ends in () if self.directed else self.ends[places].T:
-            pairs = np.column_stack([self.variables[places], self.visits[ends]])[is_optional[ends]]
+            pairs = np.column_stack([self.variables[places], self.visits[ends]])[
+                self.visits[ends] != self.always
+            ]
             yield from (Linear([], Sum(pair, [1, -1]), [-1, 0]) for pair in paced(pairs.tolist()))
 
     def cut(self, is_inside: Bools, witnesses: list[int], places: Ints) -> Linear:

@@ -87,7 +87,9 @@ class Ways:
             return False
         booleans = self._links.variables[places].tolist()
         bit_of = {index: 1 << rank for rank, index in enumerate(booleans)}
+        is_optional = int(self._links.visits[node] != self._links.always)
         kind = (
+            is_optional,
             *map(len, sides),
             *[(table.rows, *map(bit_of.__getitem__, table.booleans)) for table in tables],
         )
@@ -100,7 +102,7 @@ class Ways:
             )
             self._known[kind] = {
                 pattern: sum(row.cost for row in rows if row)
-                for pattern in paced([0, *map(sum, pairs)])
+                for pattern in paced([*[0] * is_optional, *map(sum, pairs)])
                 if all(
                     rows := [
                         table.row({index: int(bit_of[index] & pattern > 0) for index in table.booleans})
