@@ -97,8 +97,8 @@ def main():
         every, settled = [ratio for ratio, _ in pairs], [ratio for ratio, is_settled in pairs if is_settled]
         means = [geometric_mean(each) if each else math.nan for each in (every, settled)]
         print(
-            f"\nWith {count}: {means[0]:.1f} times as fast on the {len(every)} models that take the whole model over "
-            f"a second, and {means[1]:.1f} on the {len(settled)} of those that either settles."
+            f"\nWith {count}: {means[0]:.1f} times as fast on the {len(every)} models that take the whole "
+            f"model over a second, and {means[1]:.1f} on the {len(settled)} of those that either settles."
         )
 
 

@@ -1,7 +1,7 @@
 """A round trip that collects prizes.
 
-Each stop has a prize, and each road a cost. Leave stop 0, call at any of the others, and come back. Collect as
-much as possible beyond what the roads cost. With a budget for the roads, this is also known as orienteering.
+Each stop has a prize, and each road a cost. Leave stop 0, call at any of the others, and come back. Collect
+as much as possible beyond what the roads cost. With a budget for the roads, this is known as orienteering.
 """
 
 from collections.abc import Sequence

@@ -10,6 +10,7 @@ import networkx as nx
 import cpknight as ck
 from tests import brute_force, random_problems
 from tests.hamilton import graphs
+from tests.random_objectives import Written
 from tests.tours import random_rules
 
 
@@ -87,6 +88,11 @@ def tour_with_constraints(rng):
     return of_walks(model, kept, problem.closed, cost)
 
 
+def tour_with_an_objective(rng):
+    written = Written(rng)
+    return of_walks(written.model, list(filter(written.keeps, written.walks)), written.closed, written.cost)
+
+
 def hard_graph(rng):
     """Too large to list each cycle from every start, so a cycle is known by its edges."""
     seed = rng.randrange(1_000)
@@ -139,7 +145,15 @@ def meeting(rng):
 
 
 KINDS = {
-    "tours": [plain_tour, simple_tour, best_tour, tour_with_keywords, tour_with_constraints, hard_graph],
+    "tours": [
+        plain_tour,
+        simple_tour,
+        best_tour,
+        tour_with_keywords,
+        tour_with_constraints,
+        tour_with_an_objective,
+        hard_graph,
+    ],
     "queens": [queens, most_queens, queens_with_constraints],
     "meetings": [meeting],
 }

@@ -19,10 +19,12 @@ from cpknight.queens.puzzle import QUEENS
 from cpknight.solving import listing
 from cpknight.solving.driver import drive
 from cpknight.solving.engine import Engine, Fit
-from cpknight.solving.policy import InTurn, Race, Repaired, When
+from cpknight.solving.policy import Favoured, InTurn, Race, Repaired, When
 from cpknight.solving.task import Task
 from cpknight.solving.task_search import TaskSearch
 from cpknight.tours.engines.hard_graphs import ByPieces
+from cpknight.tours.engines.relaxed import Relaxed
+from cpknight.tours.policy import FIRST_TOUR
 from cpknight.tours.puzzle import TOURS
 from tests.cases import cases
 
@@ -37,12 +39,17 @@ def single_engines(plan):
         case InTurn() | Race():
             for member in plan.plans:
                 yield from single_engines(member)
-        case When():
+        case When() | Favoured():
             yield from single_engines(plan.plan)
         case Repaired():
             yield f"{type(plan.engine).__name__} repaired", plan
         case ByPieces():
             yield from ((name, ByPieces(inner)) for name, inner in single_engines(plan.plan))
+        case Relaxed():
+            yield (
+                f"{type(plan).__name__} {' '.join(name for name, _ in single_engines(plan.plan))[:40]}",
+                InTurn(Relaxed(FIRST_TOUR), plan),
+            )
         case Engine():
             settings = "".join(f" {name}={value}" for name, value in vars(plan).items())
             yield type(plan).__name__ + settings, plan

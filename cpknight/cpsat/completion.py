@@ -65,7 +65,8 @@ class Completion(Generic[A]):
         if (implied := self._model.reduction.helper_values(values.data)) is None:
             return
         hinted = {} if self._model.objective else self._hinted
-        for guesses in (*([{**hinted, **helpers}] if hinted else ()), *([helpers] if helpers else ()), {}):
+        tries: list[Mapping[int, int]] = [{**hinted, **helpers}] * bool(hinted) + [helpers] * bool(helpers)
+        for guesses in (*tries, {}):
             is_unknown = space.least < space.most
             for indices, given in (Assigned.of(guesses), Assigned.of(implied), way):
                 values[indices], is_unknown[indices] = given, False

@@ -1,6 +1,6 @@
 """The linear relaxation of some constraints.
 
-PDLP, a first-order method, is quick on a large program, and its duals favour no vertex among equally good ones.
+PDLP, a first-order method, is quick on a large program, and its duals favour no one of several optima.
 The simplex method is quicker on a small one with many cuts. Neither is trusted: any duals at all give a
 bound, which is computed here afresh.
 """

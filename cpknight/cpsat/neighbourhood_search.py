@@ -61,10 +61,14 @@ class NeighbourhoodSearch(Generic[A]):
             culprits = self._rng.choice(list(broken)).variables
             free = self._window(values, culprits if len(culprits) <= 4 else [self._culprit(culprits, values)])
             is_easy, changed = self._best(free, values, broken)
-            after = broken if changed is None else self._excesses(changed, [*broken, *space.around(free)])
-            before, now = sum(broken.values()), sum(after.values())
-            if changed is not None and now <= before and after.keys() <= broken.keys():
-                values, broken = changed, after
+            there = {each: broken[each] for each in space.around(free) if each in broken}
+            after = there if changed is None else self._excesses(changed, space.around(free))
+            before, now = sum(there.values()), sum(after.values())
+            if changed is not None and now <= before and after.keys() <= there.keys():
+                values, broken = (
+                    changed,
+                    {each: by for each, by in broken.items() if each not in there} | after,
+                )
             fruitless = 0 if now < before else fruitless + 1
             self._resize(is_easy, now < before)
         return replace(space.found(values), method=found.method)

@@ -93,7 +93,9 @@ class Objective:
         """Whole costs to minimise, what one unit of cost is worth, and the most that rounding can add."""
         # A large graph has each weight many times, and exact arithmetic is slow.
         reach, terms = Counter[Any](), Counter[Any]()
-        for (weight, size), count in paced(Counter(zip(self.weights, self.sizes or repeat(1))).items()):
+        for (weight, size), count in paced(
+            Counter(zip(self.weights, self.sizes or repeat(1), strict=False)).items()
+        ):
             reach[weight] += size * count
             terms[weight] += count * bool(size)
         ratios = [as_ratio(weight) if size else (0, 1) for weight, size in paced(reach.items())]
@@ -118,7 +120,7 @@ class Objective:
             errors = dict(
                 zip(
                     reach,
-                    (abs(units * step - cost) for units, cost in paced(zip(rounded, exact))),
+                    (abs(units * step - cost) for units, cost in paced(zip(rounded, exact, strict=True))),
                     strict=True,
                 )
             )

@@ -121,7 +121,7 @@ class Reduction:
         ):
             self._replace(rule)
         elif rule.domain[0] != rule.domain[-1] or (cost and len(inner) > 1):
-            # The domain of an objective's total is seldom meant to bind, and would tie all its helpers together.
+            # The domain of an objective's total seldom binds, and would keep its helpers out of tables.
             self.is_overlooked = True
             self._replace(rule)
         else:

@@ -1,7 +1,7 @@
 """Exchanges of two to four moves of a cycle, in arrays, and what they do to the steps of its nodes.
 
-An exchange cuts the cycle after the steps i < j <= k <= l, into the stretches B, C and D, of which the last two
-may be empty. It lays them out in another order, some perhaps backwards, and leaves the rest of the cycle.
+An exchange cuts the cycle after the steps i < j <= k <= l, into the stretches B, C and D. The last two may
+be empty. It lays them out in another order, some perhaps backwards, and leaves the rest of the cycle.
 """
 
 from __future__ import annotations
@@ -56,7 +56,7 @@ class Exchanges(NamedTuple):
 
     @property
     def reverses(self) -> Bools:
-        return np.asarray(_IS_BACKWARDS.any(axis=1)[self.layouts])
+        return np.asarray(_IS_BACKWARDS[self.layouts].any(axis=1))
 
     def applied_to(self, steps: Ints) -> Ints:
         """A row for each exchange, with the steps to which it moves these."""
@@ -90,7 +90,7 @@ class Exchanges(NamedTuple):
 def sequential(
     graph: Adjacency, cycle: Ints, arcs: Ints, is_move: Callable[[Ints, Ints], Bools]
 ) -> Iterator[Exchanges]:
-    """2- and 3-exchanges. Of the new moves the first is among the graph's `arcs`, and the last passes `is_move`.
+    """2- and 3-exchanges. The first new move is among the graph's `arcs`, and the last passes `is_move`.
 
     Any between them is in the graph.
     """

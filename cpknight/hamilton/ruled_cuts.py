@@ -10,15 +10,18 @@ import random
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, count
 
 import numpy as np
 
 from cpknight.core.clock import paced
+from cpknight.core.garbage import collector_paused
 from cpknight.core.outcomes import GaveUp, Refuted
-from cpknight.core.race import Steps
+from cpknight.core.race import Steps, within
 from cpknight.graphs.adjacency import Adjacency, Ints
 from cpknight.hamilton.ruled_exchange import CycleCover
+from cpknight.hamilton.ruled_window import Window
 from cpknight.hamilton.rules import RuledGraph
 from cpknight.hamilton.sat import Clause, Literal, SatSolver
 from cpknight.hamilton.subtour_cuts import cut_until_one_cycle, exits
@@ -28,6 +31,13 @@ SWEEP = {"phase": 0, "restartint": 50}
 FIRST_PATIENCE = 1  # In rounds that gain nothing.
 WORK_PER_LINK, WORK_PER_RULE = 1e-5, 5e-6  # To state the formula.
 
+# On a large graph, whether a sweep soon ends depends on the rules and on luck. So several kinds take turns.
+# The second is CaDiCaL's stable mode, which returns to its longest sweep so far.
+LARGE_GRAPH = 1_000
+SWEEPS = (SWEEP, {"phase": 0, "stabilizeonly": 1, "rephase": 0}, {**SWEEP, "phase": 1})
+CONFLICTS_PER_NODE, CONFLICTS_GROWTH = (0.25, 1.5, 0.25), 1.3
+FIRST_WINDOW, WINDOW_GROWTH, WORK_PER_WINDOW_NODE, MOST_FAILURES = 200, 1.15, 6e-4, 15
+
 
 def ruled_cut_steps(graph: RuledGraph, seed: int) -> Steps[CycleCover | Refuted]:
     """A cover that is one cycle.
@@ -36,16 +46,21 @@ def ruled_cut_steps(graph: RuledGraph, seed: int) -> Steps[CycleCover | Refuted]
     the centre an even number of times, only a fresh start helps. Each is more patient, and keeps the cuts.
     """
     cuts, rng = _Cuts(graph), random.Random(seed)
+    is_large = graph.size >= LARGE_GRAPH and not graph.visits
     for attempt in count():
+        kind = attempt % len(SWEEPS) * is_large
         with (
             suppress(GaveUp),
-            SatSolver(graph.variables, seed + attempt, with_proof=False, **SWEEP) as solver,
+            SatSolver(graph.variables, seed + attempt, with_proof=False, **SWEEPS[kind]) as solver,
         ):
-            _add_degrees(graph, solver, rng.randrange(graph.size) if attempt or seed else None)
-            solver.add(
-                chain((clause for rule in graph.rules for clause in rule.clauses(solver)), cuts.clauses)
-            )
+            is_first = attempt == kind and not seed
+            with collector_paused():
+                _add_degrees(graph, solver, None if is_first else rng.randrange(graph.size))
+                solver.add(chain.from_iterable(rule.clauses(solver) for rule in graph.rules))
+                solver.add(cuts.clauses)
             yield WORK_PER_LINK * len(graph.links) + WORK_PER_RULE * len(graph.rules)
+            if is_large:
+                solver.most_conflicts = CONFLICTS_PER_NODE[kind] * graph.size * CONFLICTS_GROWTH**attempt
             patience = _Patience(FIRST_PATIENCE * 1.5**attempt, fewest=graph.size)
             return (
                 yield from cut_until_one_cycle(
@@ -53,9 +68,28 @@ def ruled_cut_steps(graph: RuledGraph, seed: int) -> Steps[CycleCover | Refuted]
                     lambda values: CycleCover(graph, values[: graph.variables]),
                     cuts.against,
                     patience.is_spent,
+                    partial(_merge_in_windows, graph, rng) if is_large else None,
                 )
             )
     raise GaveUp
+
+
+def _merge_in_windows(graph: RuledGraph, rng: random.Random, cover: CycleCover) -> Steps[None]:
+    """The same search, in a window where two cycles meet, makes one cycle of all that pass through it."""
+    size, failures = float(FIRST_WINDOW), 0
+    while cover.labels.max() > 0 and not cover.is_held_by_ties and failures < MOST_FAILURES:
+        try:
+            window = Window(graph, cover, min(int(size), LARGE_GRAPH // 2), rng)
+            merged = yield from within(
+                WORK_PER_WINDOW_NODE * size, ruled_cut_steps(window.graph, rng.randrange(2**20))
+            )
+        except GaveUp:
+            merged = Refuted()
+        if isinstance(merged, Refuted):
+            size, failures = size * WINDOW_GROWTH, failures + 1
+        else:
+            cover.change(window.changes(merged))
+            size, failures = max(size / WINDOW_GROWTH, FIRST_WINDOW), 0
 
 
 @dataclass

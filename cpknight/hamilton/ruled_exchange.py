@@ -26,11 +26,11 @@ class CycleCover:
         self._graph = graph
         self.truth: list[bool] = [False, *values.tolist(), *(~values[::-1]).tolist()]  # By literal.
         self._links = graph.links.tolist()
-        self._taken: Bools = values[: len(self._links)].copy()
+        self.taken: Bools = values[: len(self._links)].copy()
         self._mates: list[list[int]] = [[] for _ in range(graph.size)]
         # In a directed graph, a node's mate is the one after it.
         self._before: list[list[int]] = [[] for _ in range(graph.size)] if graph.directed else self._mates
-        for link in np.flatnonzero(self._taken).tolist():
+        for link in np.flatnonzero(self.taken).tolist():
             self._note(link)
         self._fixed = set(graph.visits.values())
         self._tests = self._budget = self._count = self._surveys = 0
@@ -57,8 +57,15 @@ class CycleCover:
                 break
         return WORK_PER_LINK * len(self._links) + WORK_PER_RULE * self._tests
 
+    def change(self, variables: list[int]) -> None:
+        """Flip these, which must leave a cover that keeps the rules."""
+        for variable in variables:
+            self._flip(variable)
+        self._apply([variable - 1 for variable in variables if variable <= len(self._links)])
+        self.labels = self._labelled()
+
     def _labelled(self) -> Ints:
-        tails, heads = self._graph.links[self._taken].T
+        tails, heads = self._graph.links[self.taken].T
         parts = Adjacency.from_arcs(self._graph.size, tails, heads).components()[1]
         parts[np.bincount(parts)[parts] == 1] = -1
         return np.asarray(np.unique(parts, return_inverse=True)[1] - (parts.min() < 0))
@@ -181,7 +188,7 @@ class CycleCover:
         change: Counter[tuple[int, int]] = Counter()
         for link in links:
             for side, node in enumerate(self._links[link]):
-                change[node, side * self._graph.directed] += -1 if self._taken[link] else 1
+                change[node, side * self._graph.directed] += -1 if self.taken[link] else 1
         return not any(change.values())
 
     def _flip(self, variable: int) -> None:
@@ -189,10 +196,10 @@ class CycleCover:
 
     def _apply(self, links: list[int]) -> None:
         for link in links:
-            self._taken[link] = not self._taken[link]
+            self.taken[link] = not self.taken[link]
             self._note(link)
 
     def _note(self, link: int) -> None:
         u, v = self._links[link]
         for mates, other in ((self._mates[u], v), (self._before[v], u)):
-            (mates.append if self._taken[link] else mates.remove)(other)
+            (mates.append if self.taken[link] else mates.remove)(other)

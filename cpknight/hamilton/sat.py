@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +13,7 @@ from typing import NamedTuple, Self, TypeAlias
 import numpy as np
 
 from cpknight.core.clock import check_time, paced
-from cpknight.core.outcomes import Refuted
+from cpknight.core.outcomes import GaveUp, Refuted
 from cpknight.core.race import Steps, run_to_end
 from cpknight.graphs.adjacency import Bools, Ints
 
@@ -45,6 +46,7 @@ class SatSolver:
         from pysat.solvers import Cadical195
 
         self.variables = variables
+        self.most_conflicts = math.inf  # After which a search gives up.
         self._size = max(1, variables)
         self._propagations = 0
         self._cadical = Cadical195(with_proof=with_proof)
@@ -98,6 +100,8 @@ class SatSolver:
             if satisfiable:
                 values = np.array(self._cadical.get_model()) > 0
                 return np.pad(values, (0, max(0, self.variables - len(values))))  # Some may be in no clause.
+            if self.conflicts > self.most_conflicts:
+                raise GaveUp
 
     def solve(self, assumptions: Sequence[Literal] = ()) -> Bools | Refuted:
         return run_to_end(self.steps(assumptions))

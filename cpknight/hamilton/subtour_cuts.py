@@ -31,12 +31,18 @@ def cut_until_one_cycle(
     cover_of: Callable[[Bools], C],
     cuts_against: Callable[[C, Ints], Iterable[Clause]],
     is_stale: Callable[[C], bool] = lambda cover: False,
+    rework: Callable[[C], Steps[None]] | None = None,
 ) -> Steps[C | Refuted]:
-    """`cuts_against` gives the cuts for a cover's labelled cycles. Raises `GaveUp` once `is_stale`."""
+    """`cuts_against` gives the cuts for a cover's labelled cycles. Raises `GaveUp` once `is_stale`.
+
+    `rework` is a stronger way to merge a cover's cycles, for those that exchanges leave.
+    """
     while not isinstance(values := (yield from solver.steps()), Refuted):
         cover = cover_of(values)
         unmerged = cover.labels
         yield cover.merge()
+        if rework is not None:
+            yield from rework(cover)
         if cover.labels.max() == 0:
             return cover
         solver.add(cuts_against(cover, unmerged))

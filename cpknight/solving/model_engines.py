@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 # The work that the other engines may do first. It is about what CP-SAT would spend on preparing its search.
 HEAD_START, HEAD_START_PER_VARIABLE = 0.25, 5e-5
-# With one worker the whole model takes turns, and starts afresh each time. So they are long, and grow quickly.
+# With one worker the whole model takes turns, and starts afresh each time. So they are long, and grow.
 FIRST_TURN, TURN_GROWTH = 8, 4  # The first is so many head starts.
 RIVALS_SHARE = 0.5  # Of each turn, they get this much in return.
 LEAST_GAIN = 0.002  # Of the cost. Rivals that gain no more, on it or on the bound, have stalled.

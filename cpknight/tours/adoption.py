@@ -94,7 +94,7 @@ def _as_a_tour(given: FrozenModel[Any]) -> FrozenModel[Ints]:
 
 
 def _possible_arcs(model: FrozenModel[Any], place: int) -> tuple[int, Ints, Ints, Bools]:
-    """How many nodes there are; the arcs, loops too; their literals; and which have a free Boolean to themselves."""
+    """The number of nodes; the arcs and loops; their literals; and which have a Boolean to themselves."""
     circuit, variables = model.cp.proto.constraints[place].circuit, model.cp.proto.variables
     tails, heads, literals = (
         np.fromiter(each, np.int64) for each in (circuit.tails, circuit.heads, circuit.literals)

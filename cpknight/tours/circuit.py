@@ -18,8 +18,11 @@ from cpknight.tours.rules import (
     MOVE_RULES,
     Arc,
     AtStep,
+    Budget,
+    Cardinality,
     Forbidden,
     Invariant,
+    MoveSum,
     Required,
     Route,
     Rule,
@@ -42,7 +45,7 @@ class Weights:
 class UsersObjective:
     """One that only the model can judge. In the whole units that CP-SAT minimises, it may have a floor.
 
-    No tour then costs less than `offset + scale * (the sum of its weights)`, and usually each costs just that.
+    No tour then costs less than `offset + scale * (the sum of its weights)`, and as a rule each costs that.
     """
 
     weights: Weights | None = None
@@ -141,6 +144,10 @@ class Circuit:
     @cached_property
     def forbidden(self) -> Ints:
         return self._distinct(rule.move for rule in self.rules_of(Forbidden))
+
+    @property
+    def move_sums(self) -> list[MoveSum]:
+        return [rule.sum for rule in self.rules if isinstance(rule, Cardinality | Budget)]
 
     @property
     def weights(self) -> Weights | None:

@@ -171,7 +171,7 @@ class CircuitModel(Builder[TourProblem, TourEncoding]):
         return self._total(amounts.whole("model.cost", "weights"), "cost")
 
     def total(self, weights: Amounts) -> LinearExpr:
-        """The sum of `weights` over the tour's moves. They are a function of `(u, v)`, or a mapping from moves.
+        """The sum of `weights` over the tour's moves: a function of `(u, v)`, or a mapping from moves.
 
         A move that the mapping lacks counts as 0, or in an undirected graph as its reverse. If a move and its
         reverse differ, a tour's two directions are from now on different solutions.
@@ -186,8 +186,8 @@ class CircuitModel(Builder[TourProblem, TourEncoding]):
     def arrival(self, node: Any, times: Amounts, *, wait: bool = False) -> IntVar:
         """The running total of `times` at `node`: 0 at the start, and if it is not visited.
 
-        The `times` are whole numbers, given as for `total`. With `wait`, the tour may pause anywhere, so this is
-        at least that much after the arrival before. From now on a tour's two directions are different solutions.
+        The `times` are whole numbers, given as for `total`. With `wait` the tour may pause anywhere, so each
+        arrival is at least that long after the last. A tour's two directions are now different solutions.
         """
         number, wait = self._encoding.number(node), flag(wait, "wait")
         known = [(amounts, arrivals) for amounts, waits, arrivals in self._arrivals if waits == wait]

@@ -130,7 +130,7 @@ AUTO = InTurn(
                     work=10,
                 ),
             ),
-            RULES,
+            Favoured(RULES, share=2, work=30),
             When(_relaxes_well, Favoured(ReducedCosts(), share=40, work=20)),
             # On many nodes with rules on steps, only exchanges can gain.
             When(_has_many_steps, Favoured(RuledDescent(patience=0.05), share=8, work=20)),

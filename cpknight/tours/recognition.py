@@ -126,8 +126,8 @@ class _Recogniser:
             return None
         (moves, factors), domain = terms, cast(Linear, constraint).domain
         if not all(abs(factor) == 1 for factor in factors):
-            ends = [end - total.offset for end in domain]
-            intervals = list(zip(ends[::2], ends[1::2], strict=True))
+            shifted = [end - total.offset for end in domain]
+            intervals = list(zip(shifted[::2], shifted[1::2], strict=True))
             return Budget(name, constraint, sum=MoveSum(np.array(moves), np.array(factors), intervals))
         made, avoided = (
             [move for move, factor in zip(*terms, strict=True) if factor == sign] for sign in (1, -1)

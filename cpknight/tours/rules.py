@@ -195,7 +195,7 @@ class Opaque(Rule):
 
 @dataclass(frozen=True, eq=False)
 class Budget(Opaque):
-    """A weighted sum over moves. Most engines take it as any other constraint, but a tour shows if it holds."""
+    """A weighted sum over moves. Most engines take it as opaque, but a tour shows whether it holds."""
 
     sum: MoveSum = field(kw_only=True)
 

@@ -16,7 +16,7 @@ from typing import TypeAlias
 from cpknight.core.clock import paced
 from cpknight.core.errors import NotApplicable
 from cpknight.tours.circuit import Circuit
-from cpknight.tours.rules import Arc, Budget, Cardinality, MoveSum
+from cpknight.tours.rules import Arc, MoveSum
 
 # The number of tours, where each counts as the product of its moves' ways. Without directions a move has its
 # smaller node first.
@@ -26,14 +26,14 @@ MOST_COEFFICIENTS = 512
 
 
 def count_keeping_the_sums(circuit: Circuit, count: WeightedCount) -> int:
-    sums = [rule.sum for rule in (*circuit.rules_of(Cardinality), *circuit.rules_of(Budget))]
+    sums = circuit.move_sums
     if not sums:
         return count({})
     groups = _groups(circuit, sums)
     counts = [range(min(len(moves), circuit.size) + 1) for moves in groups.values()]
     if math.prod(map(len, counts)) > MOST_COEFFICIENTS:
         raise NotApplicable("the rules speak of too many moves to be counted by elimination")
-    bits, ways = count({}).bit_length(), {}
+    bits, ways = count({}).bit_length(), dict[Arc, int]()
     for rank, moves in enumerate(groups.values()):
         ways |= dict.fromkeys(moves, 1 << bits * math.prod(map(len, counts[rank + 1 :])))
     digits, total = count(ways), 0

@@ -13,10 +13,10 @@ from cpknight.core.outcomes import Refuted
 from cpknight.solving.driver import decided
 from cpknight.tours.circuit import Circuit
 from cpknight.tours.engines.hard_graphs import ByPieces
-from cpknight.tours.policy import AUTO
+from cpknight.tours.policy import FIRST_TOUR
 
 PORTS = [0, 2, 8, 9]
-HARD_GRAPHS = next(row for row in AUTO.plans if isinstance(row, ByPieces))
+HARD_GRAPHS = next(row for row in FIRST_TOUR.plans if isinstance(row, ByPieces))
 
 
 def outcome_of(engine, graph, **settings):

@@ -21,6 +21,11 @@ PRINTS = {
     "meeting": ["total 12", "longest 4"],
     "numbered_tour": ["the answer is unique"],
     "peaceable_armies": ["optimal: 4 queens"],
+    "prize_collecting": ["optimal", "objective 18", "objective 9"],
+    "time_windows": [
+        "optimal",
+        '"stop 1 is open from 0 to 15" and "stop 5 is open from 0 to 15" cannot hold',
+    ],
     "queens": ["92 placements"],
     "region_queens": ["answers: 1\n"],
     "slitherlink": ["+-+"],

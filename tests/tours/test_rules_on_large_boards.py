@@ -6,6 +6,8 @@ from itertools import combinations
 import pytest
 
 import cpknight as ck
+from models.fewest_turns import fewest_turns
+from tests.models.test_catalogue import turns
 
 
 def straights(graph):
@@ -58,7 +60,7 @@ def test_a_wide_sum_is_mended_in_windows():
     assert (result.strategy, len(edges_of(result.solution) & steep.keys())) == ("windows", 250)
 
 
-def test_an_objective_is_improved_in_windows():
+def test_each_better_tour_is_reported_with_its_true_objective():
     class Enough(Exception):
         pass
 
@@ -67,16 +69,11 @@ def test_an_objective_is_improved_in_windows():
         if len(heard) == 3:
             raise Enough
 
-    model, heard = ck.KnightTour(20, closed=True).model(), []
-    steep = {
-        frozenset((u, v)): model.edge(u, v) for u, v in model.problem.graph.edges if abs(u[0] - v[0]) == 2
-    }
-    model.cp.maximize(sum(steep.values()))
+    model, heard = fewest_turns(20), []
     with pytest.raises(Enough):
         ck.solve(model, workers=1, on_solution=note)
-    assert [result.strategy for result in heard] == ["patch", "windows", "windows"]
-    counted = [len(edges_of(result.solution) & steep.keys()) for result in heard]
-    assert [result.objective for result in heard] == counted == sorted(set(counted))
+    counted = [turns(result.solution) for result in heard]
+    assert [result.objective for result in heard] == counted == sorted(set(counted), reverse=True)
 
 
 def test_clues_and_positions_are_met_by_annealing():

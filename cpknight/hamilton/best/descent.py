@@ -33,7 +33,7 @@ WORK_PER_STEP, WORK_PER_EXCHANGE = 3e-3, 7e-7
 
 
 class MoveRules(NamedTuple):
-    """Rule r says that the cycle's `moves` add up to between `low[r]` and `high[r]` in the column r of `amounts`.
+    """By rule r, the cycle's `moves` add up to between `low[r]` and `high[r]` in column r of `amounts`.
 
     That has a last row of zeros, for all the other moves.
     """

@@ -21,7 +21,7 @@ from cpknight.hamilton.patching.cycles import Edge
 
 
 def count_simple_cycles(graph: Adjacency, musts: Bools, ways: Mapping[Edge, int]) -> int:
-    """Those through all the `musts`. As for `count_cycles`, each counts as the product of its edges' `ways`."""
+    """Those through all the `musts`. Each counts as the product of its edges' `ways`."""
     if len(graph.heads) > 2 * MAX_EDGES:
         raise TooWide(f"the graph has more than {MAX_EDGES:,} edges")
     total, edges, parts = 0, graph.edges(), graph.components()[1]

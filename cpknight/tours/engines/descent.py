@@ -23,7 +23,7 @@ from cpknight.tours.engines.annealing import as_a_table
 from cpknight.tours.engines.base import TourEngine, is_hamiltonian
 from cpknight.tours.engines.relaxed import RelaxedSearch
 from cpknight.tours.engines.round_trip import trip_incumbent
-from cpknight.tours.rules import MOVE_RULES, Budget, Cardinality, Invariant, Rule
+from cpknight.tours.rules import MOVE_RULES, Invariant, Rule
 
 MOST_RULES = 40  # Each exchange is judged by every one.
 FRESH_STARTS = 4  # Of so many attempts one starts from the cheapest tour, and the others from the incumbent.
@@ -121,7 +121,7 @@ class _Attempts:
 
 def _move_rules(circuit: Circuit) -> MoveRules:
     """A sum with gaps is taken from its least to its most."""
-    sums = [rule.sum for rule in (*circuit.rules_of(Cardinality), *circuit.rules_of(Budget))]
+    sums = circuit.move_sums
     if not all(each.intervals for each in sums):
         raise GaveUp
     size, every = circuit.size + 1, np.concatenate([no_edges(), *(each.moves for each in sums)])

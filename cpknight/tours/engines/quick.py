@@ -22,7 +22,7 @@ QUICK = InTurn(Inspection(), OneOrTwoNodes(), Bitset(), Patching())
 WORK_PER_ATTEMPT, WORK_PER_NODE = 0.01, 3e-6  # What a race counts for one `quick_tour`.
 # To repair so few broken rules is quicker than to build the formula of `RuledCuts`, so it begins at once.
 FEW_BROKEN = 12
-DELAY, DELAY_PER_NODE = 0.2, 2e-4  # The work that a repair waits for otherwise.
+DELAY, DELAY_PER_NODE, DELAY_PER_RULE = 0.2, 2e-4, 5e-3  # The work that a repair waits for otherwise.
 
 
 def quick_tour(circuit: Circuit, options: Options, seed: int) -> Found[Ints] | Refuted:
@@ -41,8 +41,8 @@ class AnyTour(TourEngine):
     def run(self, circuit: Circuit, search: Search[Ints]) -> Steps[Outcome[Ints]]:
         tour = search.near_miss
         # If no rule is seen to be broken, the model has rejected the tour, and it is unknown for how many.
-        if tour is None or not 0 < circuit.broken(tour) <= FEW_BROKEN:
-            yield DELAY + DELAY_PER_NODE * circuit.size
+        if not 0 < (broken := 0 if tour is None else circuit.broken(tour)) <= FEW_BROKEN:
+            yield DELAY + DELAY_PER_NODE * circuit.size + DELAY_PER_RULE * broken
         if tour is None:
             if isinstance(quick := quick_tour(circuit, search.options, search.options.seed), Refuted):
                 return quick

@@ -31,7 +31,6 @@ if TYPE_CHECKING:
     from cpknight.tours.space.covers import Covers, Round
     from cpknight.tours.space.space import TourSpace
 
-DBG = __import__("os").environ.get("DBG")
 MOST_LINKS = 60_000
 FEW_LINKS_PER_NODE = 10
 FEW_VARIABLES = 700  # A round with no more takes next to no time.
@@ -88,7 +87,7 @@ class _Rounds:
             self._is_exact_at_work = False
 
     def windows(self) -> Steps[Outcome[Ints]]:
-        """They mend the flaws that joining leaves, and are all that there is while the relaxation is solved."""
+        """They mend the flaws that joining leaves, and are all there is until the relaxation is solved."""
         search = self._search
         with closing(Improvement().run(None, search)) as steps:
             while self._is_exact_at_work and search.incumbent.best is not None:
@@ -100,7 +99,7 @@ class _Rounds:
         from cpknight.cpsat.parameters import LEAN
 
         covers, search = self.covers, self._search
-        count, connected, fruitless = covers.in_use + self._links.size, self._links.directed, 0
+        count, connected, fruitless = float(covers.in_use + self._links.size), self._links.directed, 0
         while search.incumbent.best is not None and (self._is_exact_at_work or fruitless < 3):
             cost, starts = search.incumbent.cost, covers.space.points(search.incumbent.best)
             is_free = _least(covers.slacks * self._rng.uniform(LEAST_NOISE, 1, len(covers.slacks)), count)
@@ -109,12 +108,6 @@ class _Rounds:
             tuning = {**LEAN, "optimize_with_core": True, "max_deterministic_time": effort}
             last = covers.guided(start, is_free, self._options(), tuning, connected=connected)
             yield from self._offer(last)
-            if DBG:
-                print(
-                    f"   {search.options.clock.elapsed():.2f} guided {count:.0f} conn {connected} exh {last.is_exhausted} cyc {last.cycles}",
-                    last.point is not None and search.space.cost(last.point),
-                    search.incumbent.cost,
-                )
             fruitless = 0 if search.incumbent.cost < cost else fruitless + 1
             count = min(
                 count
@@ -131,16 +124,11 @@ class _Rounds:
         rounds_with_cuts = 0 if self._links.directed else ROUNDS_WITH_CUTS
         while True:
             below = _to_beat(search)
-            needed = np.count_nonzero(covers.slacks <= below - 1 - covers.relaxation.bound)
+            needed = int((covers.slacks <= below - 1 - covers.relaxation.bound).sum())
             has_all = needed <= max(count, FEW_VARIABLES)
             tuning = {**_EXACT, "linearization_level": level, "max_deterministic_time": effort}
             is_free = _least(covers.slacks, needed if has_all else count)
             last = covers.best_below(below, is_free, self._options(), tuning, connected=rounds_with_cuts <= 0)
-            if DBG:
-                print(
-                    f"   {search.options.clock.elapsed():.2f} exact {count:.0f}/{needed} lv {level} rc {rounds_with_cuts} exh {last.is_exhausted} lp {covers.relaxation.bound:.1f} bound {last.bound:.1f} below {below} cyc {last.cycles}",
-                    last.point is not None and search.space.cost(last.point),
-                )
             if last.bound == math.inf:
                 return Refuted()
             yield from self._offer(last)

@@ -103,7 +103,7 @@ class RelaxedProof(Relaxed):
     def run(self, circuit: Circuit, search: Search[Ints]) -> Steps[Outcome[Ints]]:
         inner = search.shared(RelaxedSearch, circuit)
         if not inner.is_tight:
-            # Rules on steps hardly show in any linear relaxation, so this bound is the best there is for them.
+            # Rules on steps hardly show in any linear relaxation, so there is no better bound for them.
             is_large = circuit.size >= FEWEST_TO_PROVE and search.incumbent.best is not None
             if not (circuit.step_rules and is_large):
                 raise GaveUp

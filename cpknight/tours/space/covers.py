@@ -1,4 +1,4 @@
-"""The relaxation in which a tour may fall into several cycles: its bound, its best covers, and their joins."""
+"""The relaxation in which a tour may fall into several cycles: its bound, best covers and their joins."""
 
 from __future__ import annotations
 
@@ -84,7 +84,7 @@ class Covers:
     @property
     def slacks(self) -> Floats:
         """What it costs, beyond the bound, to move each column from where it is cheapest."""
-        return np.abs(self.relaxation.reduced_costs)
+        return np.asarray(np.abs(self.relaxation.reduced_costs))
 
     @property
     def in_use(self) -> int:
@@ -105,7 +105,7 @@ class Covers:
         if self._is_must.all():
             return self._new_cuts([(side, side[0]) for side in violated_cuts(links.size, edges, taken)], None)
         root = int((visits + self._is_must).argmax())
-        broken = [each for each in paced(self._in_reserve) if each.sum.value(amounts.data) > 0.01]  # type: ignore[arg-type]
+        broken = [each for each in paced(self._in_reserve) if each.sum.value(amounts.data) > 0.01]
         return broken + self._new_cuts(violated_cuts_from(root, edges, taken, visits), root)
 
     @cached_property
@@ -199,7 +199,7 @@ class Covers:
         )
 
     def tour_from(self, point: Ints) -> Found[Ints]:
-        """Its cycles, joined by the cheapest exchanges, which may break rules. Raises `GaveUp` if there are none."""
+        """Its cycles, joined by the cheapest exchanges, which may break rules. It may raise `GaveUp`."""
         cycles = self._links.cycles(point)
         if len(cycles) > 1:
             cycles = joined(self._trip, cycles, self._links.ends[self._places], self.space.ways.turn_costs)

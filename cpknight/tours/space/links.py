@@ -43,11 +43,11 @@ class Links(Pairs):
         self.always = tour.true.index  # The variable of a visit that is not optional.
         self.visits = np.array([each.index for each in (*tour.visits, *[tour.true] * self.depot.length)])
 
-    def taken(self, values: Values) -> Ints:
+    def taken(self, values: Values | Ints) -> Ints:
         """The places of those that a point takes."""
         return np.flatnonzero(np.asarray(values)[self.variables])
 
-    def cycles(self, values: Values) -> list[Ints]:
+    def cycles(self, values: Ints) -> list[Ints]:
         return cycles_in(self.size, self.ends[self.taken(values)], directed=self.directed)
 
     def along(self, cycle: Ints) -> Ints:
@@ -64,7 +64,7 @@ class Links(Pairs):
         ]
 
     def degrees(self, places: Ints) -> Iterator[Linear]:
-        """That each node which is visited has its two links, and no other has any, if only these are taken."""
+        """That each node has two of these links if it is visited, and otherwise none."""
         for side in self.at_each_node(places):
             for node, links in paced(enumerate(side)):
                 variables = [*self.variables[links].tolist(), int(self.visits[node])]
@@ -81,7 +81,7 @@ class Links(Pairs):
     def cut(self, is_inside: Bools, witnesses: list[int], places: Ints) -> Linear:
         """That a tour crosses a cut twice if the `witnesses`, which are visits, are all true.
 
-        Given the degrees, that can be said of the links across the cut, or of those within, which may be fewer.
+        Given the degrees, that can be said of the links across the cut, or of those within if they are fewer.
         """
         tails, heads = is_inside[self.ends[places]].T
         across, within = (self.variables[places[which]].tolist() for which in (tails != heads, tails & heads))
@@ -106,13 +106,16 @@ class OneCycle(Constraint):
         return []
 
     def is_met(self, values: Values) -> bool:
-        visited = np.count_nonzero(np.asarray(values)[self.links.visits])
-        return len(self.links.taken(values)) == visited and list(map(len, self.links.cycles(values))) == [
-            visited
-        ]
+        links, is_visited = self.links, np.asarray(values)[self.links.visits] == 1
+        taken = links.ends[links.taken(values)]
+        sides = taken.T if links.directed else [taken.ravel()]
+        degrees = is_visited * (2 // len(sides))
+        if not all(np.array_equal(np.bincount(side, minlength=links.size), degrees) for side in sides):
+            return False
+        return len(np.unique(Adjacency.from_arcs(links.size, *taken.T).components()[1][is_visited])) == 1
 
     def add_to(self, submodel: Submodel) -> list[cp_model.Constraint]:
-        """A circuit through the nodes that lack a link. Each stretch of fixed links takes the place of one."""
+        """A circuit through the nodes that lack a link. Each stretch of fixed links stands for one."""
         links, values = self.links, np.asarray(submodel.values)
         is_free = submodel.is_free[links.variables]
         fixed = links.ends[~is_free & (values[links.variables] == 1)]

@@ -157,7 +157,7 @@ class TourSpace(SearchSpace[Ints]):
         return Found(self._circuit.oriented(self.links.depot.opened(cycle)), helpers=helpers)
 
     def near(self, values: Ints, focus: list[int], size: int, rng: Random) -> list[int]:
-        """The nodes that are fewest short links from the focus, and the links among them that may be of use."""
+        """The nodes that are fewest short links from the focus, and the useful links among them."""
         links, depot = self.links, self._circuit.size
         taken = links.taken(values)
         mates = Adjacency.from_edges(links.size, links.ends[taken])
