@@ -53,7 +53,11 @@ from cpknight.tours.rules import MOVE_RULES, Cardinality, Opaque
 def _is_for_a_small_model(circuit: Circuit) -> bool:
     """Whether to try CP-SAT first: there are few moves, and a rule or objective that others overlook."""
     is_overlooked = circuit.has(Cardinality, Opaque) or circuit.objective is not None
-    return is_overlooked and circuit.move_count <= SMALL_MODEL and not is_cheapest(circuit)
+    return (
+        is_overlooked
+        and circuit.move_count <= SMALL_MODEL
+        and not (is_cheapest(circuit) or is_longest(circuit))
+    )
 
 
 def _is_just_weights(circuit: Circuit) -> bool:

@@ -3,7 +3,7 @@
 import math
 import pickle
 import random
-from itertools import pairwise, permutations
+from itertools import combinations, pairwise, permutations
 
 import networkx as nx
 import numpy as np
@@ -129,7 +129,8 @@ def test_simple_and_longest_tours_come_from_points_a_matrix_or_a_file(kind, tmp_
     points = [(0, 0), (0, 3), (4, 3), (4, 0), (9, 0)]
     matrix = [[abs(a[0] - b[0]) + abs(a[1] - b[1]) for b in points] for a in points]
     keywords = {"start": 0} | ({} if kind.is_longest else {"through": [2]})
-    (file := tmp_path / "matrix.csv").write_text("\n".join(",".join(map(str, row)) for row in matrix))
+    rows = [f"{u},{v},{matrix[u][v]}" for u, v in combinations(range(5), 2)]
+    (file := tmp_path / "roads.csv").write_text("\n".join(["from,to,km", *rows]))
     walks = brute_force.tour_sequences(nx.complete_graph(5), closed=kind.closed, visits_all=False, start=0)
     costs = [
         sum(matrix[u][v] for u, v in brute_force.moves(walk, kind.closed))
@@ -139,7 +140,7 @@ def test_simple_and_longest_tours_come_from_points_a_matrix_or_a_file(kind, tmp_
     for problem in (
         kind.from_points(points, metric="manhattan", **keywords),
         kind.from_matrix(matrix, **keywords),
-        kind.from_file(file, **keywords),
+        kind.from_file(file, weight="km", **keywords),
     ):
         ck.save(result := ck.solve(pickle.loads(pickle.dumps(problem))), tmp_path / "result.json")
         assert (result.status, result.objective) == ("optimal", (max if kind.is_longest else min)(costs))
@@ -225,7 +226,8 @@ def test_ones_own_circuit_is_solved_as_a_tour(ends):
     result = ck.solve(knights_tour(24, **ends))
     made = nx.Graph(pair for pair, times in result.values["joined"].items() if times)
     assert result.strategy == "patch"
-    assert nx.is_connected(made) and max(degree for _, degree in made.degree) == 2
+    assert nx.is_connected(made)
+    assert max(degree for _, degree in made.degree) == 2
     assert (len(made), len(made.edges)) == (24 * 24, 24 * 24 - ("closed" not in ends))
 
 
