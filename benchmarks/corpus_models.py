@@ -286,6 +286,7 @@ OTHERS = {
     "60 cities, 2 in order": lambda: cities(60, order=[4, 7]),
     "300 cities, 5 in order": lambda: cities(300, order=[1, 2, 3, 4, 5]),
     "300 cities, 3 clues": lambda: cities(300, clues={1: 50, 2: 120, 3: 200}),
+    "1,000 cities, 6 in order": lambda: cities(1000, order=[1, 2, 3, 4, 5, 6]),
     "100 cities, rules on roads": lambda: few_of_the_best_roads(100),
     "300 cities, rules on roads": lambda: few_of_the_best_roads(300),
     "80 cities, a limit on tolls": lambda: tolls(80),

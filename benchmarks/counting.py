@@ -21,6 +21,12 @@ CASES = [
     ("closed tours on 5x8", ck.KnightTour(ck.Board.rectangle(5, 8), closed=True), "auto", 44_202),
     ("open tours on 3x20", ck.KnightTour(ck.Board.rectangle(3, 20)), "auto", 1_322_849_752),
     ("cycles on the 8x8 grid", ck.HamiltonianCycle(nx.grid_2d_graph(8, 8)), "auto", 4_638_576),
+    (
+        "corner-to-corner paths of the 6x6 grid",
+        ck.SimplePath(nx.grid_2d_graph(6, 6), start=(0, 0), end=(5, 5)),
+        "auto",
+        1_262_816,
+    ),
 ]
 
 

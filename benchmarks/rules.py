@@ -12,6 +12,7 @@ import random
 import sys
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 from typing import Any
@@ -57,6 +58,25 @@ def never_straight(side: int, *, is_closed: bool = True) -> ck.Model:
         for before, after in combinations(graph[square], 2):
             if all(a + b == 2 * middle for a, middle, b in zip(before, square, after, strict=True)):
                 model.cp.add(model.edge(before, square) + model.edge(square, after) <= 1)
+    return model
+
+
+def with_forbidden_turns(side: int, seed: int) -> ck.Model:
+    """A random quarter of the ways through a square, but never the one that a corner needs."""
+    model, leaps = (
+        closed(side).model(),
+        [(a, b) for a in range(-2, 3) for b in range(-2, 3) if abs(a * b) == 2],
+    )
+    graph, ways = (
+        model.problem.graph,
+        [(a, b) for a, b in combinations(leaps, 2) if a[0] * b[0] + a[1] * b[1] != 4],
+    )
+    forbidden = random.Random(seed).sample(ways, 7)
+    for row, column in graph:
+        for way in forbidden:
+            before, after = ((row + down, column + across) for down, across in way)
+            if before in graph and after in graph:
+                model.cp.add(model.edge(before, (row, column)) + model.edge((row, column), after) <= 1)
     return model
 
 
@@ -110,6 +130,12 @@ def cases() -> Iterator[Case]:
         lambda: never_straight(60, is_closed=False),
         "feasible",
     )
+    for seed in range(1, 5):
+        yield (
+            f"Model: closed 100x100 with 7 random turns forbidden, seed {seed}",
+            partial(with_forbidden_turns, 100, seed),
+            "feasible",
+        )
     yield "Model: half-turn equalities on 60x60", lambda: symmetric_tour(60), "feasible"
     yield "Model: closed 40x40 with 70% of its moves steep", lambda: mostly_steep(40), "feasible"
     yield "Model: closed 30x30 with two rules on positions", lambda: with_positions(30), "feasible"

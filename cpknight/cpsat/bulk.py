@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from itertools import islice
+from typing import Any
 
 import numpy as np
 from google.protobuf.text_encoding import CEscape
@@ -47,8 +48,8 @@ def add_differences(
 
 def add_linear(cp: CpModel, indices: Ints, factors: Ints, low: int, high: int) -> None:
     linear = cp.proto.constraints.add().linear
-    linear.vars.extend(indices.tolist())
-    linear.coeffs.extend(factors.tolist())
+    extend(linear.vars, indices)
+    extend(linear.coeffs, factors)
     linear.domain.extend([low, high])
 
 
@@ -66,8 +67,14 @@ def add_circuit(cp: CpModel, arcs: Ints, literals: Ints) -> None:
     for field, numbers in zip(
         (circuit.tails, circuit.heads, circuit.literals), (*arcs.T, literals), strict=True
     ):
+        extend(field, numbers)
+
+
+def extend(field: Any, numbers: Ints) -> None:
+    """A repeated field of a proto."""
+    for first in range(0, len(numbers), _AT_A_TIME):
         check_time()
-        field.extend(numbers.tolist())
+        field.extend(numbers[first : first + _AT_A_TIME].tolist())
 
 
 def _merge(cp: CpModel, texts: Iterable[str]) -> None:

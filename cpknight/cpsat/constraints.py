@@ -105,6 +105,11 @@ class Submodel:
         hint.vars.extend(range(len(self.variables)))
         hint.values.extend([values[index] for index in self.variables])
 
+    def may_enforce(self, constraint: Constraint) -> bool:
+        return not constraint.conditions or all(
+            self.literal(each) is not False for each in constraint.conditions
+        )
+
     def require(self, constraint: Constraint, **settings: Any) -> None:
         if self.values is None:  # Any part of an all-different constraint is one too.
             needed = (
@@ -114,8 +119,8 @@ class Submodel:
             )
             if not all(index in self.variables for index in needed):
                 return
-        conditions = list(map(self.literal, constraint.conditions))
-        if not any(condition is False for condition in conditions):
+        if self.may_enforce(constraint):
+            conditions = list(map(self.literal, constraint.conditions))
             for added in constraint.add_to(self, **settings):
                 added.only_enforce_if([condition for condition in conditions if condition is not True])
 

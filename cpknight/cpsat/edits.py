@@ -6,12 +6,14 @@ import hashlib
 from bisect import bisect_left
 from typing import NamedTuple
 
-from ortools.sat.cp_model_pb2 import CpModelProto
 from ortools.sat.python.cp_model import CpModel
 
 from cpknight.core.clock import paced
 from cpknight.cpsat import native
 from cpknight.cpsat.parts import BOOLEAN, Origin, Parts
+
+# How protobuf's binary form marks the first three fields of a model, which it writes in this order.
+_NAME, _VARIABLES, _CONSTRAINTS = 0x0A, 0x12, 0x1A
 
 
 class Edits(NamedTuple):
@@ -28,10 +30,10 @@ class AsBuilt:
 
     def __init__(self, cp: CpModel) -> None:
         self._variables, self._constraints = len(cp.proto.variables), len(cp.proto.constraints)
-        self._digests = self._digests_of(native.as_message(cp))
+        self._digests = self._digests_of(cp)
 
     def edits(self, cp: CpModel, parts: Parts) -> Edits:
-        variables, constraints = self._digests_of(native.as_message(cp))
+        variables, constraints = self._digests_of(cp)
         # There may be a million variables, so they are only gone through if one of them has changed.
         first = self._variables if variables == self._digests[0] else 0
         made_with, now = parts.domains, cp.proto.variables
@@ -44,13 +46,26 @@ class AsBuilt:
         }
         return Edits(changed, constraints != self._digests[1])
 
-    def _digests_of(self, message: CpModelProto) -> tuple[bytes, bytes]:
-        """Of the builder's variables, and of its constraints. It uses the message up."""
-        del message.variables[self._variables :], message.constraints[self._constraints :]
-        for field, _ in message.ListFields():
-            if field.name not in ("variables", "constraints"):
-                message.ClearField(field.name)  # type: ignore[arg-type]
-        both = message.SerializeToString()
-        message.ClearField("constraints")
-        split = message.ByteSize()  # Fields are written in the order of their numbers.
-        return hashlib.sha256(both[:split]).digest(), hashlib.sha256(both[split:]).digest()
+    def _digests_of(self, cp: CpModel) -> tuple[bytes, bytes]:
+        """Of the builder's variables, and of its constraints."""
+        data = memoryview(native.as_bytes(cp))
+        variables = _after(data, 0, _NAME, 1)
+        added = _after(data, variables, _VARIABLES, self._variables)
+        constraints = _after(data, added, _VARIABLES, len(data))
+        spans = (
+            data[variables:added],
+            data[constraints : _after(data, constraints, _CONSTRAINTS, self._constraints)],
+        )
+        return hashlib.sha256(spans[0]).digest(), hashlib.sha256(spans[1]).digest()
+
+
+def _after(data: memoryview, place: int, tag: int, most: int) -> int:
+    """The place after so many records with this tag. To parse a large model would take far more memory."""
+    for _ in paced(range(most)):
+        if place == len(data) or data[place] != tag:
+            break
+        length = shift = 0
+        while (digit := data[place := place + 1]) > 127:  # The length is in base 128, lowest digit first.
+            length, shift = length | (digit - 128) << shift, shift + 7
+        place += 1 + (length | digit << shift)
+    return place

@@ -17,10 +17,14 @@ from cpknight.cpsat.expressions import flatten
 
 def as_message(cp: cp_model.CpModel) -> CpModelProto:
     """A copy as a protobuf message. It reads five times as fast as `cp.proto`, and is safe to read."""
+    return CpModelProto.FromString(as_bytes(cp))
+
+
+def as_bytes(cp: cp_model.CpModel) -> bytes:
     with TemporaryDirectory() as folder:
         file = Path(folder, "model.pb")  # The only binary form that OR-Tools gives is a file.
         cp.export_to_file(str(file))
-        return CpModelProto.FromString(file.read_bytes())
+        return file.read_bytes()
 
 
 def pickled(cp: cp_model.CpModel, state: Any) -> tuple[str, bytes]:

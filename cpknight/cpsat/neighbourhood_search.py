@@ -23,8 +23,10 @@ from cpknight.graphs.adjacency import Ints
 
 FIRST_SIZE, LEAST_SIZE, GROWTH = 40, 12, 1.1
 FRUITLESS_WINDOWS = 60  # After which a repair gives up.
+FRUITFUL_SHARE = 4  # While it gains, a repair gets so many times the work of its rivals.
 HELPER_HOPS = 3  # How far a window reaches for the helper variables that depend on it.
 WIDE = 64  # A constraint with more variables ties no two of them closely.
+MANY_SLACKS = 100  # With more, a window needs a linear relaxation, as one with costs does.
 LARGEST_COST = 10**5  # In a window. Larger ones are scaled down, as the search need not be exact.
 WORK_TO_SETTLE = 5e-5  # For each constraint. It is reported beforehand, so that rivals have their turn first.
 WORK_PER_WINDOW, WORK_PER_VARIABLE = 0.003, 4e-5
@@ -70,6 +72,7 @@ class NeighbourhoodSearch(Generic[A]):
                     {each: by for each, by in broken.items() if each not in there} | after,
                 )
             fruitless = 0 if now < before else fruitless + 1
+            self._work /= FRUITFUL_SHARE if now < before else 1
             self._resize(is_easy, now < before)
         return replace(space.found(values), method=found.method)
 
@@ -164,7 +167,7 @@ class NeighbourhoodSearch(Generic[A]):
         check_time()
         submodel, slacks = self._space.submodel(free, values), []
         for constraint in paced(self._space.around(free)):
-            if constraint in soft and isinstance(constraint, Linear):
+            if constraint in soft and isinstance(constraint, Linear) and submodel.may_enforce(constraint):
                 slacks += [submodel.cp.new_int_var(0, soft[constraint], "") for _ in "+-"]
                 submodel.require(constraint, slack=slacks[-2] - slacks[-1])
             else:
@@ -179,7 +182,13 @@ class NeighbourhoodSearch(Generic[A]):
             submodel.hint(values.data)
         options = replace(self._options, seed=self._rng.randrange(2**31))
         response, point = solved(
-            submodel, options, {**LEAN, **EFFORT, **(_WITH_COSTS if cost.variables else _WITHOUT_COSTS)}
+            submodel,
+            options,
+            {
+                **LEAN,
+                **EFFORT,
+                **(_WITH_COSTS if cost.variables or len(slacks) > MANY_SLACKS else _WITHOUT_COSTS),
+            },
         )
         self._stats["windows"] = self._stats.get("windows", 0) + 1
         self._work += WORK_PER_WINDOW + WORK_PER_VARIABLE * len(free) + response.work

@@ -20,11 +20,13 @@ from ortools.sat.python import cp_model
 from cpknight.core.clock import paced
 from cpknight.core.errors import InputError, quote
 from cpknight.core.numbers import as_ratio
+from cpknight.cpsat import bulk
 from cpknight.cpsat.expressions import Assignment
 from cpknight.graphs.adjacency import Ints
 
 # CP-SAT reports its bound as a float, which holds whole numbers up to here.
 _MAX_TOTAL = 2**53
+_MANY = 20_000  # Terms.
 # CP-SAT refuses a sum that could reach this.
 _OVERFLOW = 2**62 - 1
 # If even the largest weight rounds to fewer units than this, little is left of the objective.
@@ -91,6 +93,8 @@ class Objective:
     @cached_property
     def _scaled(self) -> tuple[Ints, Fraction, Fraction]:
         """Whole costs to minimise, what one unit of cost is worth, and the most that rounding can add."""
+        if (rounded_floats := self._rounded_floats()) is not None:
+            return rounded_floats
         # A large graph has each weight many times, and exact arithmetic is slow.
         reach, terms = Counter[Any](), Counter[Any]()
         for (weight, size), count in paced(
@@ -130,6 +134,25 @@ class Objective:
         costs = np.fromiter(map(cost_of.__getitem__, self.weights), np.int64, len(self.weights))
         return costs, Fraction(sign * step, scale), Fraction(error, scale)
 
+    def _rounded_floats(self) -> tuple[Ints, Fraction, Fraction] | None:
+        """The same in arrays, for very many floats of which a few already show that they must be rounded."""
+        if len(self.weights) < _MANY or set(map(type, self.weights)) != {float} or max(self.sizes or [1]) > 1:
+            return None
+        weights, sample = (
+            np.array(self.weights),
+            [_exact(each) for each in self.weights[:: len(self.weights) // 100]],
+        )
+        unit = Fraction(
+            math.gcd(*(each.numerator for each in sample)), math.lcm(*(each.denominator for each in sample))
+        )
+        if not 0 < 2 * _MAX_TOTAL * unit < (total := float(np.abs(weights).sum())) < 1e300:
+            return None
+        step = (-1.001 if self.maximise else 1.001) * total / _MAX_TOTAL
+        costs = np.rint(weights / step)
+        errors = np.sort(np.abs(costs * step - weights) + 4 * np.spacing(np.abs(weights) + abs(step)))
+        error = math.fsum(errors[-(self.terms_used or len(errors)) :].tolist())
+        return costs.astype(np.int64), Fraction(step), Fraction(error)
+
     def _check_detail(self, rounded: list[int]) -> None:
         if max(map(abs, rounded)) < _FEWEST_UNITS:
             raise InputError(
@@ -142,6 +165,10 @@ class Objective:
         """The whole number that each variable is weighted by in the cost, which is what CP-SAT minimises."""
         return self._scaled[0]
 
+    @property
+    def is_exact(self) -> bool:
+        return self._scaled[2] == 0
+
     def minimise_cost(self, cp: cp_model.CpModel) -> None:
         cp.clear_objective()  # type: ignore[no-untyped-call]
         self._write_cost(cp.proto.objective)
@@ -152,8 +179,8 @@ class Objective:
         linear.domain.extend([cost, cost])
 
     def _write_cost(self, terms: Any) -> None:
-        terms.vars.extend(self.indices[self.costs != 0].tolist())
-        terms.coeffs.extend(self.costs[self.costs != 0].tolist())
+        bulk.extend(terms.vars, self.indices[self.costs != 0])
+        bulk.extend(terms.coeffs, self.costs[self.costs != 0])
 
     def set_on(self, cp: cp_model.CpModel) -> None:
         """Make this the native model's objective, in its true units."""

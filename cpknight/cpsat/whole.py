@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Generic
 
 import numpy as np
 
-from cpknight.core.clock import NO_LIMIT
+from cpknight.core.clock import NO_LIMIT, seconds_left
 from cpknight.core.errors import InputError, Undecided
 from cpknight.core.incumbent import Incumbent
 from cpknight.core.options import Options
@@ -27,7 +28,7 @@ _RELAXED_IN_FULL: Parameters = {"linearization_level": 2}
 _ONE_WORKER_RELAXED: Parameters = {"extra_subsolvers": ["max_lp"]}
 # Breaking symmetry may rule a hint out, and so may a presolve that keeps only some solutions.
 _KEEPING_THE_HINT: Parameters = {"symmetry_level": 0, "keep_all_feasible_solutions_in_presolve": True}
-POLL_SECONDS, WORK_PER_POLL = 0.001, 0.05
+POLL_SECONDS, LONGEST_POLL, IDLE_STEP, WORK_PER_POLL = 0.001, 0.25, 10, 0.05
 
 
 @dataclass
@@ -66,9 +67,13 @@ class WholeSearch(Generic[A]):
         solve = solver.BackgroundSolve(self.model.cp, new_solver(self.options, tuning), waiting)
         try:
             with solve:
-                while not solve.done.wait(POLL_SECONDS):
+                idle = 0
+                while not solve.done.wait(min(POLL_SECONDS * (1 + idle), LONGEST_POLL, seconds_left())):
                     waiting.hand_to(self._take_in)
+                    cost = self.incumbent.cost
                     yield WORK_PER_POLL
+                    # Rivals that no longer improve on a solution leave more and more of their core to CP-SAT.
+                    idle = idle + IDLE_STEP if self.incumbent.cost == cost < math.inf else 0
         finally:
             self._take_in(solve.response())
         return self._outcome(replace(solve.response(), has_own_limit=has_own_limit(self.options, tuning)))
@@ -106,7 +111,7 @@ class WholeSearch(Generic[A]):
         tuning, chosen = dict(_RELAXED_IN_FULL if model.objective else {}), self.options.params or {}
         if model.objective is not None and not chosen.keys() & {"linearization_level", "subsolvers"}:
             tuning |= _ONE_WORKER_RELAXED
-        if model.cp.proto.has_solution_hint():
+        if model.cp.proto.has_solution_hint() and (best is None or best.method == "hint"):
             tuning |= _KEEPING_THE_HINT
         return tuning
 

@@ -84,9 +84,10 @@ class RacingModel(WholeModel):
     def run(self, form: object, search: Search[Any]) -> Steps[Outcome[Any]]:
         yield search.work_to_build
         head_start = HEAD_START + HEAD_START_PER_VARIABLE * search.model.size
-        yield head_start
+        has_spare_cores = (search.options.workers or usable_cores()) > 1
+        yield head_start / 2 - HEAD_START / 3 if has_spare_cores else head_start
         whole, turn = self._whole(search), FIRST_TURN * head_start
-        if search.engines_at_work > 1 and (search.options.workers or usable_cores()) > 1:
+        if search.engines_at_work > 1 and has_spare_cores:
             return _final((yield from whole.run_in_background()))
         while search.engines_at_work > 1:
             if search.incumbent.best is not None:
@@ -106,9 +107,8 @@ def _while_rivals_gain(search: Search[Any], patience: float) -> Steps[None]:
         cost, bound = incumbent.cost, incumbent.bound
         yield (wait := max(patience, waited / 3) / 2)
         waited += wait
-        if not max(
-            cost - incumbent.cost, incumbent.bound - bound if bound > -math.inf else 0
-        ) > LEAST_GAIN * abs(cost):
+        gain = max(cost - incumbent.cost, incumbent.bound - bound if bound > -math.inf else 0)
+        if gain <= LEAST_GAIN * abs(cost):
             return
 
 

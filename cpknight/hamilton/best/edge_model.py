@@ -21,6 +21,7 @@ from cpknight.core.errors import TimeLimitExceeded
 from cpknight.core.options import Options
 from cpknight.core.outcomes import Refuted
 from cpknight.cpsat import solver
+from cpknight.cpsat.bulk import UNBOUNDED
 from cpknight.cpsat.objective import Objective
 from cpknight.cpsat.parameters import LEAN, Parameters
 from cpknight.graphs.adjacency import Bools, Ints
@@ -80,6 +81,11 @@ class EdgeModel:
                 self._cp.add(taken <= visited)
         if not self._trip.musts.any():
             self._cp.add_bool_or(self._visited)
+
+    def limit_to(self, cycle: Ints) -> None:
+        """Rule out whatever costs more than this cycle, where the weights are not rounded."""
+        if self._has(cycle) and self._objective.is_exact:
+            self._cp.proto.objective.domain.extend([-UNBOUNDED, self._objective.cost_of(self._values(cycle))])
 
     def add_cut(self, side: Ints, others: Ints | None = None) -> None:
         """A cycle that visits both sides of a cut crosses it twice. `others` are nodes on the far side."""

@@ -151,20 +151,24 @@ class RepeatableChoice(CheapestEngine, OneShotTourEngine):
         left = duals.edges_for(search.incumbent.cost, MOST_EDGES)
         if (
             left is not None
-            and _settles(afresh, left, duals, search.options)
+            and _settles(afresh, left, duals, search.options, progress.incumbent.cycle)
             and (best := afresh.shared.best)
         ):
             search.prefer(replace(best, answer=circuit.canonical(best.answer), method=afresh.shared.method))
         raise GaveUp
 
 
-def _settles(incumbent: TripIncumbent, left: EdgesLeft, duals: Duals, options: Options) -> bool:
-    """Whether the model of the edges that are left proves a cycle cheapest."""
+def _settles(
+    incumbent: TripIncumbent, left: EdgesLeft, duals: Duals, options: Options, limit: Ints | None = None
+) -> bool:
+    """Whether the model of the edges that are left proves a cycle cheapest, of those up to `limit`."""
     # CP-SAT is slow to load, so a short time limit is spent on the tour first.
     from cpknight.hamilton.best.edge_model import EdgeModel
 
     model = EdgeModel(incumbent, left.possible, left.certain)
     for side in () if incumbent.trip.directed else duals.cuts:
         model.add_cut(side)
+    if limit is not None:
+        model.limit_to(limit)
     model.prove(options)
     return incumbent.is_proved

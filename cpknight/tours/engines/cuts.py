@@ -36,6 +36,8 @@ class RuledCuts(TourEngine):
             from cpknight.tours.engines.opaque_translation import OpaqueTranslation
 
             opaque = OpaqueTranslation(search.model, constraints)
+            if opaque.left_out > max(circuit.size, len(circuit.rules) / 2) and search.near_miss is not None:
+                raise GaveUp  # Its tour would be no nearer to a solution.
         with collector_paused():
             translation = Translation(circuit, by_arcs=circuit.directed or bool(opaque and opaque.has_arcs))
             stated = [

@@ -29,6 +29,7 @@ MOST_RULES = 40  # Each exchange is judged by every one.
 FRESH_STARTS = 4  # Of so many attempts one starts from the cheapest tour, and the others from the incumbent.
 WORTH_A_START = 0.005  # So does one after the cheapest tour has gained this share.
 FEWEST_ATTEMPTS = 4
+NODES_PER_PATIENCE = 120  # On fewer nodes it stops even while it gains, as exact methods are quicker.
 WORK_TO_REPAIR, WORK_TO_REPAIR_PER_NODE = 0.1, 0.003
 
 
@@ -61,18 +62,20 @@ class RuledDescent(TourEngine):
 
     def run(self, circuit: Circuit, search: Search[Ints]) -> Steps[Outcome[Ints]]:
         inner, attempts = search.shared(RelaxedSearch, circuit), search.shared(_Attempts, circuit)
-        fruitless, failures = 0.0, 0
+        fruitless, failures, left = 0.0, 0, self.patience * circuit.size**2 / NODES_PER_PATIENCE
         while inner.incumbent.best is not None and not inner.is_tight:
             cost, failures = search.incumbent.cost, failures + 1
             with suppress(GaveUp):
                 for work in attempts.another(inner.incumbent.best.answer):
-                    fruitless += work
+                    fruitless, left = fruitless + work, left - work
                     yield work
             if search.incumbent.cost < cost:
                 fruitless, failures = 0, 0
             if failures >= FEWEST_ATTEMPTS and (
                 search.incumbent.best is None or fruitless > self.patience * circuit.size
             ):
+                break
+            if left < 0 and search.incumbent.best is not None:
                 break
         raise GaveUp
 

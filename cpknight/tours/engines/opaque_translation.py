@@ -25,12 +25,21 @@ MOST_ASSIGNMENTS = 1_024  # Up to so many, a rule of any kind becomes the list o
 
 class OpaqueTranslation:
     def __init__(self, model: FrozenModel[Ints], constraints: list[Constraint]) -> None:
-        self._domains, self._constraints = cast(ParsedModel, model.parsed).domains, constraints
+        self._domains = cast(ParsedModel, model.parsed).domains
         self._meanings = cast(TourEncoding, model.encoding).meanings()
         # Each variable is its least value plus a number of true literals, of which the earlier come first.
         self._literals: dict[int, list[Literal]] = {}
-        arcs = self._meanings.arcs.keys()
-        self.has_arcs = any(not arcs.isdisjoint(constraint.variables) for constraint in paced(constraints))
+        mentioned = {index for constraint in paced(constraints) for index in constraint.variables}
+        too_wide = {
+            index for index in mentioned if self._domains[index][-1] - self._domains[index][0] > WIDEST_DOMAIN
+        }
+        too_wide.update(self._meanings.positions)
+        self._constraints = [each for each in paced(constraints) if too_wide.isdisjoint(each.variables)]
+        self.left_out = len(constraints) - len(self._constraints)
+        arcs = self._meanings.arcs
+        self.has_arcs = any(
+            index in arcs for constraint in paced(self._constraints) for index in constraint.variables
+        )
 
     def add_to(self, translation: Translation) -> int:
         """Gives how many of the constraints could be stated."""
@@ -46,10 +55,6 @@ class OpaqueTranslation:
         }
 
     def _add(self, constraint: Constraint) -> bool:
-        domains, positions = self._domains, self._meanings.positions
-        for index in constraint.variables:
-            if index in positions or domains[index][-1] - domains[index][0] > WIDEST_DOMAIN:
-                return False
         count = self._counted(constraint) if isinstance(constraint, Linear) else None
         if count is not None and self._translation.add_count(count):
             return True

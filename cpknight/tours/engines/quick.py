@@ -16,6 +16,7 @@ from cpknight.tours.engines.base import TourEngine, is_hamiltonian
 from cpknight.tours.engines.inspection import Inspection
 from cpknight.tours.engines.patching import Patching
 from cpknight.tours.engines.tiny import Bitset, OneOrTwoNodes
+from cpknight.tours.rules import Opaque
 
 QUICK = InTurn(Inspection(), OneOrTwoNodes(), Bitset(), Patching())
 
@@ -42,7 +43,8 @@ class AnyTour(TourEngine):
         tour = search.near_miss
         # If no rule is seen to be broken, the model has rejected the tour, and it is unknown for how many.
         if not 0 < (broken := 0 if tour is None else circuit.broken(tour)) <= FEW_BROKEN:
-            yield DELAY + DELAY_PER_NODE * circuit.size + DELAY_PER_RULE * broken
+            unseen = len(circuit.rules_of(Opaque))
+            yield DELAY + DELAY_PER_NODE * (circuit.size + unseen) + DELAY_PER_RULE * broken
         if tour is None:
             if isinstance(quick := quick_tour(circuit, search.options, search.options.seed), Refuted):
                 return quick

@@ -75,7 +75,7 @@ class _Rounds:
     def __init__(self, covers: Covers, search: Search[Ints]) -> None:
         self.covers, self._search, self._links = covers, search, covers.space.links
         self._rng = np.random.default_rng(search.options.seed)
-        self._is_exact_at_work = True
+        self._is_exact_at_work, self._has_ended = True, False
 
     def all(self, sides: list[Ints]) -> Steps[Outcome[Ints]]:
         try:
@@ -84,38 +84,43 @@ class _Rounds:
                 yield work
             return (yield from interleaved({"guided": self.guided(), "exact": self.exact()}))[1]
         finally:
-            self._is_exact_at_work = False
+            self._has_ended = True
 
     def windows(self) -> Steps[Outcome[Ints]]:
         """They mend the flaws that joining leaves, and are all there is until the relaxation is solved."""
         search = self._search
         with closing(Improvement().run(None, search)) as steps:
-            while self._is_exact_at_work and search.incumbent.best is not None:
+            while not self._has_ended and search.incumbent.best is not None:
                 yield next(steps) / WINDOWS_SHARE
         raise GaveUp
 
     def guided(self) -> Steps[Outcome[Ints]]:
-        """The longer it gains nothing, the smaller its share."""
+        """Where the relaxation is far from whole, this finds the good tours, and gets the larger share."""
         from cpknight.cpsat.parameters import LEAN
 
         covers, search = self.covers, self._search
-        count, connected, fruitless = float(covers.in_use + self._links.size), self._links.directed, 0
-        while search.incumbent.best is not None and (self._is_exact_at_work or fruitless < 3):
-            cost, starts = search.incumbent.cost, covers.space.points(search.incumbent.best)
-            is_free = _least(covers.slacks * self._rng.uniform(LEAST_NOISE, 1, len(covers.slacks)), count)
-            start = min((point for point, _ in starts), key=lambda point: len(covers.space.broken(point)))
-            effort = max(GUIDED_EFFORT, count * EFFORT_PER_VARIABLE)
-            tuning = {**LEAN, "optimize_with_core": True, "max_deterministic_time": effort}
-            last = covers.guided(start, is_free, self._options(), tuning, connected=connected)
-            yield from self._offer(last)
-            fruitless = 0 if search.incumbent.cost < cost else fruitless + 1
-            count = min(
-                count
-                * SLOW_GROWTH ** ((1 if last.work < effort / 4 else 0.4) if last.is_exhausted else -0.5),
-                len(is_free),
+        share = 3 if covers.in_use > 3 * self._links.size and len(covers.columns) > FEW_VARIABLES * 3 else 0.5
+        count, connected = float(covers.in_use + self._links.size), self._links.directed
+        failures, fruitless, spent = 0, 0.0, 0.0
+        while search.incumbent.best is not None and (self._is_exact_at_work or fruitless < 1 + spent / 3):
+            cost, effort = search.incumbent.cost, max(GUIDED_EFFORT, count * EFFORT_PER_VARIABLE)
+            starts = [point for point, _ in covers.space.points(search.incumbent.best)]
+            last = covers.guided(
+                min(starts, key=lambda point: len(covers.space.broken(point))),
+                _least(covers.slacks * self._rng.uniform(LEAST_NOISE, 1, len(covers.slacks)), count),
+                self._options(),
+                {**LEAN, "optimize_with_core": True, "max_deterministic_time": effort},
+                connected=connected,
             )
-            connected ^= fruitless % 3 == 2 and not self._links.directed
-            yield last.work * (1 + fruitless) / 3
+            yield from self._offer(last)
+            spent += last.work
+            failures, fruitless = (
+                (0, 0) if search.incumbent.cost < cost else (failures + 1, fruitless + last.work)
+            )
+            boldness = -0.5 if not last.is_exhausted else 1 if last.work < effort / 4 else 0.4
+            count = min(count * SLOW_GROWTH**boldness, len(covers.columns))
+            connected ^= failures % 3 == 2 and not self._links.directed
+            yield last.work * (1 + failures) / share
         raise GaveUp
 
     def exact(self) -> Steps[Outcome[Ints]]:
@@ -144,7 +149,7 @@ class _Rounds:
             elif last.is_exhausted and not has_gained:
                 break  # The model has turned down the best point, for a reason that is overlooked here.
             elif not last.is_exhausted:
-                if effort > FIRST_EFFORT and 2 * needed > len(is_free):
+                if 2 * needed > len(is_free):
                     break  # So little is ruled out that the whole model does as well, and without restarts.
                 effort, level = effort * EFFORT_GROWTH, level if last.cycles else 2 - level
                 rounds_with_cuts *= has_gained or not last.cycles
