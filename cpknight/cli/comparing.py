@@ -9,6 +9,7 @@ from contextlib import contextmanager, nullcontext
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from cpknight.cli.commands import read_cases
 from cpknight.cli.destinations import check_destination, is_same_file
@@ -64,6 +65,7 @@ def _compare(arguments: Namespace) -> Comparison:
             return compare(
                 problems,
                 names,
+                task="count" if arguments.count else "solve",
                 seeds=seeds,
                 time_limit=arguments.time_limit,
                 workers=arguments.workers,
@@ -98,11 +100,16 @@ def _dask_executor(address: str) -> Iterator[Executor]:
 def _save_plots(comparison: Comparison, path: str) -> None:
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(13, 5), layout="constrained")
-    left, right = figure.subplots(1, 2)
-    if legend := comparison.plot("solved", ax=left).get_legend():
-        legend.remove()  # The other plot's serves both.
-    comparison.plot("size", ax=right)
+    # Beside the times stands what explains them, if the runs have that.
+    plots: list[dict[str, Any]] = [{"kind": "solved"}, {"kind": "size"}]
+    plots += [{"kind": "size", "y": "branches"}] * any(run.stats.get("branches") for run in comparison.runs)
+    plots += [{"kind": "progress"}] * any(run.progress for run in comparison.runs)
+    rows = (len(plots) + 1) // 2
+    figure = Figure(figsize=(14, 5 * rows), layout="constrained")
+    for place, settings in enumerate(plots, 1):
+        comparison.plot(**settings, ax=figure.add_subplot(rows, 2, place))
+    if legend := figure.axes[0].get_legend():
+        legend.remove()  # That of the plot beside it serves both.
     picture = io.BytesIO()
     figure.savefig(picture, format=Path(path).suffix[1:].lower(), dpi=130)
     write_atomically(path, picture.getvalue())

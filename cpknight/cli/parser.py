@@ -118,7 +118,14 @@ def _making_flags(command: ArgumentParser) -> None:
 
 def _comparing_flags(command: ArgumentParser) -> None:
     add = (group := command.add_argument_group("comparing")).add_argument
-    add("--strategies", nargs="+", action="extend", metavar="S", help="default: all that apply")
+    add(
+        "--strategies",
+        nargs="+",
+        action="extend",
+        metavar="S",
+        help="such as auto, cpsat:mtz or cpmpy:choco (default: the plain names that apply)",
+    )
+    add("--count", action="store_true", help="time the counting of all solutions")
     add("--seeds", type=_whole_number, default=1, metavar="N", help="use the seeds 0 to N-1 (default: 1)")
     add("--time-limit", type=_seconds, default=10, metavar="SECONDS", help="for each run (default: 10)")
     add("--workers", type=_whole_number, default=1, metavar="N", help="threads for each run (default: 1)")
@@ -126,7 +133,7 @@ def _comparing_flags(command: ArgumentParser) -> None:
     place.add_argument("--jobs", type=_whole_number, metavar="N", help="runs at a time (default: 1)")
     place.add_argument("--scheduler", metavar="ADDRESS", help="make the runs on this Dask cluster")
     add("--runs", metavar="FILE", help="keep each run in this JSON Lines file, and make only those it lacks")
-    add("--plot", metavar="FILE", help="draw the two plots, as .png, .svg or .pdf")
+    add("--plot", metavar="FILE", help="draw the plots, as .png, .svg or .pdf")
     add("--output", metavar="FILE", help="also save the runs as .csv, or the table as .md")
 
 

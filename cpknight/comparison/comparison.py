@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from cpknight.comparison import summary, tables
 from cpknight.comparison.contradictions import find_contradiction
 from cpknight.comparison.plots import plot
-from cpknight.comparison.run import Run
+from cpknight.comparison.run import MODEL_STATS, Run
 from cpknight.formats.saving import check_output_path, write_atomically
 from cpknight.formats.source import FilePath
 
@@ -20,9 +20,9 @@ if TYPE_CHECKING:
 _COLUMNS = (
     *("problem", "strategy", "seed", "status", "seconds", "objective", "bound", "reason"),
     *("solved", "timed_out", "peak_mb", "size", "certificate", "customised", "answered_by"),
-    *("time_limit", "workers", "stats"),
+    *("time_limit", "workers", "stats", "count"),
 )
-_MEASURES = ("seconds", "objective", "bound", "peak_mb", "time_limit")
+_MEASURES = (*MODEL_STATS, "count", "seconds", "objective", "bound", "peak_mb", "time_limit")
 
 
 class Comparison:
@@ -63,25 +63,44 @@ class Comparison:
         """A pandas frame with a row for each run."""
         import pandas as pd
 
-        frame = pd.DataFrame(self._records(), columns=_COLUMNS)
+        frame = pd.DataFrame(self._records(), columns=(*_COLUMNS, *MODEL_STATS))
+        if frame["count"].notna().any():  # A float would round a large count.
+            frame["count"] = pd.Series([run.count for run in self.runs], dtype=object)
         return frame.astype({name: float for name in _MEASURES if frame[name].isna().all()})
 
     def to_csv(self, path: FilePath | None = None) -> str:
         """The rows of `to_frame` as CSV, which is also written to `path` if that is given."""
         # Without a byte-order mark, spreadsheets take the file for Windows-1252, and garble its accents.
-        return _written(tables.as_csv(_COLUMNS, self._records()), path, (".csv", ".txt"), "utf-8-sig")
+        return _written(
+            tables.as_csv((*_COLUMNS, *MODEL_STATS), self._records()), path, (".csv", ".txt"), "utf-8-sig"
+        )
 
     def to_markdown(self, path: FilePath | None = None) -> str:
         """The printed table as Markdown, which is also written to `path` if that is given."""
         text = tables.as_markdown(summary.blocks(self.runs), self._notes())
         return _written(text, path, (".md", ".markdown", ".txt"))
 
-    def plot(self, kind: str = "solved", *, ax: Axes | None = None) -> Axes:
-        """Draw problems solved against time ("solved"), or time against size ("size")."""
-        return plot(self.runs, kind, ax)
+    def plot(
+        self,
+        kind: str = "solved",
+        *,
+        y: str | None = None,
+        problem: str | None = None,
+        ax: Axes | None = None,
+    ) -> Axes:
+        """Draw problems solved against time ("solved"), time against size ("size"), or "progress".
+
+        Against size, `y` may name a number in `stats`. Progress is the best objective and bound against time,
+        on the `problem` with that label, or else the last with an objective.
+        """
+        return plot(self.runs, kind, ax, y, problem)
 
     def _records(self) -> list[dict[str, Any]]:
-        return [{name: copy.deepcopy(getattr(run, name)) for name in _COLUMNS} for run in self.runs]
+        return [
+            {name: copy.deepcopy(getattr(run, name)) for name in _COLUMNS}
+            | {name: run.stats.get(name) for name in MODEL_STATS}
+            for run in self.runs
+        ]
 
     def _notes(self) -> list[str]:
         notes = summary.conditions(self.runs)

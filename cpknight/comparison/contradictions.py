@@ -15,6 +15,10 @@ def find_contradiction(runs: Sequence[Run]) -> str | None:
     for run in runs:
         if run.status == "infeasible":
             return f"{_who(run)} says infeasible, but {_who(found[0])} found a solution"
+    counted = [run for run in runs if run.count is not None]
+    for run in counted:
+        if run.count != counted[0].count:
+            return f"{_who(counted[0])} counts {counted[0].count:,}, but {_who(run)} counts {run.count:,}"
     sign = -1 if runs[0].goal == "max" else 1
     costs = [(sign * run.objective, run) for run in found if run.objective is not None]
     if not costs:

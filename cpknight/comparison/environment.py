@@ -9,7 +9,18 @@ from typing import Any
 
 import psutil
 
-_PACKAGES = ("cpknight", "ortools", "networkx", "numpy", "scipy", "python-sat", "fast-tsp", "canonaut")
+_PACKAGES: tuple[str, ...] = (
+    "cpknight",
+    "ortools",
+    "networkx",
+    "numpy",
+    "scipy",
+    "python-sat",
+    "fast-tsp",
+    "canonaut",
+)
+_PACKAGES += ("cpmpy", "pychoco", "pyscipopt", "pindakaas", "highspy", "z3-solver", "exact", "pumpkin-solver")
+_PACKAGES += ("gcspy", "minizinc", "gurobipy", "cplex", "docplex")
 
 
 def environment() -> dict[str, Any]:

@@ -10,7 +10,7 @@ from uuid import UUID, uuid4
 import cloudpickle
 
 from cpknight.comparison.fingerprints import problem_fingerprint, strategy_fingerprint
-from cpknight.comparison.run import Run
+from cpknight.comparison.run import TASKS, Run
 from cpknight.core.errors import InputError, quote
 from cpknight.core.limits import check_limit
 from cpknight.core.options import Options
@@ -39,20 +39,30 @@ class _Entry(NamedTuple):
     fingerprint: str
 
 
-def plan(problems: Any, strategies: Any, seeds: Any, options: Options) -> list[Job]:
+def plan(problems: Any, strategies: Any, seeds: Any, options: Options, task: str) -> list[Job]:
     """The jobs, in the order of the table."""
+    if not isinstance(task, str) or task not in TASKS:
+        raise InputError(f'{quote(task)} is not a task; use "solve" or "count"')
     problems = _labelled(problems, "problems", Task, lambda task: task.description)
     if strategies is None:
-        apply = {name for task in problems.values() for name in task.strategy_names()}
+        apply = {
+            name
+            for each in problems.values()
+            for name in each.strategy_names()
+            if task == "solve" or each.policies[name].listers or each.policies[name].counter
+        }
         strategies = [name for name in STRATEGY_NAMES if name in apply]
     strategies = _labelled(strategies, "strategies", _as_strategy, _strategy_label)
     seeds = _seeds(seeds)
     check_limit(len(problems) * len(strategies) * len(seeds), MAX_RUNS, "runs", "the comparison")
     grid = product(_entries(problems, problem_fingerprint), _entries(strategies, strategy_fingerprint), seeds)
-    return [_job(order, problem, method, seed, options) for order, (problem, method, seed) in enumerate(grid)]
+    return [
+        _job(order, problem, method, seed, options, task)
+        for order, (problem, method, seed) in enumerate(grid)
+    ]
 
 
-def _job(order: int, problem: _Entry, method: _Entry, seed: int, options: Options) -> Job:
+def _job(order: int, problem: _Entry, method: _Entry, seed: int, options: Options, task: str) -> Job:
     own_workers = method.value.workers if isinstance(method.value, Strategy) else None
     run = Run(
         problem=problem.label,
@@ -65,6 +75,7 @@ def _job(order: int, problem: _Entry, method: _Entry, seed: int, options: Option
         size=problem.value.size,
         goal=problem.value.goal,
         order=order,
+        task=task,
     )
     return Job(run, problem.pickled, method.pickled)
 

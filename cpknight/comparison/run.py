@@ -1,10 +1,13 @@
 """One strategy on one problem with one seed: what was asked, and what came of it."""
 
 import json
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+TASKS = ("solve", "count")
+# What a whole model has in its `stats`. The first three say how large it is, and not how hard.
+MODEL_STATS = ("variables", "constraints", "build_seconds", "branches", "conflicts")
 STATUSES = ("optimal", "feasible", "infeasible", "unknown", "error", "skipped")
 
 
@@ -26,12 +29,17 @@ class Run:
     size: int
     goal: str | None  # "min" or "max", where the problem has an objective.
     order: int  # Its place in the table. Runs may end in any order.
+    task: str = "solve"  # Or "count".
 
     status: str = "error"
     seconds: float | None = None  # None if the strategy was never called.
     peak_mb: float | None = None
     objective: float | None = None
     bound: float | None = None
+    count: int | None = None
+    progress: Sequence[
+        Sequence[float | None]
+    ] = ()  # The seconds, objective and bound, each time that they changed.
     reason: str | None = None
     certificate: str | None = None  # Its kind.
     customised: bool = False
@@ -40,6 +48,9 @@ class Run:
     stopped_by_the_limit: bool = False
     environment: Mapping[str, Any] | None = None
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "progress", tuple(map(tuple, self.progress)))
+
     @property
     def key(self) -> Hashable:
         """Equal for runs that can stand for each other, if the same software made them."""
@@ -47,7 +58,7 @@ class Run:
 
     @property
     def settings(self) -> Hashable:
-        return self.strategy_fingerprint, self.time_limit, self.workers
+        return self.strategy_fingerprint, self.time_limit, self.workers, self.task
 
     @property
     def software(self) -> str:

@@ -6,7 +6,7 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from queue import Empty, SimpleQueue
-from typing import Any
+from typing import Any, Literal
 
 from cpknight.comparison.comparison import Comparison
 from cpknight.comparison.environment import versions
@@ -28,6 +28,7 @@ def compare(
     problems: Iterable[Any] | Mapping[Any, Any],
     strategies: Iterable[Any] | Mapping[Any, Any] | None = None,
     *,
+    task: Literal["solve", "count"] = "solve",
     seeds: Iterable[int] = (0,),
     time_limit: float | None = 10,
     workers: int | None = 1,
@@ -40,6 +41,7 @@ def compare(
     `problems` and `strategies` are lists, or mappings from labels; without `strategies`, all that apply
     are run. A run has `time_limit` seconds and `workers` threads. `jobs` runs are made at a time, unless
     an `executor` places them. With `runs`, a JSON Lines file, only the runs that it lacks are made.
+    With `task="count"`, each run counts the solutions.
 
     >>> from cpknight import Queens
     >>> comparison = compare({"three": Queens(3), "six": Queens(6)}, ["backtracking"])
@@ -47,7 +49,7 @@ def compare(
     ['infeasible', 'feasible']
     """
     _check_placing(jobs, executor)
-    queued = plan(problems, strategies, seeds, Options(time_limit=time_limit, workers=workers))
+    queued = plan(problems, strategies, seeds, Options(time_limit=time_limit, workers=workers), task)
     with ExitStack() as stack:
         file = None if runs is None else stack.enter_context(RunsFile(runs))
         saved, software = (file.runs, software_key(versions())) if file else ([], None)

@@ -23,12 +23,16 @@ _WORTH_SYNCING_SECONDS = 0.25
 
 _NUMBER = (int, float, NoneType)
 _TYPES: dict[str, tuple[type, ...]] = {
-    **dict.fromkeys(["problem", "strategy", "status", "problem_fingerprint", "strategy_fingerprint"], (str,)),
+    **dict.fromkeys(
+        ["problem", "strategy", "status", "task", "problem_fingerprint", "strategy_fingerprint"], (str,)
+    ),
     **dict.fromkeys(["seed", "size", "order"], (int,)),
     **dict.fromkeys(["time_limit", "workers", "seconds", "peak_mb", "objective", "bound"], _NUMBER),
     **dict.fromkeys(["goal", "reason", "certificate", "answered_by", "environment"], (str, NoneType)),
     **dict.fromkeys(["customised", "stopped_by_the_limit"], (bool,)),
     "stats": (dict,),
+    "count": (int, NoneType),
+    "progress": (list,),
 }
 _REQUIRED = {"status"} | {
     field.name for field in fields(Run) if field.default is MISSING and field.default_factory is MISSING
@@ -172,9 +176,22 @@ def _checked(record: dict[str, Any], place: str) -> dict[str, Any]:
     if missing := _REQUIRED - record.keys():
         raise InputError(f"{place}: the run has no {quote(min(missing))}")
     for key, value in record.items():
-        if type(value) not in _TYPES[key] or (key == "status" and value not in STATUSES):
+        if (
+            type(value) not in _TYPES[key]
+            or (key == "status" and value not in STATUSES)
+            or (key == "progress" and not all(map(_is_a_moment, value)))
+        ):
             raise InputError(f"{place}: {quote(value)} cannot be a run's {key}")
     return record
+
+
+def _is_a_moment(item: Any) -> bool:
+    return (
+        type(item) is list
+        and len(item) == 3
+        and None not in item[:2]
+        and all(type(each) in _NUMBER for each in item)
+    )
 
 
 def _header_of(line: bytes) -> dict[str, Any] | None:

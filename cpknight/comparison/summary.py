@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
-from cpknight.comparison.run import Run
+from cpknight.comparison.run import MODEL_STATS, Run
 from cpknight.core.words import plural
 
 K = TypeVar("K", bound=Hashable)
@@ -92,7 +92,7 @@ def _work(runs: Sequence[Run]) -> str:
     counts = defaultdict(list)
     for run in runs:
         for name, value in run.stats.items():
-            if type(value) in (int, float):
+            if type(value) in (int, float) and name not in MODEL_STATS[:3]:
                 counts[name].append(value)
     medians = {name: statistics.median_low(values) for name, values in counts.items()}
     return next((_counted(medians[name], name) for name in (*_WORK, *medians) if medians.get(name)), "")
@@ -120,6 +120,8 @@ def _outcome(runs: Sequence[Run], is_total: bool) -> str:
 def _ending(run: Run) -> str:
     if run.timed_out:
         return "timed out"
+    if run.count is not None:
+        return f"counted {run.count:,}"
     if run.status == "feasible" and run.goal is not None:
         return "not proved best"
     return {"unknown": "gave up", "error": "ERROR"}.get(run.status, run.status)

@@ -23,19 +23,28 @@ import numpy as np
 import psutil
 
 import cpknight
-from cpknight.api import solve
+from cpknight.api import count, solve
 from cpknight.comparison.environment import environment
 from cpknight.comparison.plan import Job
 from cpknight.comparison.run import Run
-from cpknight.core.errors import InvalidSolution, NotApplicable, quote
+from cpknight.core.errors import InvalidSolution, NotApplicable, TimeLimitExceeded, Undecided, quote
 from cpknight.core.problem import Problem
 from cpknight.core.result import Result
+from cpknight.solvers.process import warm_up
+from cpknight.strategies import Strategy
 
 # Marks our lines off from anything that was printed while Python started.
 PREFIX = b"cpknight-worker "
 
 _MAX_REASON = 1000
+_MAX_MOMENTS = 200
 _MAX_STATS_DEPTH = 6
+
+# The last three are for the process that runs CPMpy.
+_NOT_PRELOADED = tuple(
+    f"cpknight.{name}"
+    for name in ("__", "cli", "comparison", "solvers.server", "solvers.translation", "solvers.writers")
+)
 
 Outcome = dict[str, Any]
 
@@ -48,9 +57,9 @@ def patience(run: Run) -> float:
 def preload() -> None:
     """Import everything that any strategy could, so that a timed run does not pay for it."""
     for module in pkgutil.walk_packages(cpknight.__path__, "cpknight."):
-        if not module.name.startswith(("cpknight.__", "cpknight.cli", "cpknight.comparison")):
+        if not module.name.startswith(_NOT_PRELOADED):
             importlib.import_module(module.name)
-    for name in ("pysat.solvers", "scipy.sparse.csgraph"):
+    for name in ("pysat.solvers", "scipy.optimize", "scipy.sparse.csgraph"):
         importlib.import_module(name)
 
 
@@ -102,6 +111,8 @@ def _carry_out(job: Job, reply: Callable[[Outcome], None], nowhere: int) -> Outc
     run = job.run
     try:
         problem, strategy = pickle.loads(job.problem), pickle.loads(job.strategy)
+        if isinstance(strategy, Strategy) and (solver := strategy.other_solver()):
+            warm_up(solver)
     except BaseException as error:
         return {"status": "error", "reason": f"the worker could not load the run: {describe(error)}"}
     reply({})  # The clock starts.
@@ -110,14 +121,47 @@ def _carry_out(job: Job, reply: Callable[[Outcome], None], nowhere: int) -> Outc
         faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
     started = time.perf_counter()
     try:
-        result = solve(problem, strategy, time_limit=run.time_limit, seed=run.seed, workers=run.workers)
-        if not isinstance(problem, Problem):  # A model's rules are its task, not a change to one.
-            result = replace(result, customised=False)
-        return {"seconds": time.perf_counter() - started} | _answer(result)
+        outcome = (_counted if run.task == "count" else _solved)(problem, strategy, run)
+        return {"seconds": time.perf_counter() - started} | outcome
     except BaseException as error:
         return {"seconds": time.perf_counter() - started} | _failure(error)
     finally:
         faulthandler.cancel_dump_traceback_later()
+
+
+def _solved(problem: Any, strategy: Any, run: Run) -> Outcome:
+    limits: dict[str, Any] = {"time_limit": run.time_limit, "seed": run.seed, "workers": run.workers}
+    progress = _Progress()
+    result = solve(problem, strategy, **limits, on_solution=progress if run.goal else None)
+    if not isinstance(problem, Problem):  # A model's rules are its task, not a change to one.
+        result = replace(result, customised=False)
+    return _answer(result) | {"progress": progress.moments}
+
+
+class _Progress:
+    follows_the_bound = True
+
+    def __init__(self) -> None:
+        self.moments: list[list[float | None]] = []
+
+    def __call__(self, result: Result) -> None:
+        self.moments.append([round(result.seconds, 6), _number(result.objective), _number(result.bound)])
+        if len(self.moments) > _MAX_MOMENTS:
+            del self.moments[1:-1:2]
+
+
+def _counted(problem: Any, strategy: Any, run: Run) -> Outcome:
+    if not isinstance(Strategy.of(strategy).choice, str):
+        raise NotApplicable("a function gives one result, so it cannot count")
+    try:
+        number = count(problem, strategy, time_limit=run.time_limit, seed=run.seed, workers=run.workers)
+    except TimeLimitExceeded as error:
+        return {
+            "status": "unknown",
+            "reason": _sentence(error),
+            "stopped_by_the_limit": not isinstance(error, Undecided),
+        }
+    return {"status": "infeasible" if not number else "optimal" if run.goal else "feasible", "count": number}
 
 
 def _answer(result: Result) -> Outcome:

@@ -5,18 +5,21 @@ from __future__ import annotations
 import copy
 import hashlib
 from collections.abc import Callable, Hashable
+from contextlib import AbstractContextManager
 from typing import Any, ClassVar, Generic, Self, TypeAlias
 
 import numpy as np
 from ortools.sat.python.cp_model import CpModel, IntVar
 
+from cpknight.core.clock import paced
 from cpknight.core.limits import MAX_MODEL_VARIABLES, check_limit
 from cpknight.core.outcomes import A
 from cpknight.cpsat.edits import AsBuilt, Edits
 from cpknight.cpsat.expressions import Assigned, Assignment
 from cpknight.cpsat.objective import Objective
-from cpknight.cpsat.parts import Parts
+from cpknight.cpsat.parts import Origin, Part, Parts
 from cpknight.cpsat.reduction import TrueCounts
+from cpknight.cpsat.searches import Choice
 from cpknight.graphs.adjacency import Ints
 
 Hints: TypeAlias = list[tuple[Any, int]]  # Variables or expressions, each with a value.
@@ -35,6 +38,8 @@ class Encoding(Generic[A]):
         self.objective: Objective | None = None  # The problem's own.
         self._objective_digest = b""
         self._as_built: AsBuilt | None = None
+        self.formulation: str | None = None
+        self.choices: list[Choice] = []  # What a search of the formulation decides, in order.
 
     def copy_on(self, cp: CpModel, parts: Parts) -> Self:
         """For a clone of the model. CP-SAT knows variables by number, so the same ones serve both."""
@@ -111,6 +116,23 @@ class ProblemEncoding(Encoding[A]):
         self.problem = problem
         self.true, self.false = cp.new_constant(1), cp.new_constant(0)
         parts.domains |= {self.true.index: [1, 1], self.false.index: [0, 0]}
+
+    def part(self, words: str | None, origin: Origin = Origin.STATEMENT) -> AbstractContextManager[None]:
+        """What is added in this block is the problem's own. `words` say what it means, when printed."""
+        return self.parts.adding(self.cp, Part(origin, words))
+
+    def stating(self, words: str) -> AbstractContextManager[None]:
+        """The same for what only one formulation has."""
+        return self.part(words, Origin.FORMULATION)
+
+    def formulate(self, name: str) -> None:
+        """State the problem in this way, and no longer in any other. Rules on its variables still hold."""
+        variables, constraints = self.parts.drop(self.cp, Origin.FORMULATION)
+        for index in paced(constraints):
+            self.cp.proto.constraints[index].parse_text_format("")
+        for index in paced(variables):
+            self.cp.proto.variables[index].parse_text_format("domain: [0, 0]")
+        self.formulation, self.choices = name, self.problem.puzzle.formulations[name].state(self)
 
     def check_size(self, variables: int) -> None:
         check_limit(

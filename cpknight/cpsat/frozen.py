@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 from collections.abc import Collection, Mapping
 from functools import cached_property
-from typing import Any, Generic, Self
+from typing import Any, Generic, Self, cast
 
 import numpy as np
 
@@ -14,12 +14,13 @@ from cpknight.core.outcomes import A, Found, GaveUp
 from cpknight.core.result import Result
 from cpknight.cpsat import SMALL_MODEL, expressions
 from cpknight.cpsat.constraints import Unreadable
-from cpknight.cpsat.encoding import Encoding, Hints
+from cpknight.cpsat.encoding import Encoding, Hints, ProblemEncoding
 from cpknight.cpsat.expressions import Assigned, Assignment, Expressions
 from cpknight.cpsat.objective import Objective
 from cpknight.cpsat.parsed import ParsedModel
-from cpknight.cpsat.parts import Origin, Part
+from cpknight.cpsat.parts import DROPPED, Origin, Part
 from cpknight.cpsat.reduction import Reduction
+from cpknight.cpsat.searches import add_search
 from cpknight.graphs.adjacency import Ints
 
 # It may make a Boolean for each value of an integer, so that 500 queens are not a small model.
@@ -67,6 +68,20 @@ class FrozenModel(Generic[A]):
     @property
     def size(self) -> int:
         return len(self.cp.proto.variables)
+
+    @cached_property
+    def sizes(self) -> dict[str, int]:
+        """For `stats`. Neither a builder's two constants count, nor what another formulation has left."""
+        variables, constraints = self.encoding.parts.members(self.cp).get(DROPPED, ([], []))
+        return {
+            "variables": self.size - len(variables) - 2 * (self.encoding.problem is not None),
+            "constraints": len(self.cp.proto.constraints) - len(constraints),
+        }
+
+    @property
+    def has_search(self) -> bool:
+        """Whether it has a decision strategy."""
+        return len(self.cp.proto.search_strategy) > 0
 
     @cached_property
     def is_small(self) -> bool:
@@ -234,6 +249,22 @@ class FrozenModel(Generic[A]):
         other.cp.add_bool_or(ways)
         return other
 
+    def formulated(self, formulation: str) -> Self:
+        """A builder's model with the same rules and objective, in this formulation."""
+        if formulation == self.encoding.formulation:
+            return self
+        other = self.variant()
+        other.is_customised = self.is_customised
+        cast("ProblemEncoding[A]", other.encoding).formulate(formulation)
+        return other
+
+    def searching(self, search: str) -> Self:
+        """With a named decision strategy, whose own variables do not count in its `sizes`."""
+        other = self.variant()
+        other.is_customised, other.sizes = self.is_customised, self.sizes
+        add_search(other.cp, self.encoding.choices, search)
+        return other
+
     def fixing(self, pairs: Hints) -> Self:
         fixed = self.variant()
         for expression, value in pairs:
@@ -243,7 +274,7 @@ class FrozenModel(Generic[A]):
     def variant(self) -> Self:
         """A copy that may be changed, until it is first read."""
         variant = copy.copy(self)
-        for cached in ("is_small", "parsed", "costs", "reduction"):
+        for cached in ("is_small", "parsed", "costs", "reduction", "sizes"):
             vars(variant).pop(cached, None)
         variant.encoding = self.encoding.copy_on(self.cp.clone(), self.encoding.parts.copy())
         variant.cp, variant.is_customised = variant.encoding.cp, True

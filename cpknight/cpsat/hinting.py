@@ -18,6 +18,7 @@ from cpknight.cpsat import solver
 from cpknight.cpsat.encoding import Hints
 from cpknight.cpsat.expressions import Assigned, flatten, leaves
 from cpknight.cpsat.frozen import FrozenModel
+from cpknight.graphs.adjacency import Ints
 
 # The helpers of a whole solution follow from it, or nearly. If they are a hard problem, it was not whole.
 _TUNING = {
@@ -47,6 +48,11 @@ def hinted_solution(model: FrozenModel[A], answer: A | None, hint: Any) -> Found
             if (found := _completed(model, values, pairs)) is not None:
                 return found
     return None
+
+
+def checked_point(model: FrozenModel[A], values: Ints) -> Found[A] | None:
+    """Values for all the variables, as a solution, unless they break a constraint."""
+    return _completed(model, Assigned(np.arange(len(values)), values), [])
 
 
 def _every_tracked_value(model: FrozenModel[A], hint: Any) -> Hints:

@@ -166,6 +166,11 @@ class Objective:
         return self._scaled[0]
 
     @property
+    def unit(self) -> Fraction:
+        """What one unit of cost adds to the objective."""
+        return self._scaled[1]
+
+    @property
     def is_exact(self) -> bool:
         return self._scaled[2] == 0
 

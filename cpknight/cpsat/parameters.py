@@ -23,6 +23,15 @@ LEAN: Parameters = {
 # A first try, which settles most small models.
 BRIEF = {**LEAN, "max_number_of_conflicts": 1_000}
 
+# A decision strategy is only followed to the letter by one worker, on the model as it was written.
+FOLLOWING: Parameters = {
+    "search_branching": "FIXED_SEARCH",
+    "num_workers": 1,
+    "cp_model_presolve": False,
+    "cp_model_probing_level": 0,
+    "symmetry_level": 0,
+}
+
 _ALWAYS: Parameters = {
     "catch_sigint_signal": False,
     "instantiate_all_variables": True,

@@ -14,6 +14,7 @@ BOOLEAN = [0, 1]  # The domain.
 
 class Origin(IntEnum):
     STATEMENT = auto()  # A builder's own structure, with the variables that it gives a value for each answer.
+    FORMULATION = auto()  # The part of that which another formulation would state in another way.
     DEFINITION = auto()  # Its other helper variables. The engines treat these as they do a user's.
     KEYWORD = auto()  # A rule that the problem has as data, such as its clues.
     USER = auto()
@@ -24,6 +25,9 @@ class Part(NamedTuple):
 
     origin: Origin
     words: str | None = None
+
+
+DROPPED = Part(Origin.STATEMENT, "no longer in use")
 
 
 class Members(NamedTuple):
@@ -67,6 +71,19 @@ class Parts:
         return sorted(
             index for part, members in parts if part.origin in origins for index in members.constraints
         )
+
+    def drop(self, cp: CpModel, origin: Origin) -> Members:
+        """Move the members of all such parts to `DROPPED`, and give them."""
+        moved = Members([], [])
+        for part in [part for part in self.members(cp) if part.origin is origin]:
+            for target, source in zip(moved, self._members.pop(part), strict=True):
+                target += source
+        if any(moved):
+            kept = self._members.get(DROPPED, Members([], []))
+            self._members[DROPPED] = Members(
+                kept.variables + moved.variables, kept.constraints + moved.constraints
+            )
+        return moved
 
     def copy(self) -> Parts:
         parts = Parts()

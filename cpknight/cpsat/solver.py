@@ -77,10 +77,14 @@ def run(
     options: Options,
     tuning: Parameters,
     on_better: Callable[[Response], None] | None = None,
+    *,
+    with_bounds: bool = False,
 ) -> Response:
-    """`on_better` is called in the caller's thread, with each solution on the way to the best."""
-    found = SolutionQueue()
-    with BackgroundSolve(cp, new_solver(options, tuning), found if on_better else None) as search:
+    """`on_better` is called in the caller's thread, with each better solution, and perhaps each better bound."""
+    found, solver = SolutionQueue(), new_solver(options, tuning)
+    if on_better and with_bounds:
+        solver.best_bound_callback = lambda bound: found.put(Response(Status.UNKNOWN, None, bound))
+    with BackgroundSolve(cp, solver, found if on_better else None) as search:
         while not search.done.wait(_POLL_SECONDS) and options.remaining():
             found.hand_to(on_better)
     found.hand_to(on_better)

@@ -19,7 +19,7 @@ from cpknight.cpsat import solver
 from cpknight.cpsat.expressions import Assigned, Expressions
 from cpknight.cpsat.frozen import FrozenModel
 from cpknight.cpsat.listing import distinct_solutions
-from cpknight.cpsat.parameters import BRIEF, Parameters, has_own_limit, new_solver
+from cpknight.cpsat.parameters import BRIEF, FOLLOWING, Parameters, has_own_limit, new_solver
 from cpknight.graphs.adjacency import Ints
 
 # Only the full linear relaxation has the cuts that prove a tour or a cover best.
@@ -90,12 +90,15 @@ class WholeSearch(Generic[A]):
             cp.clear_objective()  # type: ignore[no-untyped-call]
             objective.fix_cost(cp, objective.cost_of(best.values))
         cp.clear_hints()  # type: ignore[no-untyped-call]
-        identity, tuning = Expressions(self.model.identity()), _RELAXED_IN_FULL if objective else {}
+        identity = Expressions(self.model.identity())
+        tuning = {**(_RELAXED_IN_FULL if objective else {}), **self._following}
         yield from map(self._found, distinct_solutions(cp, identity, self.options, tuning))
 
     def _solve(self, limit: Parameters) -> solver.Response:
         on_better = self._take_in if self.model.objective is not None else None
-        response = solver.run(self.model.cp, self.options, {**self._prepared(), **limit}, on_better)
+        response = solver.run(
+            self.model.cp, self.options, {**self._prepared(), **limit}, on_better, with_bounds=True
+        )
         self.stats |= response.stats
         if on_better is not None:  # The last response has the best bound.
             on_better(response)
@@ -113,7 +116,12 @@ class WholeSearch(Generic[A]):
             tuning |= _ONE_WORKER_RELAXED
         if model.cp.proto.has_solution_hint() and (best is None or best.method == "hint"):
             tuning |= _KEEPING_THE_HINT
-        return tuning
+        return tuning | self._following
+
+    @property
+    def _following(self) -> dict[str, Any]:
+        """Named subsolvers would search in their own ways."""
+        return {**FOLLOWING, "extra_subsolvers": []} if self.model.has_search else {}
 
     def _take_in(self, response: solver.Response) -> None:
         self.stats |= response.stats
@@ -123,6 +131,9 @@ class WholeSearch(Generic[A]):
             self.offer(self._found(response.values), -bound if objective.maximise else bound)
         elif response.values is not None:
             self.offer(self._found(response.values), 0)
+        elif objective is not None and response.bound is not None:
+            bound = objective.bound(response.bound)
+            self.incumbent.raise_bound(-bound if objective.maximise else bound, "cpsat")
 
     def _outcome(self, response: solver.Response) -> Found[A] | Refuted:
         if isinstance(values := response.decided(self.options), Refuted):

@@ -39,8 +39,7 @@ class MeetingModel(Builder[MeetingProblem, MeetingEncoding]):
                 if all(node in to for to in distances):
                     points[node] = self.cp.new_bool_var(f"meets at {problem.name(node)}")
 
-        with self._part(f"they meet at one of the {problem.node_word}s that all can reach"):
-            self.cp.add_exactly_one(points.values())
+        self._encoding.formulate(self.formulation)
 
         # That node has the least total distance, or the least longest one.
         costs = [

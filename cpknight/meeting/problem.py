@@ -68,12 +68,12 @@ class Meeting(MeetingProblem):
 
     if TYPE_CHECKING:
 
-        def model(self) -> MeetingModel: ...
+        def model(self, formulation: str | None = None) -> MeetingModel: ...
 
-    def builder(self) -> MeetingModel:
+    def builder(self, formulation: str | None = None) -> MeetingModel:
         from cpknight.meeting.model import MeetingModel
 
-        return MeetingModel(self)
+        return MeetingModel(self, formulation=formulation)
 
     def _verify_solution(self, solution: Rendezvous) -> None:
         check_rendezvous(self, solution)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from cpknight.core.formulations import Formulation
 from cpknight.core.options import Options
 from cpknight.core.outcomes import Refuted
 from cpknight.meeting.base import MeetingProblem
@@ -18,10 +19,13 @@ from cpknight.solving.puzzle import ProblemGraph, Puzzle
 if TYPE_CHECKING:
     from cpknight.cpsat.frozen import FrozenModel
 
+FORMULATIONS = {"choice": Formulation("cpknight.meeting.choice")}
+
 
 class Meetings(Puzzle[MeetingProblem, Gathering, Rendezvous]):
     noun = "meeting point"
     policies = POLICIES
+    formulations = FORMULATIONS
     view = MeetingView
 
     def compile(self, problem: MeetingProblem, model: FrozenModel[Rendezvous] | None) -> Gathering:

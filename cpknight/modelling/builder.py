@@ -12,6 +12,7 @@ import numpy as np
 
 from cpknight.core.clock import clock_in_force
 from cpknight.core.errors import InputError, quote
+from cpknight.core.formulations import chosen
 from cpknight.core.numbers import common_base
 from cpknight.core.options import Options
 from cpknight.cpsat.encoding import ProblemEncoding
@@ -26,17 +27,21 @@ E = TypeVar("E", bound=ProblemEncoding[Any])
 
 
 class Builder(Model, ABC, Generic[P, E]):
-    """The model of one built-in problem. `options` makes building it count against a time limit."""
+    """The model of one built-in problem, in one of its `formulations`.
+
+    `options` makes building it count against a time limit.
+    """
 
     _encoding: E
     _encoding_type: ClassVar[type[ProblemEncoding[Any]]]
 
-    def __init__(self, problem: P, *, options: Options | None = None) -> None:
+    def __init__(self, problem: P, *, formulation: str | None = None, options: Options | None = None) -> None:
         kind = self._encoding_type
         if not isinstance(problem, kind.problem_type):
             raise InputError(f"{type(self).__name__} takes {kind.serves}, not {quote(problem)}")
         super().__init__()
         self.problem: P = problem
+        self.formulation = chosen(problem.puzzle.formulations, problem, formulation)
         self._objective_words: str | None = None
         clock = clock_in_force() if options is None else Options.of(options, {}).clock
         with clock.in_force(), self._part(None):
@@ -81,4 +86,7 @@ class Builder(Model, ABC, Generic[P, E]):
 
     def _headings(self) -> tuple[str, str | None]:
         title = f"{type(self).__name__}: {self.problem.description}"
+        title += f", in the {self.formulation} formulation" * (
+            self.formulation != self.problem.formulations[0]
+        )
         return title, self._objective_words if self._encoding.has_problems_objective() else None

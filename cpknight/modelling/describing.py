@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ortools.sat.cp_model_pb2 import ConstraintProto, CpModelProto
+from ortools.sat.cp_model_pb2 import ConstraintProto, CpModelProto, DecisionStrategyProto
 
 from cpknight.core.words import one_line, plural
 from cpknight.cpsat.parts import Members, Origin, Part
@@ -26,6 +26,21 @@ _KINDS = {
     "int_prod": "product",
     "int_div": "division",
     "int_mod": "modulo",
+}
+_VARIABLES = {
+    "CHOOSE_FIRST": "in order",
+    "CHOOSE_LOWEST_MIN": "by lowest minimum",
+    "CHOOSE_HIGHEST_MAX": "by highest maximum",
+    "CHOOSE_MIN_DOMAIN_SIZE": "by smallest domain",
+    "CHOOSE_MAX_DOMAIN_SIZE": "by largest domain",
+}
+_VALUES = {
+    "SELECT_MIN_VALUE": "the least value",
+    "SELECT_MAX_VALUE": "the greatest value",
+    "SELECT_LOWER_HALF": "the lower half",
+    "SELECT_UPPER_HALF": "the upper half",
+    "SELECT_MEDIAN_VALUE": "the median",
+    "SELECT_RANDOM_HALF": "a random half",
 }
 _UNBOUNDED = 2**62
 
@@ -48,6 +63,7 @@ def describe(title: str, proto: CpModelProto, parts: dict[Part, Members], object
     sections = {"Variables": variables, "Constraints": constraints}
     sections["Your rules" if constraints else "Constraints"] = rules
     sections["Objective"] = list(filter(None, [objective or writer.objective()]))
+    sections["Search"] = list(map(writer.search, proto.search_strategy))
     lines = [title]
     for heading, section in sections.items():
         if len(section) > MOST_LINES:
@@ -111,6 +127,12 @@ class _Writer:
         scale = whole.scaling_factor or 1
         total = self._sum(whole.vars, [scale * factor for factor in whole.coeffs], scale * whole.offset)
         return f"{'maximise' if scale < 0 else 'minimise'} {total}"
+
+    def search(self, strategy: DecisionStrategyProto) -> str:
+        names = [self._sum(each.vars, each.coeffs, each.offset) for each in strategy.exprs[: MOST_TERMS + 1]]
+        variable = _VARIABLES[strategy.VariableSelectionStrategy.Name(strategy.variable_selection_strategy)]
+        value = _VALUES[strategy.DomainReductionStrategy.Name(strategy.domain_reduction_strategy)]
+        return f"{variable}, {value} first: {_abridged(names, ', ') or self._literals(strategy.variables)}"
 
     def _by_kind(self, indices: Iterable[int]) -> dict[str, list[ConstraintProto]]:
         groups = defaultdict(list)

@@ -8,8 +8,9 @@ import numpy as np
 from ortools.sat.python.cp_model import CpModel, IntVar
 
 from cpknight.boards import Cell
-from cpknight.boards.lines import directions, has_parallel_lines, line_numbers, lines_of_attack
+from cpknight.boards.lines import lines_of_attack
 from cpknight.boards.places import place_description
+from cpknight.core.clock import paced
 from cpknight.core.errors import InputError, quote
 from cpknight.core.validation import whole_number
 from cpknight.cpsat.encoding import Hints, ProblemEncoding
@@ -18,8 +19,6 @@ from cpknight.cpsat.parts import Parts
 from cpknight.graphs.adjacency import Ints
 from cpknight.queens.base import QueensProblem
 from cpknight.queens.solution import Placement
-
-ALONG_A_ROW = (0, 1)
 
 
 class QueensEncoding(ProblemEncoding[Placement]):
@@ -34,22 +33,59 @@ class QueensEncoding(ProblemEncoding[Placement]):
         super().__init__(cp, parts, problem)
         self.queens: dict[Cell, IntVar] = {}
         self.columns: dict[int, IntVar] = {}
-        self.by_rows = self._has_one_queen_per_row()
-        self.check_size(problem.place.shape[0] if self.by_rows else problem.size)
+        self.by_rows = False
 
-    def _has_one_queen_per_row(self) -> bool:
-        board = self.problem.place
-        if not has_parallel_lines(self.problem.board_or_none) or ALONG_A_ROW not in directions(
-            board, self.problem.piece
-        ):
-            return False
-        if self.problem.number != board.shape[0]:
-            return False
-        if board.is_unbroken:
-            return True
-        self.check_size(board.region.volume)
-        rows, lines = board.region.coordinates()[0], line_numbers(board, ALONG_A_ROW)
-        return len(np.unique(rows)) == len(np.unique(lines)) == board.shape[0]
+    def choose_columns(self) -> None:
+        """These are then the answer's variables, and those of cells are made on first use."""
+        (top, left), (height, width) = self.problem.place.region.corner, self.problem.place.shape
+        self.by_rows = True
+        self.check_size(height)
+        with self.part(f"where the {self.problem.piece} of each row stands"):
+            for row in paced(range(top, top + height)):
+                self.columns[row] = self.cp.new_int_var(left, left + width - 1, f"column {row}")
+        with self.part(f"no {self.problem.piece} stands on a blocked square"):
+            for row, column in paced(self.problem.blocked):
+                self.cp.add(self.columns[row] != column)
+
+    def choose_cells(self) -> None:
+        """The other way round."""
+        problem, blocked = self.problem, set(self.problem.blocked)
+        self.check_size(problem.size)
+        with self.part(f"a {problem.piece} stands here"):
+            for cell in paced(problem.place):
+                self.queens[cell] = (
+                    self.false if cell in blocked else self.cp.new_bool_var(problem.name(cell))
+                )
+
+    def queen(self, cell: Cell) -> IntVar:
+        if cell not in self.queens:
+            row, column = cell
+            with self.part(f"a {self.problem.piece} stands here"):
+                queen = self.queens[cell] = self.cp.new_bool_var(self.problem.name(cell))
+                self.cp.add(self.columns[row] == column).only_enforce_if(queen)
+                self.cp.add(self.columns[row] != column).only_enforce_if(~queen)
+        return self.queens[cell]
+
+    def column(self, row: int) -> IntVar:
+        if row not in self.columns:
+            board = self.problem.place
+            none = board.region.corner[1] - 1
+            with self.part(f"where the {self.problem.piece} of a row stands, if it has one"):
+                self.columns[row] = self.cp.new_int_var(none, none + board.shape[1], f"column {row}")
+                beyond = sum(
+                    (cell[1] - none) * queen for cell, queen in self.queens.items() if cell[0] == row
+                )
+                self.cp.add(self.columns[row] == none + beyond)
+        return self.columns[row]
+
+    def every_column(self) -> dict[int, IntVar]:
+        """Where each row has one piece."""
+        top, height = self.problem.place.region.corner[0], self.problem.place.shape[0]
+        columns = {row: self.column(row) for row in paced(range(top, top + height))}
+        with self.stating("each row has one piece"):
+            for row in paced(() if self.by_rows else columns):
+                self.cp.add_exactly_one(queen for cell, queen in self.queens.items() if cell[0] == row)
+        return columns
 
     def row_with_one_column(self, given: Any) -> int:
         board, row = self.problem.board_or_none, whole_number(given, "a row")

@@ -75,12 +75,12 @@ class Queens(QueensProblem):
 
     if TYPE_CHECKING:
 
-        def model(self) -> QueensModel: ...
+        def model(self, formulation: str | None = None) -> QueensModel: ...
 
-    def builder(self) -> QueensModel:
+    def builder(self, formulation: str | None = None) -> QueensModel:
         from cpknight.queens.model import QueensModel
 
-        return QueensModel(self)
+        return QueensModel(self, formulation=formulation)
 
     def _verify_solution(self, solution: Placement) -> None:
         check_placement(self, solution)

@@ -13,6 +13,7 @@ from cpknight.core.words import distinct_names
 from cpknight.queens import making
 from cpknight.queens.base import QueensProblem
 from cpknight.queens.coloured_graph import coloured_graph
+from cpknight.queens.formulations import FORMULATIONS
 from cpknight.queens.packing import Packing
 from cpknight.queens.policy import POLICIES
 from cpknight.queens.reasons import obstacles
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 class QueensPuzzle(Puzzle[QueensProblem, Packing, Placement]):
     noun = "placement"
     policies = POLICIES
+    formulations = FORMULATIONS
     view = QueensView
     rule_certificates = ("attack",)
 

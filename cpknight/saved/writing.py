@@ -47,10 +47,10 @@ def _writers(item: Any, name: str) -> dict[str, Callable[[], str]]:
             ".json": partial(problem_to_json, item),
             **picture,
             **{suffix: partial(write, item, name) for suffix, write in own.items()},
-            MODEL_SUFFIX: lambda: _model_text(item.model()),
+            **_model_writers(item.model),
         }
     if isinstance(item, AnyModel):
-        return {MODEL_SUFFIX: partial(_model_text, item)}
+        return _model_writers(lambda: item)
     raise InputError(f"{quote(item)} cannot be saved; give a result, a problem, a model or a board")
 
 
@@ -66,6 +66,13 @@ def _result_text(result: Result, suffix: str, name: str) -> str:
     return tour_text(result, name)
 
 
-def _model_text(model: Any) -> str:
-    """CP-SAT's own format: a CpModelProto as text."""
-    return f"# proto-message: operations_research.sat.CpModelProto\n{model.cp.proto}"
+def _model_writers(model: Callable[[], Any]) -> dict[str, Callable[[], str]]:
+    return {suffix: partial(_model_text, model, suffix) for suffix in (MODEL_SUFFIX, ".lp", ".mps", ".cnf")}
+
+
+def _model_text(model: Callable[[], Any], suffix: str) -> str:
+    if suffix == MODEL_SUFFIX:  # CP-SAT's own format: a CpModelProto as text.
+        return f"# proto-message: operations_research.sat.CpModelProto\n{model().cp.proto}"
+    from cpknight.solvers.client import exported  # It loads CP-SAT.
+
+    return exported(model().freeze(), suffix)

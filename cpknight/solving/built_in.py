@@ -36,12 +36,17 @@ class PuzzleProblem(Problem, ABC):
         return self.place if isinstance(self.place, Board) else None
 
     @abstractmethod
-    def builder(self) -> AnyModel:
+    def builder(self, formulation: str | None = None) -> AnyModel:
         """The model of the built-in problem."""
 
-    def model(self) -> Any:
+    def model(self, formulation: str | None = None) -> Any:
         """A fresh builder for this problem, open to rules of your own."""
-        return self._built_in().builder()
+        return self._built_in().builder(formulation)
+
+    @property
+    def formulations(self) -> list[str]:
+        """The names of the ways in which `model` can state it, with the default first."""
+        return [name for name, each in self.puzzle.formulations.items() if each.refusal(self) is None]
 
     @property
     def has_own_model(self) -> bool:

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from cpknight.core.options import Options
-from cpknight.core.problem import AnyModel
 from cpknight.graphs.adjacency import Ints
 from cpknight.solving.engine import Engine
 
@@ -87,5 +86,6 @@ class Policy:
     lists_by_solving: bool = False
     # Whether the engines need the compiled form, and not just the model.
     compiles: bool = True
-    # The model that they get in place of the problem's own.
-    formulation: Callable[[Any], AnyModel] | None = None
+    # For a builder's model: the formulation that it is given, and the named search.
+    formulation: str | None = None
+    search: str | None = None

@@ -8,6 +8,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from cpknight.core.errors import NotApplicable
+from cpknight.core.formulations import Formulation
 from cpknight.core.options import Options
 from cpknight.core.outcomes import A, GaveUp, Refuted
 from cpknight.graphs.adjacency import Ints
@@ -59,6 +60,7 @@ class Puzzle(ABC, Generic[P, F, A]):
 
     noun: str  # What messages call a solution.
     policies: Mapping[str, Policy]  # By the strategy's name.
+    formulations: Mapping[str, Formulation]  # By name. The first that applies is the default.
     view: Callable[[P], Any]  # Makes a problem's `drawing.View`.
     # The kinds of certificate that point at the keyword rules which clash.
     rule_certificates: Collection[str] = ()

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable, Mapping
-from functools import cached_property
+import time
+from collections.abc import Callable, Collection, Hashable, Mapping
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Literal
 
 from cpknight.boards.symmetry import Symmetry
@@ -30,6 +31,7 @@ class Task:
                 "such as KnightTour(8) or HamiltonianCycle(graph)"
             )
         self.subject: Any = subject
+        self.build_seconds = 0.0  # Spent so far on building its model, or on copying one that was given.
         if model is not None:
             self.given_model = model
 
@@ -40,8 +42,14 @@ class Task:
         """The model that the user wrote or added to. A built-in problem comes without one."""
         if isinstance(self.subject, PuzzleProblem) and not self.subject.has_own_model:
             return None
-        model = model_of(self.subject) if isinstance(self.subject, Problem) else self.subject
-        frozen: FrozenModel[Any] = model.freeze()
+        return self._built(
+            lambda: model_of(self.subject) if isinstance(self.subject, Problem) else self.subject
+        )
+
+    def _built(self, build: Callable[[], Any]) -> FrozenModel[Any]:
+        began = time.perf_counter()
+        frozen: FrozenModel[Any] = build().freeze()
+        self.build_seconds += time.perf_counter() - began
         return frozen
 
     @cached_property
@@ -56,6 +64,11 @@ class Task:
         """The given model, if it has rules, an objective or tracked variables that the problem lacks."""
         model = self.given_model
         return model if model is not None and (model.is_customised or model.has_own_identity) else None
+
+    @property
+    def has_search(self) -> bool:
+        """Whether the user has given the model a decision strategy."""
+        return self.given_model is not None and self.given_model.has_search
 
     @property
     def is_customised(self) -> bool:
@@ -102,8 +115,18 @@ class Task:
     @cached_property
     def model(self) -> FrozenModel[Any]:
         """A built-in problem's is only built if an engine asks for it."""
-        frozen: FrozenModel[Any] = self.given_model or self.subject.builder().freeze()
-        return frozen
+        return self.given_model or self._built(self.subject.builder)
+
+    def formulated(self, formulation: str | None) -> FrozenModel[Any]:
+        """The same in another of the problem's formulations."""
+        if formulation is None:
+            return self.model
+        if self.given_model is None:
+            assert self.problem is not None
+            return self._built(partial(self.problem.builder, formulation))
+        began, model = time.perf_counter(), self.given_model.formulated(formulation)
+        self.build_seconds += time.perf_counter() - began
+        return model
 
     @property
     def policies(self) -> Mapping[str, Policy]:

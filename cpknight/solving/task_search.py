@@ -56,8 +56,12 @@ class TaskSearch(Search[Any]):
 
     @cached_property
     def model(self) -> FrozenModel[Any]:
-        problem, formulation = self._task.problem, self._policy.formulation
-        model: FrozenModel[Any] = self._task.model if formulation is None else formulation(problem).freeze()
+        problem, policy = self._task.problem, self._policy
+        model = self._task.formulated(policy.formulation)
+        if not policy.compiles:
+            self.stats |= {**model.sizes, "build_seconds": self._task.build_seconds}
+        if policy.search is not None:
+            model = model.searching(policy.search)
         hinted, hints = self._task.hints(self._hint)
         if problem is not None and hinted is not None:
             hints += model.encoding.hints(problem.puzzle.encode(problem, hinted))

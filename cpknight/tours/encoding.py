@@ -15,6 +15,7 @@ from cpknight.cpsat import bulk
 from cpknight.cpsat.encoding import Hints, ProblemEncoding
 from cpknight.cpsat.expressions import Assigned, Assignment
 from cpknight.cpsat.parts import Origin, Part, Parts
+from cpknight.cpsat.searches import Choice
 from cpknight.drawing.wording import names
 from cpknight.graphs.adjacency import Ints
 from cpknight.graphs.pairs import Pairs
@@ -113,6 +114,23 @@ class TourEncoding(ProblemEncoding[Ints]):
         loops = np.arange(self.problem.size).repeat(2).reshape(-1, 2)
         skips = [~visited.index for visited in self.visits]
         bulk.add_circuit(self.cp, np.concatenate([self.arcs.ends, loops]), np.append(self.arc_indices, skips))
+
+    @property
+    def origin(self) -> int:
+        """A node that every tour visits, if there is one: its start or depot, by preference."""
+        circuit = self.problem.as_circuit
+        if not circuit.closed:
+            return self.depot
+        return next(iter(circuit.must_visit), 0) if circuit.first is None else circuit.first
+
+    def ways_on(self) -> list[Choice]:
+        """For each node, the arcs that leave it, in the order of their heads; and last that it is skipped."""
+        order = np.lexsort(self.arcs.ends.T[::-1])
+        starts = self.arcs.ends[order, 0].searchsorted(np.arange(1, self.depot + (not self.problem.closed)))
+        ways = np.split(self.arc_indices[order], starts)
+        for node, visited in () if self.problem.visits_all else paced(enumerate(self.visits)):
+            ways[node] = np.append(ways[node], ~visited.index)
+        return list(ways)
 
     def edge_indices(self) -> Ints:
         """For each arc, the variable of its edge, or -1 if that has not been made."""

@@ -1,8 +1,8 @@
-"""Tours as one circuit constraint.
+"""The model of a tour.
 
 Each move of the graph is an arc that the tour takes or not. The arcs taken form a single circuit through
-every node that is visited. An open tour's circuit also passes through a depot, which it leaves for its first
-node and comes back to from its last.
+every node that is visited, which each of the `formulations` says in its own way. An open tour's circuit
+also passes through a depot, which it leaves for its first node and comes back to from its last.
 """
 
 from __future__ import annotations
@@ -23,6 +23,7 @@ from cpknight.tours.amounts import Amounts, MoveAmounts
 from cpknight.tours.base import TourProblem
 from cpknight.tours.encoding import TourEncoding
 from cpknight.tours.rules import AtStep, Before, Required
+from cpknight.tours.steps import add_up_along_the_tour, positions_of
 
 LONGEST_WAIT = 2**40  # CP-SAT needs some limit, and the sums of a model must keep within 64 bits.
 
@@ -55,7 +56,7 @@ class CircuitModel(Builder[TourProblem, TourEncoding]):
 
         self._passes: dict[tuple[int, int, int], IntVar] = {}
         self._arrivals: list[tuple[MoveAmounts, bool, list[IntVar]]] = []
-        self._form_one_circuit()
+        tour.formulate(self.formulation)
         self._keep_to_the_ends()
         self._keep_the_rules()
         self._set_objective()
@@ -65,10 +66,6 @@ class CircuitModel(Builder[TourProblem, TourEncoding]):
         return bulk.new_booleans(
             self.cp, (f"{names[u]}>{names[v]}" for u, v in zip(arcs[:, 0].data, arcs[:, 1].data, strict=True))
         )
-
-    def _form_one_circuit(self) -> None:
-        with self._part(f"the moves form one tour, through each {self.problem.node_word} visited"):
-            self._encoding.add_circuit()
 
     def _keep_to_the_ends(self) -> None:
         tour, circuit = self._encoding, self.problem.as_circuit
@@ -207,7 +204,7 @@ class CircuitModel(Builder[TourProblem, TourEncoding]):
                 self.cp.new_int_var(least, most + wait * LONGEST_WAIT, f"arrival {name}") for name in names
             ]
         with self._definition("each move adds its time to the running total"):
-            self._add_up_along_the_tour(arrivals, gaps, away=0, at_least=wait)
+            add_up_along_the_tour(self._encoding, arrivals, gaps, away=0, at_least=wait)
         self._arrivals.append((given, wait, arrivals))
         return arrivals[number]
 
@@ -232,45 +229,10 @@ class CircuitModel(Builder[TourProblem, TourEncoding]):
         return int(least.sum()), int(most.sum())
 
     def _position(self, node: int) -> IntVar:
-        if not self._encoding.positions:
-            self._number_the_steps()
+        positions_of(self._encoding)
         if node not in self._encoding.halves and self.problem.as_circuit.colours is not None:
             self._tie_to_its_colour(node)
         return self._encoding.positions[node]
-
-    def _number_the_steps(self) -> None:
-        cp, tour, positions = self.cp, self._encoding, self._encoding.positions
-        with self._part("how many moves come first, or -1 if the tour stays away"):
-            for node, name in paced(enumerate(tour.names[:-1])):
-                positions[node] = cp.new_int_var(-1, self.problem.size - 1, f"position {name}")
-        with self._part("each move leads to the next position"):
-            for node, visited in paced(enumerate(tour.visits)):
-                cp.add(positions[node] >= 0).only_enforce_if(visited)
-            self._add_up_along_the_tour(
-                list(positions.values()), np.ones(len(tour.moves), dtype=np.int64), away=-1
-            )
-
-    def _add_up_along_the_tour(
-        self, totals: list[IntVar], gaps: Ints, *, away: int, at_least: bool = False
-    ) -> None:
-        """Each node's total is 0 at the start, grows by the gap of each move, and is `away` off the tour."""
-        cp, tour = self.cp, self._encoding
-        origin = (self.problem.as_circuit.first or 0) if self.problem.closed else tour.depot
-        for total, visited in () if self.problem.visits_all else paced(zip(totals, tour.visits, strict=True)):
-            cp.add(total == away).only_enforce_if(~visited)
-        if origin != tour.depot:
-            cp.add(totals[origin] >= 0 if at_least else totals[origin] == 0)
-        indices = np.array([total.index for total in (*totals, tour.false)])  # The depot's is the constant 0.
-        (tails, heads), gaps = tour.arcs.ends.T, np.pad(gaps, (0, len(tour.arcs) - len(gaps)))
-        onward = (heads != origin) & (heads != tour.depot)
-        bulk.add_differences(
-            cp,
-            tour.arc_indices[onward],
-            indices[heads[onward]],
-            indices[tails[onward]],
-            gaps[onward],
-            at_least=at_least,
-        )
 
     def _tie_to_its_colour(self, node: int) -> None:
         """The constraints imply this already, but CP-SAT can search for hours without seeing it."""

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from cpknight.core.problem import AnyModel
 from cpknight.cpsat import SMALL_MODEL
 from cpknight.solving.baseline import no_objective
 from cpknight.solving.model_engines import (
@@ -146,12 +145,6 @@ AUTO = InTurn(
 )
 
 
-def _position_model(problem: TourProblem) -> AnyModel:
-    from cpknight.tours.position import PositionModel
-
-    return PositionModel(problem)
-
-
 def _all_nodes(problem: TourProblem) -> str | None:
     return None if problem.visits_all else "cannot leave nodes out"
 
@@ -177,9 +170,7 @@ POLICIES = {
         lists_by_solving=True,
     ),
     "cpsat": WHOLE_MODEL,
-    "cpsat-position": replace(
-        WHOLE_MODEL, formulation=_position_model, refusal=_all_nodes, takes_any_rule=False
-    ),
+    "cpsat-position": replace(WHOLE_MODEL, formulation="position", refusal=_all_nodes, takes_any_rule=False),
     **{
         baseline.name: baseline.policy(_any_whole_tour)
         for baseline in (Backtracking(), FirstMove(), Accessibility(), Warnsdorff(), Lookahead())

@@ -38,12 +38,12 @@ class SolvableTour(TourProblem):
 
     if TYPE_CHECKING:
 
-        def model(self) -> CircuitModel: ...
+        def model(self, formulation: str | None = None) -> CircuitModel: ...
 
-    def builder(self) -> CircuitModel:
+    def builder(self, formulation: str | None = None) -> CircuitModel:
         from cpknight.tours.model import CircuitModel
 
-        return CircuitModel(self)
+        return CircuitModel(self, formulation=formulation)
 
     def _verify_solution(self, solution: Tour) -> None:
         check_tour(self, solution)

@@ -22,6 +22,7 @@ from cpknight.tours.coloured_graph import coloured_graph
 from cpknight.tours.compiling import compile_tour
 from cpknight.tours.engines.inspection import first_of, obstacles
 from cpknight.tours.engines.patching import Patcher
+from cpknight.tours.formulations import FORMULATIONS
 from cpknight.tours.making import puzzles, sampling
 from cpknight.tours.policy import POLICIES
 from cpknight.tours.solution import Tour
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
 class Tours(Puzzle[TourProblem, Circuit, Ints]):
     noun = "tour"
     policies = POLICIES
+    formulations = FORMULATIONS
     view = TourView
     rule_certificates = ("clues", "symmetry")
 

@@ -115,8 +115,7 @@ class TourSpace(SearchSpace[Ints]):
                 arcs = [int(links.variables[links.place(*arc)]) for arc in ((u, v), (v, u))]
                 constraints.append(Linear([], Sum([*arcs, edge.index], [1, 1, -1]), [0, 0]))
         if self._positions:
-            origin = (circuit.first or 0) if circuit.closed else tour.depot
-            constraints.append(Numbered([], links, self._positions, origin))
+            constraints.append(Numbered([], links, self._positions, tour.origin))
         if not circuit.visits_all:
             least, visits = (
                 circuit.shortest_cycle if circuit.closed else 1,
