@@ -46,7 +46,7 @@ class Strategy:
         return str(getattr(function, "__name__", type(function).__name__))
 
     def other_solver(self) -> str | None:
-        """The solver, unless that is CP-SAT. It refuses an unknown name, and a solver that is not installed."""
+        """The solver, unless that is CP-SAT. It refuses an unknown name, and a missing solver."""
         is_variant = isinstance(self.choice, str) and self.choice not in STRATEGY_NAMES
         return _variant(self.name).other_solver if is_variant else None
 
@@ -99,8 +99,8 @@ def strategy(
 ) -> Strategy:
     """A named strategy, or a function of your own, with its settings fixed. It goes wherever a name does.
 
-    "cpsat" takes a `formulation`, and a `search`: "input-order", "first-fail" or "middle-out". "cpmpy" takes a
-    `formulation`, and a `solver` such as "choco" or "scip". A name may hold these too, as "cpsat:mtz" does.
+    "cpsat" takes a `formulation`, and a `search`: "input-order", "first-fail" or "middle-out". "cpmpy" takes
+    a `formulation`, and a `solver` such as "choco" or "scip". A name may hold these too, as "cpsat:mtz" does.
 
     >>> from cpknight import Queens, solve
     >>> solve(Queens(8), strategy("cpsat", params={"cp_model_presolve": False})).status
@@ -141,7 +141,8 @@ def check_params(options: Options) -> None:
 
 def _unknown(name: Any) -> InputError:
     return InputError(
-        f"{quote(name)} is not a strategy; choose from {', '.join(STRATEGY_NAMES)}, or a name such as cpsat:mtz or cpmpy:choco"
+        f"{quote(name)} is not a strategy; choose from {', '.join(STRATEGY_NAMES)}, "
+        "or a name such as cpsat:mtz or cpmpy:choco"
     )
 
 

@@ -157,10 +157,18 @@ def test_names_and_keywords_are_one():
 
 @pytest.mark.parametrize(
     ("name", "settings", "named"),
-    [("cpsat:mzt", {}, "mzt"), ("cpsat:mtz:flow", {}, "mtz:flow"), ("auto:mtz", {}, "auto:mtz"),
-     ("cpsat", {"search": "best"}, "best"), ("cpsat", {"solver": "choco"}, "choco"), ("auto", {"formulation": "mtz"}, "auto"),
-     ("cpmpy", {"solver": "lingo"}, "lingo"), ("cpmpy", {"search": "first-fail"}, "first-fail"), ("cpsat", {"formulation": 3}, "3")],
-)  # fmt: skip
+    [
+        ("cpsat:mzt", {}, "mzt"),
+        ("cpsat:mtz:flow", {}, "mtz:flow"),
+        ("auto:mtz", {}, "auto:mtz"),
+        ("cpsat", {"search": "best"}, "best"),
+        ("cpsat", {"solver": "choco"}, "choco"),
+        ("auto", {"formulation": "mtz"}, "auto"),
+        ("cpmpy", {"solver": "lingo"}, "lingo"),
+        ("cpmpy", {"search": "first-fail"}, "first-fail"),
+        ("cpsat", {"formulation": 3}, "3"),
+    ],
+)
 def test_a_bad_name_is_refused(name, settings, named):
     with pytest.raises(ck.InputError, match=named):
         ck.strategy(name, **settings)
@@ -307,6 +315,7 @@ def test_any_exported_model_has_the_optimum_of_brute_force(seed, tmp_path):
         return
     program, solver = model_builder.Model(), model_builder.Solver("sat")
     assert program.import_from_mps_file(str(path))
+    solver.set_solver_specific_parameters("mip_max_bound: 1e12")  # It would cut wide domains short.
     assert solver.solve(program).name == ("OPTIMAL" if solutions else "INFEASIBLE")
     if solutions and case.cost is not None and "The true objective" not in path.read_text():
         best, _ = brute_force.best(solutions, case.cost.value, min if case.sign == 1 else max)

@@ -28,5 +28,5 @@ def imports():
 
 def test_no_files_import_each_other_in_a_circle():
     graph = imports()
-    assert graph.has_edge("cpknight.tours.policy", "cpknight.tours.position")  # An import in a function.
+    assert graph.has_edge("cpknight.tours.puzzle", "cpknight.tours.space.space")  # An import in a function.
     assert [sorted(part) for part in nx.strongly_connected_components(graph) if len(part) > 1] == []

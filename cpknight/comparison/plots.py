@@ -133,7 +133,7 @@ def _time_against_size(runs: list[Run], ax: Axes) -> dict[str, Artist]:
 
 
 def _effort_against_size(name: str, runs: list[Run], ax: Axes) -> dict[str, Artist]:
-    """What a run that was cut short had done by then is only a part of the effort, so its marker is hollow."""
+    """A run that was cut short shows only a part of the effort, so its marker is hollow."""
     entries: dict[str, Artist] = {}
     for number, (strategy, group) in enumerate(grouped(runs, lambda run: run.strategy).items()):
         measured = (run for run in group if type(run.stats.get(name)) in (int, float))

@@ -29,6 +29,7 @@ def chosen(formulations: Mapping[str, Formulation], problem: Any, name: Any) -> 
     if name not in able:
         why = formulations[name].refusal(problem) if name in formulations else "is not one of this problem's"
         raise NotApplicable(
-            f"the formulation {quote(name)} {why}; for the {problem.description}, choose from {', '.join(able)}"
+            f"the formulation {quote(name)} {why}; "
+            f"for the {problem.description}, choose from {', '.join(able)}"
         )
     return name

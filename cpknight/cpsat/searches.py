@@ -13,7 +13,7 @@ from cpknight.graphs.adjacency import Ints
 
 T = TypeVar("T")
 
-# One decision: the value of an integer, or which of some literals is true, as just one is. Literals are indices.
+# One decision: the value of an integer, or which one of some literals, given as indices, is true.
 Choice: TypeAlias = IntVar | Ints
 
 
@@ -56,9 +56,9 @@ def _middle_out(items: list[T]) -> list[T]:
 def _gauges(cp: CpModel, options: list[list[Any]]) -> list[IntVar]:
     """For each choice, the rank of the option taken, with bounds that show how many options are left.
 
-    CP-SAT measures a domain by its two ends, and so is blind to holes. Each rank is therefore copied to a variable
-    whose upper end is raised by a large amount for each further option. That amount grows a little from one choice
-    to the next, so that ties go to the first.
+    CP-SAT measures a domain by its two ends, and so is blind to holes. Each rank is therefore copied to a
+    variable whose upper end is raised by a large amount for each further option. That amount grows a little
+    from one choice to the next, so that ties go to the first.
     """
     most, gauges = max(map(len, options), default=0), []
     for number, literals in paced(enumerate(options)):

@@ -80,7 +80,7 @@ def run(
     *,
     with_bounds: bool = False,
 ) -> Response:
-    """`on_better` is called in the caller's thread, with each better solution, and perhaps each better bound."""
+    """`on_better` is called in the caller's thread, with each better solution, and perhaps bound."""
     found, solver = SolutionQueue(), new_solver(options, tuning)
     if on_better and with_bounds:
         solver.best_bound_callback = lambda bound: found.put(Response(Status.UNKNOWN, None, bound))

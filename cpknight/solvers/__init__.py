@@ -1,7 +1,7 @@
 """Other solvers, and their file formats, by way of CPMpy.
 
-All of that runs in a process of its own. It can then be stopped at any moment, and a library that cannot share a
-process with OR-Tools, as highspy cannot, does no harm.
+All of that runs in a process of its own. It can then be stopped at any moment, and a library that cannot
+share a process with OR-Tools, as highspy cannot, does no harm.
 """
 
 from importlib.util import find_spec

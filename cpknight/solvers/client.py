@@ -79,14 +79,15 @@ def exported(model: FrozenModel[Any], suffix: str) -> str:
             goal = Goal(objective.indices.tolist(), weights, int(objective.offset), objective.maximise)
         else:
             offset = objective.bound(0) if objective.is_exact else float(objective.offset)
-            note = f"The true objective is {offset} + {float(objective.unit * unit)!r} times this one, but for rounding."
+            scale = float(objective.unit * unit)
+            note = f"The true objective is {offset} + {scale!r} times this one, but for rounding."
     [reply] = _asked(model, model.cp, goal, suffix, None)
     assert isinstance(reply, Text)
     return (f"{'*' if suffix == '.mps' else chr(92)} {note}\n" if note else "") + reply.text
 
 
 def _coarse_goal(model: FrozenModel[Any]) -> tuple[Goal | None, int, int]:
-    """The cost in as large a unit as other solvers need; that unit; and the most that rounding can change it by."""
+    """The cost in as large a unit as other solvers need; that unit; and the largest error of rounding."""
     if (objective := model.objective) is None:
         return None, 1, 0
     sizes = np.array(objective.sizes or [1] * len(objective.costs), dtype=object)

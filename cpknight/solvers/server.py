@@ -74,7 +74,7 @@ def _solved(model: Any, variables: list[Any], request: Request, deadline: float)
     solver.user_vars.update(free)
     solver.solver_vars(free)  # Even one that is in no constraint needs a value.
     while True:
-        # Only an objective needs the solver's own limit, to hand in the best so far. Otherwise it is just stopped.
+        # Only an objective needs the solver's own limit, to hand in the best so far.
         is_limited = model.has_objective() and deadline < math.inf
         limit = round(max(deadline - time.perf_counter(), 0.01), 3) if is_limited else None
         settings = {"num_workers": request.workers} if request.target == "ortools" and request.workers else {}

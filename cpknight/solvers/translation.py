@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import operator
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations, pairwise
@@ -13,6 +14,9 @@ from cpmpy.expressions.core import Operator
 
 # Choco's integers have 32 bits, and beyond that the tolerances of integer programming swallow whole units.
 LARGEST = 2**30
+# For most solvers CPMpy makes a Boolean for every value of a variable that is compared with a number, or is
+# in a global constraint. A wider one than this is kept from that.
+WIDE = 2_000
 
 
 class Untranslatable(Exception):
@@ -22,7 +26,7 @@ class Untranslatable(Exception):
 class Translation:
     """`variables` has a variable or a constant for each of the model's.
 
-    The model must be restated, so that it has no division, modulo, element or reservoir, and no enforced circuit.
+    The model must be restated: it has no division, modulo, element or reservoir, and no enforced circuit.
     """
 
     def __init__(self, proto: Any, names: Sequence[str]) -> None:
@@ -42,7 +46,9 @@ class Translation:
                         self.constraints.append(_implied(enforced, stated))
 
     def sum(self, indices: Iterable[int], factors: Iterable[int], offset: int = 0) -> Any:
-        terms, reach = [], abs(offset)
+        terms = []
+        if (reach := abs(offset)) > LARGEST:
+            raise Untranslatable(f"the number {offset}, or any sum that can pass {LARGEST:,}")
         for index, factor in zip(indices, factors, strict=True):
             if (reach := reach + abs(factor) * max(map(abs, self._bounds[index]))) > 2 * LARGEST:
                 raise Untranslatable(f'a sum with "{self._name(index)}" that can pass {2 * LARGEST:,}')
@@ -53,7 +59,8 @@ class Translation:
         if not terms:
             return offset
         factors, variables = map(list, zip(*terms, strict=True))
-        total = variables[0] if factors == [1] else Operator("wsum", [factors, variables])
+        is_plain = factors == [1] and not _is_wide(*variables)
+        total = variables[0] if is_plain else Operator("wsum", [factors, variables])
         return total + offset if offset else total
 
     def _narrow(self) -> None:
@@ -98,6 +105,16 @@ class Translation:
         self.constraints.append(variable == expression)
         return variable
 
+    def _among(self, columns: list[Any], rows: list[list[int]], negated: bool = False) -> Any:
+        ends = list(map(_ends, columns))
+        rows = [
+            row for row in rows if all(low <= v <= high for v, (low, high) in zip(row, ends, strict=True))
+        ]
+        if rows and not any(map(_is_wide, columns)):
+            return (cp.NegativeTable if negated else cp.Table)(list(map(self._named, columns)), rows)
+        is_among = _boolean(cp.any([cp.all(list(map(operator.eq, columns, row))) for row in rows]))
+        return ~is_among if negated else is_among
+
     # Each kind of constraint, under its name in the proto, as a list of CPMpy's.
 
     def _linear(self, body: Any) -> list[Any]:
@@ -121,14 +138,14 @@ class Translation:
         return [count == 2 * half + 1]
 
     def _all_diff(self, body: Any) -> list[Any]:
-        sums = self._sums(body.exprs)
-        return [cp.AllDifferent(list(map(self._named, sums)))] if len(sums) > 1 else []
+        if len(sums := self._sums(body.exprs)) < 2 or _is_wide(*sums):
+            return [one != other for one, other in combinations(sums, 2)]
+        return [cp.AllDifferent(list(map(self._named, sums)))]
 
     def _table(self, body: Any) -> list[Any]:
-        columns = list(map(self._named, self._sums(body.exprs)))
-        if not (rows := list(map(list, zip(*[iter(body.values)] * len(columns), strict=True)))):
-            return [bool(body.negated)]
-        return [(cp.NegativeTable if body.negated else cp.Table)(columns, rows)]
+        columns = self._sums(body.exprs)
+        rows = list(map(list, zip(*[iter(body.values)] * len(columns), strict=True)))
+        return [self._among(columns, rows, body.negated)]
 
     def _lin_max(self, body: Any) -> list[Any]:
         target, *sums = self._sums([body.target, *body.exprs])
@@ -136,6 +153,8 @@ class Translation:
 
     def _int_prod(self, body: Any) -> list[Any]:
         target, *factors = self._sums([body.target, *body.exprs])
+        if sum(map(_is_wide, factors)) > 1:
+            raise Untranslatable(f"a product of factors with over {WIDE:,} values, unless they are narrowed")
         return [target == math.prod(factors)]
 
     def _inverse(self, body: Any) -> list[Any]:
@@ -149,17 +168,16 @@ class Translation:
         ]
 
     def _automaton(self, body: Any) -> list[Any]:
-        rows = list(
-            map(list, zip(body.transition_tail, body.transition_label, body.transition_head, strict=True))
-        )
-        every = [body.starting_state, *body.transition_head]
-        states = [cp.intvar(min(every), max(every)) for _ in range(len(body.exprs) + 1)]
-        steps = zip(pairwise(states), map(self._named, self._sums(body.exprs)), strict=True)
-        moves = [cp.Table([state, label, after], rows) if rows else False for (state, after), label in steps]
+        every = dict.fromkeys([body.starting_state, *body.transition_tail, *body.transition_head])
+        numbers = {state: number for number, state in enumerate(every)}
+        transitions = zip(body.transition_tail, body.transition_label, body.transition_head, strict=True)
+        rows = [[numbers[tail], label, numbers[head]] for tail, label, head in transitions]
+        states = [0, *(cp.intvar(0, len(numbers)) for _ in body.exprs)]
+        steps = zip(pairwise(states), self._sums(body.exprs), strict=True)
+        moves = [self._among([state, label, after], rows) for (state, after), label in steps]
         return [
-            states[0] == body.starting_state,
             *moves,
-            cp.any([states[-1] == each for each in body.final_states]),
+            cp.any([states[-1] == numbers[each] for each in body.final_states if each in numbers]),
         ]
 
     def _interval(self, body: Any) -> list[Any]:
@@ -191,7 +209,7 @@ class Translation:
         if len(numbers) > 1 and all(u != v for u, v, _ in arcs):
             successors = [cp.intvar(0, len(numbers) - 1) for _ in numbers]
             return [*stated, *self._as_successors(successors, arcs), cp.Circuit(successors)]
-        # CPMpy has no circuit that may skip nodes. So each move raises a rank, unless it leads to the one root.
+        # CPMpy has no circuit that may skip nodes. So each move raises a rank, unless it leads to the root.
         ranks, roots = [cp.intvar(0, len(numbers)) for _ in numbers], [cp.boolvar() for _ in numbers]
         raised = [
             _implied([_boolean(taken), ~roots[v]], ranks[v] > ranks[u]) for u, v, taken in arcs if u != v
@@ -226,6 +244,11 @@ def _count(literals: list[Any]) -> Any:
 def _ends(expression: Any) -> tuple[int, int]:
     low, high = (expression, expression) if isinstance(expression, int) else expression.get_bounds()
     return int(low), int(high)
+
+
+def _is_wide(*expressions: Any) -> bool:
+    lows, highs = zip(*map(_ends, expressions), strict=True)
+    return bool(max(highs) - min(lows) > WIDE + 2 * len(expressions))
 
 
 def _within(expression: Any, domain: Sequence[int]) -> Any:

@@ -32,7 +32,8 @@ def _linear_program(suffix: str, model: Any) -> str:
     """CPMpy's own route to SCIP's writer keeps indicators and ordered sets, which few programs read."""
     import pyscipopt
 
-    program, columns = pyscipopt.Model("cpknight"), {}
+    program = pyscipopt.Model("cpknight")
+    columns: dict[str, Any] = {}
 
     def linear(expression: Any) -> Any:
         if isinstance(expression, Operator):

@@ -122,7 +122,7 @@ def test_no_timer_is_set_past_what_the_system_allows(monkeypatch):
     monkeypatch.setattr("faulthandler.dump_traceback_later", lambda seconds, **_: timers.append(seconds))
     monkeypatch.setattr("faulthandler.cancel_dump_traceback_later", lambda: None)
     for limit in (None, 1e7, 10):
-        (job,) = plan([Queens(4)], ["backtracking"], [0], Options(time_limit=limit))
+        (job,) = plan([Queens(4)], ["backtracking"], [0], Options(time_limit=limit), "solve")
         assert worker._carry_out(job, lambda _: None, 0)["status"] == "feasible"
     assert timers == [pytest.approx(23)]
 
