@@ -17,6 +17,7 @@ from cpknight.saved.results import load_result
 def save(item: Any, path: FilePath) -> None:
     """Save a result, a problem, a model, a board or a comparison, in the form that the suffix picks.
 
+    Puzzles, alone or in a list, go in an .html file as sheets to print.
     A comparison goes in a .jsonl runs file. One that is already there keeps its runs, and gains the rest.
 
     >>> from pathlib import Path

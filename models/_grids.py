@@ -1,13 +1,15 @@
-"""What the pencil puzzles' scripts share: reading grids from a file, and printing the answers.
+"""What the pencil puzzles' scripts share: reading grids from a file, and printing puzzles and answers.
 
 A grid's first line has its numbers of rows and columns. Each row follows, with spaces between its entries,
 and `-` for an empty square. A `.jsonl` file has one such text on each line, under the key "puzzle".
 """
 
+import argparse
 import json
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import cpknight as ck
 
@@ -49,7 +51,27 @@ def loop_drawing(loop: ck.Tour) -> str:
     return "\n".join("".join(line).rstrip() for line in canvas)
 
 
-def solve_each(state: Callable[[Grid], ck.Model], example: str) -> None:
+def make_some(make: Callable[[int, int], Any]) -> None:
+    """Print new puzzles, as the command line asks: `--make SIDE [--number N] [--output SHEETS.html]`."""
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--make", type=int, choices=range(2, 31), metavar="SIDE", required=True)
+    parser.add_argument("--number", type=int, choices=range(1, 101), metavar="N", default=1)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--output", metavar="SHEETS.html")
+    arguments = parser.parse_args()
+    try:
+        puzzles = [make(arguments.make, arguments.seed + number) for number in range(arguments.number)]
+        for puzzle in puzzles:
+            print(f"{len(puzzle.grid)} {len(puzzle.grid[0])}", *map(" ".join, puzzle.grid), sep="\n")
+        if arguments.output:
+            ck.save(puzzles, arguments.output)
+    except (OSError, ck.InputError) as error:
+        parser.error(str(error))
+
+
+def solve_each(
+    state: Callable[[Grid], ck.Model], example: str, show: Callable[[Grid, ck.Tour], str] | None = None
+) -> None:
     """Solve the puzzles in the file that the command line names, or else the example."""
     try:
         texts = read_texts(Path(sys.argv[1])) if sys.argv[1:] else [example]
@@ -58,10 +80,13 @@ def solve_each(state: Callable[[Grid], ck.Model], example: str) -> None:
     faults = []
     for number, text in enumerate(texts, start=1):
         try:
-            result = ck.solve(state(parse(text)))
+            result = ck.solve(state(grid := parse(text)))
         except ck.InputError as error:
             faults.append(f"{state.__name__}: puzzle {number}: {error}")
         else:
-            print(loop_drawing(result.solution) if result.solution and result.solution.closed else result)
+            if (tour := result.solution) and show:
+                print(show(grid, tour))
+            else:
+                print(loop_drawing(tour) if tour and tour.closed else result)
     if faults:
         sys.exit("\n".join(faults))

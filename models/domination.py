@@ -5,12 +5,15 @@ can be asked of knights, or of any other piece.
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import cpknight as ck
 
 
 @dataclass(frozen=True)
 class Domination(ck.Problem):
+    """Place as few pieces as possible, so that every square is occupied or attacked."""
+
     board: ck.Board
     piece: ck.Piece = ck.QUEEN
 
@@ -30,6 +33,10 @@ class Domination(ck.Problem):
         # There are as few pieces as possible.
         model.cp.minimize(sum(occupied.values()))
         return model
+
+    def picture(self, solution: Any) -> str:
+        occupied = solution["occupied"] if solution else {}
+        return ck.draw(self.board, marks={square: self.piece for square in occupied if occupied[square]})
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ An input file, if given, is written like the example. A `#` is a square that is 
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import cpknight as ck
 
@@ -22,6 +23,21 @@ def hidato(grid: Sequence[Sequence[str]]) -> ck.CircuitModel:
     # The numbers are the steps of a king's tour, and the given ones are its clues.
     board = ck.Board.from_mask([[entry != "#" for entry in line] for line in grid])
     return ck.CircuitModel(ck.KnightTour(board, piece=ck.KING, clues=given_numbers(grid)))
+
+
+@dataclass(frozen=True)
+class Hidato(ck.Problem):
+    """Fill in the numbers from 1 up, so that each touches the next at a side or a corner."""
+
+    grid: Sequence[Sequence[str]]
+
+    def model(self) -> ck.CircuitModel:
+        return hidato(self.grid)
+
+    def picture(self, tour: ck.Tour | None) -> str:
+        given = given_numbers(self.grid)
+        steps = {square: step for step, square in enumerate(tour.nodes, start=1)} if tour else given
+        return ck.draw(self.model().problem.board, labels=steps, fills=dict.fromkeys(given, "gainsboro"))
 
 
 def given_numbers(grid: Sequence[Sequence[str]]) -> dict[tuple[int, int], int]:

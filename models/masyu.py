@@ -8,6 +8,7 @@ An input file, if given, is written like the example, with `w` and `b` for the p
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 
 import networkx as nx
@@ -49,6 +50,24 @@ def masyu(grid: Sequence[Sequence[str]]) -> ck.CircuitModel:
                 cp.add_implication(before, far_before)
                 cp.add_implication(after, far_after)
     return model
+
+
+@dataclass(frozen=True)
+class Masyu(ck.Problem):
+    """Draw one loop through every pearl. It goes straight through a white one and turns just before or after;
+    it turns at a black one and goes straight both before and after."""
+
+    grid: Sequence[Sequence[str]]
+
+    def model(self) -> ck.CircuitModel:
+        return masyu(self.grid)
+
+    def picture(self, loop: ck.Tour | None) -> str:
+        marks = {
+            square: "circle" if colour == "w" else "disc" for square, colour in pearls(self.grid).items()
+        }
+        board = ck.Board.rectangle(len(self.grid), len(self.grid[0]))
+        return ck.draw(board, fills={}, marks=marks, paths=[loop] if loop else [])
 
 
 def pearls(grid: Sequence[Sequence[str]]) -> dict[tuple[int, int], str]:

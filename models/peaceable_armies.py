@@ -5,12 +5,15 @@ The armies are of equal size. How large can they be?
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import cpknight as ck
 
 
 @dataclass(frozen=True)
 class PeaceableArmies(ck.Problem):
+    """Place as many white as black queens, and as many as possible, so that none attacks the other colour."""
+
     board: ck.Board
 
     def model(self) -> ck.Model:
@@ -34,6 +37,11 @@ class PeaceableArmies(ck.Problem):
         # They are as large as possible.
         model.cp.maximize(sum(white.values()))
         return model
+
+    def picture(self, solution: Any) -> str:
+        armies = (solution or {}).items()
+        marks = {square: (ck.QUEEN, colour) for colour, army in armies for square in army if army[square]}
+        return ck.draw(self.board, marks=marks)
 
 
 if __name__ == "__main__":

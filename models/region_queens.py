@@ -5,6 +5,7 @@ column and each region. No two may touch, even at a corner, but they may share a
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import cpknight as ck
 
@@ -30,6 +31,24 @@ def region_queens(regions: Sequence[str]) -> ck.QueensModel:
         region = [(row, column) for row, column in board if regions[row][column] == colour]
         model.cp.add_exactly_one(model.queen(square) for square in region)
     return model
+
+
+@dataclass(frozen=True)
+class RegionQueens(ck.Problem):
+    """Put one queen in each row, column and region. No two may touch, even at a corner."""
+
+    regions: Sequence[str]
+
+    def model(self) -> ck.QueensModel:
+        return region_queens(self.regions)
+
+    def picture(self, queens: ck.Placement | None) -> str:
+        board, letters = ck.Board.rectangle(len(self.regions)), sorted(set("".join(self.regions)))
+        regions = {(row, column): letters.index(self.regions[row][column]) for row, column in board}
+        fills = {
+            square: f"hsl({360 * number // len(letters)}, 70%, 85%)" for square, number in regions.items()
+        }
+        return ck.draw(queens or ck.Placement([]), on=board, fills=fills, regions=regions)
 
 
 if __name__ == "__main__":

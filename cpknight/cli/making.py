@@ -7,6 +7,8 @@ from cpknight.cli.destinations import check_destination
 from cpknight.cli.terminal import ExitStatus, complain, say
 from cpknight.comparison.progress import Progress
 from cpknight.core.errors import InputError, TimeLimitExceeded
+from cpknight.core.options import Options
+from cpknight.core.words import plural
 from cpknight.drawing import check_drawable
 from cpknight.drawing.text import solution_text
 from cpknight.drawing.wording import printable
@@ -19,7 +21,8 @@ from cpknight.solving.making import NoSolution, make_puzzle
 from cpknight.tours.base import TourProblem
 from cpknight.tours.clue_grid import puzzle_text
 
-SUFFIXES = (".txt", ".svg", ".json")
+SUFFIXES = (".txt", ".svg", ".html", ".json")
+MOST_REPEATS = 40  # In a row, after which a small board is taken to have no more puzzles.
 
 
 def run(arguments: Namespace) -> ExitStatus:
@@ -27,22 +30,43 @@ def run(arguments: Namespace) -> ExitStatus:
         raise InputError("a puzzle has one start; leave out --all-starts, or choose it with --start")
     path = arguments.output
     suffix = None if path is None else check_destination(path, SUFFIXES, arguments)
+    if arguments.puzzles < 1:
+        raise InputError(f"the number of puzzles must be at least 1, not {arguments.puzzles}")
+    if arguments.puzzles > 1 and suffix in (".svg", ".json"):
+        raise InputError(f"a {suffix} file holds one puzzle; save {arguments.puzzles} as .html or .txt")
     ((_, problem),) = read_cases(arguments)
-    if suffix == ".svg":
+    if suffix in (".svg", ".html"):
         check_drawable(problem)
     try:
         with Progress(f"making a puzzle of the {printable(problem.description)}"):
-            puzzle = make_puzzle(problem, seed=arguments.seed, time_limit=arguments.time_limit)
+            puzzles = _different_puzzles(problem, arguments)
+        text = "\n\n".join(map(_text, puzzles))
+        say(text)
+        if suffix == ".txt":
+            write_atomically(path, f"{text}\n")
+        elif suffix is not None:
+            save(puzzles if suffix == ".html" else puzzles[0], path)
     except (NoSolution, TimeLimitExceeded) as error:
         complain(str(error))
         return ExitStatus.IMPOSSIBLE if isinstance(error, NoSolution) else ExitStatus.UNDECIDED
-    text = _text(puzzle)
-    say(text)
-    if suffix == ".txt":
-        write_atomically(path, f"{text}\n")
-    elif suffix is not None:
-        save(puzzle, path)
     return ExitStatus.ANSWERED
+
+
+def _different_puzzles(problem: PuzzleProblem, arguments: Namespace) -> list[PuzzleProblem]:
+    puzzles: dict[str, PuzzleProblem] = {}
+    options, seed, repeats = Options(time_limit=arguments.time_limit).running(), arguments.seed, 0
+    while len(puzzles) < arguments.puzzles:
+        if (seconds := options.remaining()) is not None and seconds <= 0:
+            raise TimeLimitExceeded(f"the time limit ran out after {plural(len(puzzles), 'puzzle')}")
+        puzzle = make_puzzle(problem, seed=seed, time_limit=seconds if puzzles else arguments.time_limit)
+        repeats = repeats + 1 if _text(puzzle) in puzzles else 0
+        if repeats > MOST_REPEATS:
+            raise InputError(
+                f"only {plural(len(puzzles), 'different puzzle')} turned up for the {problem.description}, "
+                f"not {arguments.puzzles:,}; ask for fewer, or take a larger board"
+            )
+        puzzles[_text(puzzle)], seed = puzzle, seed + 1
+    return list(puzzles.values())
 
 
 def _text(puzzle: PuzzleProblem) -> str:

@@ -66,7 +66,7 @@ def _parser() -> ArgumentParser:
     maker = commands.add_parser("puzzle", help=summary, description=summary)
     puzzles = maker.add_subparsers(metavar="PROBLEM", required=True)
     for name in ("tour", "queens"):
-        _making_flags(_puzzle_command(puzzles, name, COMMANDS[name], several=False))
+        _making_flags(_puzzle_command(puzzles, name, COMMANDS[name], several=False), name)
 
     summary = "run strategies against each other, and print a table"
     compare = commands.add_parser("compare", help=summary, description=summary)
@@ -109,11 +109,17 @@ def _solving_flags(command: ArgumentParser) -> None:
     )
 
 
-def _making_flags(command: ArgumentParser) -> None:
+def _making_flags(command: ArgumentParser, name: str) -> None:
     add = command.add_argument_group("making").add_argument
+    flags = ["--puzzles"] + ["--number"] * (name != "queens")  # There it is the number of queens.
+    add(*flags, type=_whole_number, default=1, metavar="N", help="make so many different ones (default: 1)")
     add("--seed", type=_whole_number, default=0, metavar="N", help="each gives another puzzle (default: 0)")
     add("--time-limit", type=_seconds, metavar="SECONDS", help="default: none")
-    add("--output", metavar="FILE", help="also save the puzzle, as .txt, .svg (a sheet to print) or .json")
+    add(
+        "--output",
+        metavar="FILE",
+        help="also save the puzzle, as .txt, .svg, .html (sheets to print) or .json",
+    )
 
 
 def _comparing_flags(command: ArgumentParser) -> None:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol, runtime_checkable
 
+from cpknight.core.display import shown
 from cpknight.core.errors import InputError, InvalidSolution, quote
 from cpknight.core.words import one_line
 
@@ -17,6 +18,9 @@ class AnyModel(Protocol):
     def freeze(self) -> Any:
         """A `FrozenModel` of the model as it stands."""
 
+    def keeping(self, rules: Collection[str]) -> Any:
+        """A copy with only these of its named rules."""
+
     def checked(self, solution: Any) -> Any:
         """The solution as the model would give it, or else `InvalidSolution`."""
 
@@ -25,7 +29,7 @@ class Problem:
     """The base for a problem of your own. State it in `model()`; solving, counting and the rest follow.
 
     The problem may also have `check(solution)`, which returns False or raises for a wrong solution, a
-    `description` for people, and an int `size` for plots.
+    `picture(solution)`, which returns `draw(...)`, a `description` for people, and an int `size` for plots.
 
     >>> from dataclasses import dataclass
     >>> from cpknight import Model, count
@@ -54,6 +58,9 @@ class Problem:
             built_in.verify(solution)  # If a builder's problem has no solution, no rule can give it one.
         else:
             ask_own_check(self, model.checked(solution))
+
+    def _repr_svg_(self) -> str | None:
+        return shown(self, "notebook_svg") if has_own_picture(self) else None
 
 
 @dataclass(frozen=True)
@@ -84,6 +91,10 @@ def model_of(problem: Problem) -> AnyModel:
 
 def has_own_check(problem: object) -> bool:
     return isinstance(problem, Problem) and callable(getattr(problem, "check", None))
+
+
+def has_own_picture(problem: object) -> bool:
+    return isinstance(problem, Problem) and callable(getattr(problem, "picture", None))
 
 
 def ask_own_check(problem: Any, solution: Any) -> None:

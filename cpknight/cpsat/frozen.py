@@ -226,17 +226,10 @@ class FrozenModel(Generic[A]):
 
     def keeping(self, names: Collection[str]) -> Self:
         """With only these of its named rules, and no objective."""
-        easier, rules = self.variant(), self._named_rules()
+        easier = self.variant()
         easier.objective, easier.has_problems_objective = None, self.encoding.objective is None
         easier.cp.clear_objective()  # type: ignore[no-untyped-call]
-        constraints, never = easier.cp.proto.constraints, easier.cp.new_constant(0).index
-        for name in rules.keys() - set(names):
-            for index in rules[name]:
-                if constraints[index].has_interval():  # Others may refer to it, so it stays, but is absent.
-                    constraints[index].enforcement_literal.clear()
-                    constraints[index].enforcement_literal.append(never)
-                else:
-                    constraints[index].parse_text_format("")
+        easier.encoding.parts.keep_rules(easier.cp, names)
         return easier
 
     def excluding(self, answer: A, tracked_values: Mapping[str, Any]) -> Self:

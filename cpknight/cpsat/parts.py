@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from enum import IntEnum, auto
 from typing import NamedTuple
@@ -78,12 +78,36 @@ class Parts:
         for part in [part for part in self.members(cp) if part.origin is origin]:
             for target, source in zip(moved, self._members.pop(part), strict=True):
                 target += source
-        if any(moved):
-            kept = self._members.get(DROPPED, Members([], []))
-            self._members[DROPPED] = Members(
-                kept.variables + moved.variables, kept.constraints + moved.constraints
-            )
+        _file(self._members, DROPPED, moved)
         return moved
+
+    def keep_rules(self, cp: CpModel, names: Collection[str]) -> None:
+        """Take away the constraints and assumptions of every other named rule. Its variables stay."""
+        members, kept = self.members(cp), {None, *names}
+        dropped = {part for part in (*members, *self.assumed) if part.origin is Origin.USER} - {
+            Part(Origin.USER, name) for name in kept
+        }
+        blank, intervals = [], []
+        for part in [part for part in members if part in dropped]:
+            variables, constraints = members.pop(part)
+            _file(members, Part(Origin.USER), Members(variables, []))
+            for index in constraints:
+                if (constraint := cp.proto.constraints[index]).has_interval():
+                    intervals.append(index)
+                else:
+                    constraint.parse_text_format("")
+                    blank.append(index)
+        for index in intervals:  # Others may refer to it, so it stays, but is absent.
+            cp.proto.constraints[index].enforcement_literal.clear()
+            cp.proto.constraints[index].enforcement_literal.append(cp.new_constant(0).index)
+        _file(members, Part(Origin.USER), Members([], intervals))
+        _file(members, DROPPED, Members([], blank))
+        pairs = [
+            pair for pair in zip(cp.proto.assumptions, self.assumed, strict=True) if pair[1] not in dropped
+        ]
+        cp.proto.assumptions.clear()
+        cp.proto.assumptions.extend([literal for literal, _ in pairs])
+        self.assumed = [part for _, part in pairs]
 
     def copy(self) -> Parts:
         parts = Parts()
@@ -104,3 +128,9 @@ class Parts:
             members.variables.extend(range(self._variables, variables))
             members.constraints.extend(range(self._constraints, constraints))
         self._variables, self._constraints = variables, constraints
+
+
+def _file(members: dict[Part, Members], part: Part, added: Members) -> None:
+    if any(added):
+        variables, constraints = members.get(part, ([], []))
+        members[part] = Members(sorted(variables + added.variables), sorted(constraints + added.constraints))

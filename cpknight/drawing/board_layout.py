@@ -12,6 +12,7 @@ import numpy as np
 from cpknight.boards import KING, Board, Piece
 from cpknight.boards.lattices import Hexagons, Lattice, Squares
 from cpknight.boards.moves import leap, leap_offsets, leaps, ride, ride_offsets, two_way_kin
+from cpknight.boards.nets import Plane
 from cpknight.boards.region import Offset
 from cpknight.boards.tiling import Floats, Tiling
 from cpknight.drawing import svg
@@ -29,12 +30,13 @@ from cpknight.drawing.cells import (
     wall_marks,
 )
 from cpknight.drawing.grid import axis_labels, layer_labels
-from cpknight.drawing.layout import Layout, Strokes
+from cpknight.drawing.layout import Layout, Strokes, with_second_lines
 from cpknight.drawing.tile_layout import TileLayout
 from cpknight.graphs.adjacency import Bools, Ints
 
 # Around each layer, for its labels and for the moves that leave it.
 MARGIN, OVERSHOOT = 28, 7
+VERGE = 18  # Between glued edges and their labels, for the signposts of those moves.
 LABEL_SIZE, LAYER_WIDTH = 12, 100
 
 
@@ -59,7 +61,8 @@ class GridLayout(BoardLayout):
         self.row_pitch = round(self.pitch * self.row_height)
         self.extent = np.array([self.columns * self.pitch, self.rows * self.row_pitch])
         rank_width = round(max(map(len, axis_labels(board)[0])) * svg.LETTER_WIDTH * LABEL_SIZE)
-        self.margin = max(MARGIN, rank_width + 2 * OVERSHOOT)
+        self.verge = VERGE * (self.is_legible and not board.unwalled().is_flat)
+        self.margin = max(MARGIN, rank_width + 2 * OVERSHOOT) + self.verge
         stride = self.extent + 2 * self.margin
         if layers > 1:
             stride[0] = max(stride[0], LAYER_WIDTH)
@@ -99,6 +102,9 @@ class GridLayout(BoardLayout):
         else:
             cells = svg.polygons(self.corners, self._frame_outline(), svg.LIGHT)
         return cells + self._filled(self._holes(), svg.HOLE) + self._labels() + self._walls()
+
+    def polygons(self) -> list[Plane]:
+        return list((self.points[:, None] + np.array(self._cell_outline())) @ np.array([1, 1j]))
 
     def _filled(self, points: Ints, colour: str) -> str:
         return svg.polygons(points, self._cell_outline(), colour)
@@ -151,16 +157,29 @@ class SquareLayout(GridLayout):
         ranks, files = axis_labels(self.board)
         every = math.ceil(LABEL_SIZE * (svg.LETTER_WIDTH * max(map(len, files)) + 1) / self.pitch)
         along = np.arange(max(self.rows, self.columns)) * self.pitch + self.pitch // 2
-        left = np.column_stack([np.full(self.rows, -self.margin // 2 - 1), along[: self.rows]])[::-every]
-        below = np.column_stack([along[: self.columns], np.full(self.columns, self.extent[1] + 16)])[::every]
+        left = np.column_stack(
+            [np.full(self.rows, -(self.margin + self.verge) // 2 - 1), along[: self.rows]]
+        )[::-every]
+        below = np.column_stack(
+            [along[: self.columns], np.full(self.columns, self.extent[1] + self.verge + 16)]
+        )[::every]
         axes = svg.centred(ranks[::-every] + files[::every], np.vstack([left, below]), LABEL_SIZE, svg.MUTED)
         return "".join(
             svg.shifted(axes + (label and svg.text(label, 0, -8, font_size=LABEL_SIZE, fill=svg.INK)), x, y)
             for label, (x, y) in zip(layer_labels(self.board), self.corners.tolist(), strict=True)
         )
 
+    def axes(self) -> list[list[tuple[int, str]]]:
+        if len(self.corners) > 1:
+            return []
+        first = self.margin + self.pitch // 2
+        return [
+            [(first + place * self.pitch, name) for place, name in enumerate(names)]
+            for names in axis_labels(self.board)[::-1]
+        ]
+
     def strokes(self, tails: Ints, heads: Ints, piece: Piece) -> Strokes:
-        ends, moves, _ = super().strokes(tails, heads, piece)
+        ends, moves, _ = straight = super().strokes(tails, heads, piece)
         layers = self.places // (self.rows * self.columns)
         leaves: Bools = layers[tails] != layers[heads]
         if self.board.unwalled().is_flat or not self.board.has_square_names:
@@ -171,10 +190,8 @@ class SquareLayout(GridLayout):
         back = self._ways_out(heads, tails, two_way_kin(self.board, piece))
         wraps: Bools = np.asarray(out.any(axis=1))
         back = np.where(back.any(axis=1, keepdims=True), back, -out)
-        entries = np.hstack([self._exits(heads[wraps], back[wraps]), ends[wraps, 2:]])
-        ends[wraps, 2:] = self._exits(tails[wraps], out[wraps])
-        moves = np.concatenate([moves, moves[wraps]])
-        return Strokes(np.vstack([ends, entries]), moves, wraps[moves])
+        exits, entries = self._exits(tails[wraps], out[wraps]), self._exits(heads[wraps], back[wraps])
+        return with_second_lines(straight, wraps, exits, entries)
 
     def _ways_out(self, tails: Ints, heads: Ints, piece: Piece) -> Ints:
         """The offset by which each move leaves the frame, or zeros if it can be made inside."""

@@ -5,6 +5,7 @@ An argument is a generator. It marks the figure, yields the sentence that those 
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence, Sized
 from typing import Any, TypeAlias
 
@@ -25,6 +26,18 @@ def listed(nodes: Sequence[int] | Ints, name: Callable[[int], str]) -> str:
     shown = nodes if len(nodes) <= MOST_LISTED else nodes[:3]
     rest = [f"{len(nodes) - len(shown):,} more"] * (len(shown) < len(nodes))
     return in_words([printable(name(int(node))) for node in shown] + rest)
+
+
+def worked_sum(numbers: Sequence[int] | Ints) -> str:
+    """Such as "3 \N{MULTIPLICATION SIGN} 2 + (-1) = 5". Of many different numbers, only the total."""
+    uses = Counter(int(number) for number in numbers if number)
+    terms = [
+        f"{times:,} \N{MULTIPLICATION SIGN} " * (times > 1)
+        + (f"({number:,})" if number < 0 else f"{number:,}")
+        for number, times in sorted(uses.items(), reverse=True)
+    ]
+    is_worked = uses.total() > 1 and len(uses) <= MOST_LISTED
+    return f"{' + '.join(terms)} = " * is_worked + f"{sum(map(int, numbers)):,}"
 
 
 def refutation_steps(certificate: Certificate) -> Sentences:

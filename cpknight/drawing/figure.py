@@ -21,12 +21,13 @@ MIN_WIDTH, MAX_CAPTION_WIDTH, PADDING = 504, 900, 28
 TITLE_SIZE, NOTE_SIZE = 16, 13
 # In fewer pixels than this a shape is a blur, so a ring is never smaller, and other shapes become dots.
 MIN_SHAPE = 16
-MAX_RINGS = 20
+MAX_RINGS, MAX_FIGURES = 20, 3_000
 
 # In a box from -50 to 50.
+_BALL = "a5 5 0 0 0 0 11 5 5 0 0 0 0-11"
 _CROWN = (
     '<path d="M-25 19-35-17-16 1-17-28-5-4 0-33 5-4 17-28 16 1 35-17 25 19zM-26 24h52l3 11h-58z"/>'
-    '<path d="M-35-19h0M-17-29h0M0-34h0M17-29h0M35-19h0" stroke="currentColor" stroke-width="11"/>'
+    f'<path d="M-35-24{_BALL}m18-10{_BALL}m17-5{_BALL}m17 5{_BALL}m18 10{_BALL}"/>'
 )
 
 
@@ -44,6 +45,8 @@ class Figure:
         self.layout = layout
         self.beneath: list[str] = []
         self.marks: list[str] = []
+        self.above: list[str] = []  # What must show whatever is drawn later.
+        self.paper: str | None = None  # In place of the layout's background.
         self.legend: dict[str, str] = {}  # Each meaning, and its colour.
         self.steps: list[Step] = []
 
@@ -104,12 +107,31 @@ class Figure:
 
     def discs(self, nodes: Ints, colour: str, labels: Sequence[object], *, ink: str = svg.PAPER) -> None:
         """A disc on each node, with its label if there is room."""
-        points, diameter = self.layout.points[nodes], self.layout.disc
-        self.marks.append(svg.dots(points, colour, diameter))
+        self.marks.append(svg.dots(self.layout.points[nodes], colour, self.layout.disc))
         if self.layout.is_legible:
-            letters = max([2, *(len(str(label)) for label in labels)])
-            size = round((0.46 if letters <= 3 else 1.3 / letters) * diameter, 1)
-            self.marks.append(svg.centred(labels, points, size, ink, font_weight=600))
+            self._write_in_discs(nodes, labels, ink)
+
+    def _write_in_discs(self, nodes: Ints, labels: Sequence[object], ink: str) -> None:
+        letters = max([2, *(len(str(label)) for label in labels)])
+        size = round((0.46 if letters <= 3 else 1.3 / letters) * self.layout.disc, 1)
+        self.marks.append(svg.centred(labels, self.layout.points[nodes], size, ink, font_weight=600))
+
+    def figures(self, nodes: Ints, colour: str, numbers: Sequence[object]) -> None:
+        """Discs with the numbers of an argument. However small those are, a reader can zoom in on them."""
+        self.discs(nodes, colour, numbers)
+        if not self.layout.is_legible and len(nodes) <= MAX_FIGURES:
+            self._write_in_discs(nodes, numbers, svg.PAPER)
+
+    def on_moves(
+        self, tails: Ints, heads: Ints, numbers: Sequence[object], colour: str, piece: Piece
+    ) -> None:
+        """Off centre, as moves that cross often do so at their middles."""
+        if len(tails) <= MAX_FIGURES:
+            ends = self.layout.strokes(tails, heads, piece).ends[: len(tails)]
+            size = round(0.46 * self.layout.disc, 1)
+            halo = {"stroke": svg.PAPER, "stroke_width": size / 3, "paint_order": "stroke"}
+            spots = (3 * ends[:, :2] + 2 * ends[:, 2:]) // 5
+            self.marks.append(svg.centred(numbers, spots, size, colour, font_weight=700, **halo))
 
     def badges(self, nodes: Ints, colour: str, labels: Sequence[object]) -> None:
         """A small disc at each node's shoulder, clear of what is on the node itself."""
@@ -120,23 +142,24 @@ class Figure:
         points = self.layout.points[nodes] + np.array([reach, -reach], dtype=np.int64)
         self.marks += [svg.dots(points, colour, reach), svg.centred(labels, points, 0.65 * reach, svg.PAPER)]
 
-    def labels(self, nodes: Ints, labels: Sequence[object]) -> None:
+    def labels(self, nodes: Ints, labels: Sequence[object], share: float = 0.42) -> None:
         """Words on the nodes themselves, each as large as fits. A halo parts them from the marks below."""
         pitch, words = self.layout.pitch, []
         for label, (x, y) in zip(labels, self.layout.points[nodes].tolist(), strict=True):
-            size = pitch * max(0.18, min(0.42, 0.88 / max(svg.text_width(printable(label), 1), 1)))
+            size = pitch * max(0.18, min(share, 0.88 / max(svg.text_width(printable(label), 1), 1)))
             words.append(svg.text(label, x, y + 0.35 * size, font_size=size))
-        halo = {"stroke": svg.PAPER, "stroke_width": pitch / 14, "paint_order": "stroke"}
+        halo = {
+            "stroke": svg.PAPER,
+            "stroke_width": pitch / (6 if self.layout.is_map else 14),
+            "paint_order": "stroke",
+        }
         self.marks.append(
             svg.element("g", "".join(words), fill=svg.INK, text_anchor="middle", font_weight=600, **halo)
         )
 
     def rings(self, nodes: Ints, colour: str) -> None:
         radius = max(MIN_SHAPE, self.layout.disc + 8) / 2
-        circles = "".join(
-            svg.element("circle", cx=x, cy=y, r=radius) for x, y in self.layout.points[nodes].tolist()
-        )
-        self.marks.append(svg.element("g", circles, fill="none", stroke=colour, stroke_width=3))
+        self.marks.append(svg.circles(self.layout.points[nodes], radius, colour, 3))
 
     def crosses(self, nodes: Ints, colour: str) -> None:
         if self.layout.pitch < MIN_SHAPE:
@@ -146,26 +169,30 @@ class Figure:
         shape = f"l{arm} {arm} {-2 * arm} {-2 * arm}m0 {2 * arm} {2 * arm} {-2 * arm}m{-arm} {arm}"
         self.marks.append(svg.stroke(svg.stamps(self.layout.points[nodes], shape), colour, self.layout.line))
 
-    def pieces(self, nodes: Ints, colour: str, piece: Piece) -> None:
+    def pieces(self, nodes: Ints, colour: str, piece: Piece, outline: str | None = None) -> None:
         if self.layout.pitch < MIN_SHAPE:
             self.dots(nodes, colour, size=1.1)
             return
         glyph = piece_glyph(piece, self.layout.piece_size)
         placed = "".join(svg.shifted(glyph, x, y) for x, y in self.layout.points[nodes].tolist())
-        self.marks.append(svg.element("g", placed, color=colour))
+        rim = {} if outline is None else {"stroke": outline, "stroke_width": 6, "paint_order": "stroke"}
+        self.marks.append(svg.element("g", placed, color=colour, **rim))
 
     def drawn(self) -> str:
         lines = "".join(self.beneath)
         return (lines and f'<g class="lines">{lines}</g>') + "".join(self.marks)
 
     def body(self) -> str:
-        return self.layout.background() + self.drawn() + self.layout.foreground()
+        paper = self.layout.background() if self.paper is None else self.paper
+        rules = svg.element("g", "".join(self.above), **{"class": "rules"}) if self.above else ""
+        words = self.layout.foreground() if self.paper is None or self.layout.is_map else ""
+        return paper + self.drawn() + rules + words
 
-    def render(self, title: str, notes: Sequence[str] = ()) -> svg.Svg:
-        width = max(MIN_WIDTH, self.layout.width)
+    def render(self, title: str, notes: Sequence[str] = (), *, is_captioned: bool = True) -> svg.Svg:
+        width = max(MIN_WIDTH * (is_captioned or bool(self.legend)), self.layout.width)
         room = min(width, MAX_CAPTION_WIDTH) - 2 * PADDING
         heading, y = _paragraph(title, PADDING, 14, room, TITLE_SIZE, fill=svg.INK, font_weight=600)
-        parts = [heading]
+        parts, y = ([heading], y) if is_captioned else ([], 0)
         for note in notes:
             paragraph, y = _paragraph(note, PADDING, y + 2, room, NOTE_SIZE, fill=svg.MUTED)
             parts.append(paragraph)
@@ -173,7 +200,7 @@ class Figure:
             parts.append(_paragraph(f"{number}.", PADDING, y + 4, room, NOTE_SIZE, fill=svg.MUTED)[0])
             paragraph, y = _paragraph(sentence, PADDING + 20, y + 4, room - 20, NOTE_SIZE, fill=svg.INK)
             parts.append(paragraph)
-        y += 4
+        y += 4 * is_captioned
         parts.append(svg.shifted(self.body(), (width - self.layout.width) // 2, y))
         y += self.layout.height
         for meaning, colour in self.legend.items():

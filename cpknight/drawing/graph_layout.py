@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cpknight.boards import Piece
+from cpknight.boards import KNIGHT, Piece
 from cpknight.drawing import svg
-from cpknight.drawing.layout import Layout
+from cpknight.drawing.layout import Layout, Strokes, with_second_lines
 from cpknight.drawing.node_labels import NodeLabels
 from cpknight.drawing.wording import number_text, printable
 from cpknight.graphs.adjacency import Ints
@@ -26,7 +27,7 @@ Floats = NDArray[np.float64]
 
 MIN_SIDE, MAX_SIDE, ROOM_PER_NODE = 280, 960, 90
 MIN_PITCH, MAX_PITCH = 6, 44
-WEIGHT_SIZE = 13
+WEIGHT_SIZE, SIDE = 13, 12
 # With more edges than these, first the weights and then the edges would hide the answer.
 MAX_WEIGHTS, MAX_EDGES = 30, 20_000
 MAX_EDGES_PER_NODE = 12
@@ -34,15 +35,23 @@ MAX_EDGES_PER_NODE = 12
 MAX_CROWDED_NAMES = 80
 # Springs take cubic time.
 MAX_SPRUNG_NODES = 150
+MAX_BOLD_NODES = 2_000
 
 
 class GraphLayout(Layout):
     """Nodes go where the graph says, if it does. Otherwise `ring`, a tour, puts them round a circle."""
 
+    is_map = True
+
     def __init__(self, graph: nx.Graph | Distances, weight: str | None, ring: Sequence[Any] = ()) -> None:
         self.graph, self.weight, self.directed = graph, weight, graph.is_directed()
         self.network: Network = graph if isinstance(graph, Distances) else GraphNetwork(graph)
         positions = _given_positions(graph)
+        is_global = getattr(graph, "metric", None) in ("haversine", "GEO")
+        self._longitudes = graph.longitudes if is_global else None  # type: ignore[union-attr]
+        self.is_lattice = (
+            not isinstance(graph, Distances) and node_positions(graph) is None and positions is not None
+        )
         if positions is None:
             is_sprung = not ring and len(graph) <= MAX_SPRUNG_NODES and not self._is_complete
             positions = self._springs() if is_sprung else self._ring(ring)
@@ -60,11 +69,23 @@ class GraphLayout(Layout):
         size = len(self.graph)
         return isinstance(self.graph, Distances) and self.graph.move_count == size * (size - 1)
 
+    @property
+    def line(self) -> float:
+        """Points are sparse, unlike a board's cells, so there is room for a line that can be seen."""
+        return max(super().line, 2.5 if len(self.graph) <= MAX_BOLD_NODES else 1.5)
+
+    @property
+    def detour(self) -> str:
+        return "round the back of the globe"
+
     def _name(self, names: Mapping[int, object]) -> None:
         self.labels = NodeLabels({node: printable(name) for node, name in names.items()})
-        margin = np.array([36 + self.labels.widest, 52])
+        margin = np.array([self.labels.margin(int(self._positions[:, 0].max())), 52 if names else 36])
         self.points = self._positions + margin
         self.width, self.height = (self.points.max(axis=0) + margin).tolist()
+
+    def without_names(self) -> None:
+        self._name({})
 
     def rename(self, labels: Mapping[Any, object]) -> bool:
         numbered = zip(self.indices(list(labels)).tolist(), labels.values(), strict=True)
@@ -89,15 +110,41 @@ class GraphLayout(Layout):
     def indices(self, nodes: Sequence[Any]) -> Ints:
         return self.network.indices(nodes)
 
+    def strokes(self, tails: Ints, heads: Ints, piece: Piece) -> Strokes:
+        straight = super().strokes(tails, heads, piece)
+        if self._longitudes is None:
+            return straight
+        # The short way leaves by one side of the map, and comes back by the other.
+        east = self._longitudes[heads] - self._longitudes[tails]
+        wraps, (_, y, _, other_y) = abs(east) > 180, straight.ends.T
+        sides = np.where(east > 0, SIDE, self.width - SIDE)
+        exits = np.column_stack([sides, (y + other_y) // 2])[wraps]
+        entries = np.column_stack([self.width - exits[:, 0], exits[:, 1]])
+        return with_second_lines(straight, wraps, exits, entries)
+
+    def on_paper(self, fills: Mapping[int, str]) -> str:
+        discs = [svg.dots(self.points[[node]], colour, self.disc) for node, colour in fills.items()]
+        return self.background() + "".join(discs)
+
+    def outlines(self, regions: Sequence[Ints]) -> str:
+        """A band round each region's nodes and the edges between them."""
+        edges, bands = self._edges(), []
+        for nodes, colour in zip(regions, cycle(svg.GROUPS)):
+            inner = np.vstack([edges[np.isin(edges, nodes).all(axis=1)], np.column_stack([nodes, nodes])])
+            path, tint = svg.segments(self.points[inner].reshape(-1, 4)), svg.blend([colour, svg.PAPER], 0.85)
+            bands += [svg.stroke(path, colour, self.disc + 12), svg.stroke(path, tint, self.disc + 8)]
+        return svg.element("g", "".join(bands), data_marks="regions")
+
     def background(self) -> str:
-        ends = self.points[self._edges()].reshape(-1, 4)
+        tails, heads = self._edges().reshape(-1, 2).T
+        ends = self.strokes(tails, heads, KNIGHT).ends
         edges = svg.stroke(svg.segments(ends), svg.FAINT, self.line / 2)
         if self.directed:
             edges += self.arrows(ends, svg.FAINT)
-        return edges + svg.dots(self.points, svg.MUTED, max(2.5, 0.25 * self.pitch))
+        return edges + svg.dots(self.points, svg.MUTED, max(2 * self.line, 0.25 * self.pitch))
 
     def foreground(self) -> str:
-        words = self._weights() + self.labels.written(self.points, self.disc)
+        words = self._weights() + self.labels.written(self.points, self.disc, self.width)
         return svg.element("g", words, stroke=svg.PAPER, stroke_width=4, paint_order="stroke")
 
     def _edges(self) -> Ints:

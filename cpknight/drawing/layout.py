@@ -29,6 +29,13 @@ class Strokes(NamedTuple):
         return np.asarray(self.ends[::-1][from_the_end])
 
 
+def with_second_lines(straight: Strokes, chosen: Bools, exits: Ints, entries: Ints) -> Strokes:
+    """Each chosen move now runs from its tail to its exit, and from its entry to its head."""
+    ends, moves = straight.ends.copy(), np.concatenate([straight.moves, straight.moves[chosen]])
+    ends[chosen, 2:] = exits
+    return Strokes(np.vstack([ends, np.hstack([entries, straight.ends[chosen, 2:]])]), moves, chosen[moves])
+
+
 class Layout(ABC):
     """Nodes are known by their numbers, and all positions are whole pixels."""
 
@@ -36,6 +43,8 @@ class Layout(ABC):
     pitch: int  # The room that each node has.
     width: int
     height: int
+    # Whether the nodes are points, whose marks keep their size as a page zooms in, and not cells.
+    is_map = False
 
     @property
     def is_legible(self) -> bool:
@@ -65,6 +74,17 @@ class Layout(ABC):
 
     @abstractmethod
     def background(self) -> str: ...
+
+    @abstractmethod
+    def on_paper(self, fills: Mapping[int, str]) -> str:
+        """In place of the background: a plain one, as for a pencil puzzle, with some nodes in colours."""
+
+    @abstractmethod
+    def outlines(self, regions: Sequence[Ints]) -> str: ...
+
+    def axes(self) -> list[list[tuple[int, str]]]:
+        """The x and the name of each file, and the y and the name of each rank, if the layout has those."""
+        return []
 
     def rename(self, labels: Mapping[Any, object]) -> bool:
         """Show these in place of the nodes' own names, if the layout shows any. It may move the points."""

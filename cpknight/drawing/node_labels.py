@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from html import escape
@@ -20,29 +21,39 @@ Spot = tuple[int, int, str]  # The x, y and anchor of a label.
 # Keeping labels apart takes quadratic time.
 MOST_KEPT_APART = 400
 SIZE, LINE_HEIGHT = 13, 15
+USUAL_SHARE, BORDER = 0.75, 6
 MOST_LETTERS, CONTEXT_LETTERS = 32, 8
 # From a label's anchor to its left edge, as a share of its width.
 ANCHORS = {"start": 0.0, "middle": 0.5, "end": 1.0}
+_SIGN = r"(?s).(?:\u200d.|[\u0300-\u036f\u200c\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f])*"
 
 
 class NodeLabels:
     def __init__(self, names: Mapping[int, str]) -> None:
         self.names = names
         self.shown = dict(zip(names, shortened(list(names.values())), strict=True))
-        self.widest = round(max((svg.text_width(label, SIZE) for label in self.shown.values()), default=0))
+        self._widths = sorted(svg.text_width(label, SIZE) for label in self.shown.values()) or [0]
 
-    def written(self, points: Ints, disc: float) -> str:
-        """Each in the first spot that is free, or else where it hides least."""
+    def margin(self, span: int) -> int:
+        """The room for names on each side of nodes that span this width. A few long ones get no more."""
+        usual = self._widths[int(USUAL_SHARE * (len(self._widths) - 1))]
+        return round(max(36 + usual, (self._widths[-1] - span) / 2 + 2 * BORDER))
+
+    def written(self, points: Ints, disc: float, width: int) -> str:
+        """Each in the first spot that is free, or else where it hides least, in a picture of this width."""
         middle, texts = (points.min(axis=0) + points.max(axis=0)) / 2, []
         taken = np.hstack([points - disc / 2, points + disc / 2])
         for node, label in self.shown.items():
-            spots = _spots(points[node], middle, disc / 2 + 8)
+            length = svg.text_width(label, SIZE)
+            spots = (_inside(spot, length, width) for spot in _spots(points[node], middle, disc / 2 + 8))
             if len(self.shown) <= MOST_KEPT_APART:
-                (x, y, anchor), box = _freest(list(spots), svg.text_width(label, SIZE), taken)
+                (x, y, anchor), box = _freest(list(spots), length, taken)
                 taken = np.vstack([taken, box])
             else:
                 x, y, anchor = next(spots)
-            text = svg.text(label, x, y, font_size=SIZE, fill=svg.INK, text_anchor=anchor)
+            # As a page zooms in, a name shrinks towards its node.
+            origin = "transform-box:view-box;transform-origin:{}px {}px".format(*points[node])
+            text = svg.text(label, x, y, font_size=SIZE, fill=svg.INK, text_anchor=anchor, style=origin)
             if label != self.names[node]:
                 text = svg.element("g", svg.element("title", escape(self.names[node])) + text)
             texts.append(text)
@@ -57,6 +68,12 @@ def _freest(spots: list[Spot], width: float, taken: Floats) -> tuple[Spot, Float
     shared = np.minimum(boxes[:, None, 2:], taken[:, 2:]) - np.maximum(boxes[:, None, :2], taken[:, :2])
     best = int(shared.clip(min=0).prod(axis=2).sum(axis=1).argmin())
     return spots[best], boxes[best]
+
+
+def _inside(spot: Spot, length: float, width: int) -> Spot:
+    x, y, anchor = spot
+    before = ANCHORS[anchor] * length
+    return round(max(before + BORDER, min(x, width - BORDER - length + before))), y, anchor
 
 
 def _spots(point: Ints, middle: Floats, reach: float) -> Iterator[Spot]:
@@ -75,11 +92,7 @@ def _spots(point: Ints, middle: Floats, reach: float) -> Iterator[Spot]:
 
 def shortened(labels: list[str]) -> list[str]:
     """Long labels lose their middles, but labels that differ still do."""
-    half = MOST_LETTERS // 2
-    short = {
-        label: label if len(label) <= MOST_LETTERS else f"{label[:half]}…{label[1 - half :]}"
-        for label in labels
-    }
+    short = {label: label if len(label) <= MOST_LETTERS else _without_its_middle(label) for label in labels}
     rivals = defaultdict(list)
     for label, cut in short.items():
         rivals[cut].append(label)
@@ -91,6 +104,13 @@ def shortened(labels: list[str]) -> list[str]:
             short |= {label: _around(label, first, len(label) - last) for label in alike}
     uses = Counter(short.values())
     return [short[label] if uses[short[label]] == 1 else label for label in labels]
+
+
+def _without_its_middle(label: str) -> str:
+    """An accent stays with its letter, and an emoji of several parts stays whole."""
+    signs = re.findall(_SIGN, label)
+    half = MOST_LETTERS // 2
+    return label if len(signs) <= MOST_LETTERS else "".join([*signs[:half], "…", *signs[1 - half :]])
 
 
 def _shared_length(labels: list[str]) -> int:

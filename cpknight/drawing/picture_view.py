@@ -12,6 +12,7 @@ from cpknight.core.errors import InputError, TimeLimitExceeded
 from cpknight.core.options import Options
 from cpknight.core.outcomes import GaveUp
 from cpknight.core.result import Result, Status
+from cpknight.drawing import cases
 from cpknight.drawing.explanations import Explanation, Sentences, refutation_steps
 from cpknight.drawing.figure import Figure, NoFigure
 from cpknight.drawing.layout import Layout
@@ -26,6 +27,8 @@ ProblemT = TypeVar("ProblemT", bound=PuzzleProblem)
 # Telling an argument means checking it again, which `print` should not spend long on.
 MAX_NODES_ARGUED_IN_TEXT = 40_000
 SECONDS_TO_EXPLAIN = 2
+# The most steps of an argument by cases: in text and pictures, and on a page, which plays them one by one.
+CASES_ON_PAPER, CASES_ON_A_PAGE = 16, 200
 
 
 class PictureView(View[ProblemT], ABC):
@@ -38,6 +41,20 @@ class PictureView(View[ProblemT], ABC):
     @abstractmethod
     def place(self) -> Any:
         """The board, or else the networkx graph."""
+
+    @property
+    @abstractmethod
+    def instructions(self) -> str:
+        """The rules, for someone who solves it on paper."""
+
+    @property
+    def has_clues(self) -> bool:
+        """Whether the problem's picture is a puzzle to fill in."""
+        return False
+
+    def stops(self, result: Result) -> list[str]:
+        """The solution as a list, where the picture alone does not show its order well."""
+        return []
 
     def layout(self, solution: Any = None) -> Layout:
         """Where the nodes go. A graph may be laid out to suit the solution."""
@@ -72,7 +89,7 @@ class PictureView(View[ProblemT], ABC):
         """What else the script needs for these runs."""
         return {}
 
-    def mark_result(self, figure: Figure, result: Result) -> None:
+    def mark_result(self, figure: Figure, result: Result, most_cases: int = CASES_ON_PAPER) -> None:
         """The solution, or else the proof that there is none, or else the best attempt."""
         if isinstance(result.solution, self.solution_type):
             self.mark_solution(figure, result.solution)
@@ -80,15 +97,15 @@ class PictureView(View[ProblemT], ABC):
             self.mark_attempt(figure, result.partial)
         else:
             self.mark_unsolved(figure)
-            for sentence in self._argue(figure, result):
+            for sentence in self._argue(figure, result, most_cases):
                 figure.say(sentence)
 
     def explanation_text(self, result: Result) -> list[str]:
         if self.problem.size > MAX_NODES_ARGUED_IN_TEXT:
             return []
-        return list(self._argue(cast(Figure, NoFigure()), result))
+        return list(self._argue(cast(Figure, NoFigure()), result, CASES_ON_PAPER))
 
-    def _argue(self, figure: Figure, result: Result) -> Sentences:
+    def _argue(self, figure: Figure, result: Result, most_cases: int) -> Sentences:
         certificate = result.certificate or self._short_certificate(result) or {}
         kind = str(certificate.get("kind"))
         if kind == "refutation":
@@ -96,6 +113,13 @@ class PictureView(View[ProblemT], ABC):
         # A certificate that does not hold is not told, as that would lend it credit.
         elif kind in self.explanations and self.problem.accepts(certificate):
             yield from self.explanations[kind](figure, self.problem, certificate)
+        elif not certificate and result.status is Status.INFEASIBLE and self.problem.size <= cases.MAX_NODES:
+            with suppress(GaveUp):
+                yield from cases.told_by_cases(figure, self.first_case(), most_cases)
+
+    def first_case(self) -> cases.Case:
+        """Where an argument by cases begins. Raises `GaveUp` if the puzzle has none."""
+        raise GaveUp
 
     def _short_certificate(self, result: Result) -> Certificate | None:
         """A search says only that it found nothing. The reason is sought here, outside its time and work."""

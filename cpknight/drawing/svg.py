@@ -61,6 +61,8 @@ def text_width(words: str, size: float) -> float:
 
 
 def _letter_width(letter: str) -> float:
+    if unicodedata.category(letter) in ("Mn", "Cf"):
+        return 0
     if letter in "MWmw@%…" or unicodedata.east_asian_width(letter) in "WF":
         return 1.05
     return 0.36 if letter in " iljtf.,:;'!|" else 0.78 if letter.isupper() else 0.64
@@ -97,6 +99,11 @@ def stamps(points: Ints, shape: str) -> str:
 def dots(points: Ints, colour: str, diameter: float, **style: object) -> str:
     """A line of no length is a disc, and takes far fewer bytes than a circle."""
     return stroke(stamps(points, "h0"), colour, diameter, **style)
+
+
+def circles(points: Ints, radius: float, colour: str, width: float) -> str:
+    rings = "".join(element("circle", cx=x, cy=y, r=radius) for x, y in points.tolist())
+    return element("g", rings, fill="none", stroke=colour, stroke_width=width)
 
 
 def polygons(points: Ints, corners: Sequence[tuple[float, float]], colour: str) -> str:

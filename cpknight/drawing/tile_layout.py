@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from functools import cached_property
 from itertools import pairwise
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 
-from cpknight.boards import Board, Piece
+from cpknight.boards import KNIGHT, Board, Piece
 from cpknight.boards.nets import Plane, centres_of, flattened, inner_radii, unit, unit_normals
 from cpknight.boards.tiling import NO_SIDE, Floats, Tiling
 from cpknight.drawing import svg
@@ -24,10 +24,10 @@ from cpknight.drawing.cells import (
     cell_names,
     wall_marks,
 )
-from cpknight.drawing.layout import LEGIBLE_PITCH, Strokes
+from cpknight.drawing.layout import LEGIBLE_PITCH, Strokes, with_second_lines
 from cpknight.graphs.adjacency import Adjacency, Bools, Ints
 
-MARGIN, MAX_SIDE = 28, 6_000
+MARGIN, MAX_SIDE = 44, 6_000
 # Without step numbers a tour cannot be followed across a cut, so a small board may outgrow the page for them.
 MAX_NUMBERED_TILES, MOST_ENLARGEMENT = 900, 2
 # A square fold makes a move up to 1.41 times as long in the net as in space. A longer one crosses a cut.
@@ -73,6 +73,10 @@ class TileLayout(BoardLayout):
             + cell_names(self.board, self.points, self.pitch)
             + self._walls()
         )
+
+    def polygons(self) -> list[Plane]:
+        starts = self.tiling.starts
+        return [self.corners[starts[tile] : starts[tile + 1]] for tile in self.tiles]
 
     def _polygons(self, chosen: Bools, colour: str, outline: str | None) -> str:
         tiling = self.tiling
@@ -132,13 +136,25 @@ class TileLayout(BoardLayout):
         if not self.is_net:
             return straight
         # A move across a cut runs out of the net from its tail, and into the net to its head.
-        (ends, moves, _), tails, heads = straight, self.tiles[tails], self.tiles[heads]
+        tails, heads = self.tiles[tails], self.tiles[heads]
         in_space = np.linalg.norm(self.tiling.centres[heads] - self.tiling.centres[tails], axis=1)
-        is_cut: Bools = abs(self.centres[heads] - self.centres[tails]) > MOST_STRETCH * self.scale * in_space
-        entries = np.hstack([self._exits(heads[is_cut], tails[is_cut]), ends[is_cut, 2:]])
-        ends[is_cut, 2:] = self._exits(tails[is_cut], heads[is_cut])
-        moves = np.concatenate([moves, moves[is_cut]])
-        return Strokes(np.vstack([ends, entries]), moves, is_cut[moves])
+        ways = self.centres[heads] - self.centres[tails]
+        is_cut: Bools = abs(ways) > MOST_STRETCH * self.scale * in_space
+        # Round a corner, a knight's move can look straight, and would seem to stop on the tile in between.
+        middles = self.centres[tails] + ways / 2
+        is_bent = ~is_cut & (piece == KNIGHT) & (self._nearest.query(_xy(middles))[0] < self.pitch / 10)
+        exits = _pixels(middles + 0.22j * ways)
+        entries = exits.copy()
+        exits[is_cut] = self._exits(tails[is_cut], heads[is_cut])
+        entries[is_cut] = self._exits(heads[is_cut], tails[is_cut])
+        chosen = is_cut | is_bent
+        return with_second_lines(straight, chosen, exits[chosen], entries[chosen])
+
+    @cached_property
+    def _nearest(self) -> Any:
+        from scipy.spatial import KDTree
+
+        return KDTree(_xy(self.centres))
 
     def _exits(self, tiles: Ints, others: Ints) -> Ints:
         """Where the line from each tile to the other has just crossed the hinge between their planes."""

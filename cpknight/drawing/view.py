@@ -50,6 +50,10 @@ class View(Generic[ProblemT]):
         """The objective with its name and unit."""
         return f"objective {number_text(objective)}"
 
+    def rounded(self, objective: float) -> float:
+        """For a picture or a page: six digits, or a whole number."""
+        return round(objective) if abs(objective) >= 1e5 or not objective % 1 else float(f"{objective:.6g}")
+
     def attempt_text(self, partial: Any) -> str:
         """How far an unfinished solution got."""
         return ""
@@ -70,17 +74,19 @@ class View(Generic[ProblemT]):
             return self.headline(result)
         return printable(self.verdict) + ", given your own rules" * result.customised
 
-    def findings(self, result: Result) -> list[str]:
+    def findings(self, result: Result, *, is_rounded: bool = False) -> list[str]:
         """What there is to say beside the solution itself, a line for each thing."""
         lines = [printable(result.reason or ""), _conflict_text(result)]
         if result.solution is None and isinstance(result.partial, self.solution_type):
             lines.append(self.attempt_text(result.partial))
-        figures = []
+        figures, shown = [], self.rounded if is_rounded else lambda number: number
         if result.objective is not None:
             # A user's objective replaces the problem's, so the problem's word for it may be wrong.
-            figures.append((View(None) if result.customised else self).objective_text(result.objective))
+            figures.append(
+                (View(None) if result.customised else self).objective_text(shown(result.objective))
+            )
         if result.bound is not None and result.status is not Status.OPTIMAL:
-            figures.append(f"bound {number_text(result.bound)}")
+            figures.append(f"bound {number_text(shown(result.bound))}")
         return list(filter(None, [*lines, ", ".join(figures)]))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -11,6 +12,11 @@ from cpknight.boards.network import cell_indices
 from cpknight.boards.notation import column_name
 
 _PIECE_LETTERS = {QUEEN: "Q", ROOK: "R", BISHOP: "B", KING: "K", KNIGHT: "N"}
+# Python does not call these printable, but words and emoji are spelt with them: spaces that do not break, the
+# soft hyphen, joiners, marks of direction (not overrides), the tags of flags, and emoji newer than Python.
+_PART_OF_WRITING = re.compile(
+    r"[\xa0\xad\u061c\u2000-\u200f\u202f\u2060\u3000\U0001f000-\U0001faff\U000e0020-\U000e007f]"
+)
 
 
 def piece_letter(piece: Piece) -> str:
@@ -22,7 +28,10 @@ def printable(text: object) -> str:
     text = str(text)
     if text.isprintable():
         return text
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+    return "".join(
+        letter if letter.isprintable() or _PART_OF_WRITING.match(letter) else ascii(letter)[1:-1]
+        for letter in text
+    )
 
 
 def number_text(number: float) -> str:

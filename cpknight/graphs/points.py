@@ -75,9 +75,17 @@ class Points(Distances):
     def positions(self) -> Floats | None:
         """Where to draw the points, as x and y: their first two coordinates, or east and north."""
         if self.metric in ("haversine", "GEO"):
-            north, east = self.coordinates.T
+            north, east = self.coordinates[:, 0], self.longitudes
             return np.column_stack([east * np.cos(np.radians(north.mean())), north])
         return self.coordinates[:, :2] if self.coordinates.shape[1] > 1 else None
+
+    @property
+    def longitudes(self) -> Floats:
+        """In degrees, running on past 180 if the date line is not the widest gap between the points."""
+        east = (self.coordinates[:, 1] + 180) % 360 - 180
+        ordered = np.sort(east)
+        first = ordered[np.diff(ordered, prepend=ordered[-1] - 360).argmax()]
+        return np.where(east < first, east + 360, east)
 
     def _tree(self, nodes: Ints) -> Any:
         from scipy.spatial import KDTree

@@ -30,6 +30,11 @@ class MeetingView(PictureView[MeetingProblem]):
     def verdict(self) -> str:
         return "There is no meeting point"
 
+    @property
+    def instructions(self) -> str:
+        aim = "all together" if self.problem.objective == "total" else "the one that goes furthest"
+        return f"Find the {self.problem.node_word} to meet on, with the least way to go for {aim}."
+
     def solution_text(self, solution: Rendezvous, writer: Writer) -> str:
         board = self.problem.board
         routes = [

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+import copy
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 from cpknight.core.clock import NO_LIMIT
 from cpknight.core.errors import InputError, InvalidSolution, quote
@@ -18,7 +19,7 @@ from cpknight.cpsat.encoding import Encoding
 from cpknight.cpsat.frozen import FrozenModel
 from cpknight.cpsat.guarded import GuardedCpModel
 from cpknight.cpsat.parameters import parse_parameters
-from cpknight.cpsat.parts import Origin, Part, Parts
+from cpknight.cpsat.parts import DROPPED, Origin, Part, Parts
 from cpknight.modelling.describing import describe
 from cpknight.solving import listing
 from cpknight.solving.answering import answer_by_policy
@@ -110,6 +111,16 @@ class Model:
         results = partial(listing.results, task, WHOLE_MODEL, options)
         return count_solutions(task, WHOLE_MODEL, up_to_symmetry, results, options)
 
+    def keeping(self, rules: Collection[str]) -> Self:
+        """A copy with only these of its named rules."""
+        other = copy.deepcopy(self)
+        Model._keep(other, set(rules))
+        return other
+
+    def _keep(self, rules: set[str]) -> None:
+        self._parts.keep_rules(self.cp, rules)
+        self._rule_names = {name: None for name in self._rule_names if name in rules}
+
     def freeze(self) -> FrozenModel[Any]:
         return FrozenModel(self._encoding, self._tracked)
 
@@ -127,7 +138,8 @@ class Model:
 
     def __repr__(self) -> str:
         title, objective = self._headings()
-        return describe(title, native.as_message(self.cp), self._parts.members(self.cp), objective)
+        parts = {part: members for part, members in self._parts.members(self.cp).items() if part != DROPPED}
+        return describe(title, native.as_message(self.cp), parts, objective)
 
     def __getstate__(self) -> tuple[str, bytes]:
         return native.pickled(self.cp, vars(self))

@@ -7,9 +7,10 @@ import numpy as np
 from cpknight.boards.moves import NOWHERE, leap
 from cpknight.core.words import plural
 from cpknight.drawing import svg
-from cpknight.drawing.explanations import Explanation, Sentences
+from cpknight.drawing.explanations import MOST_LISTED, Explanation, Sentences
 from cpknight.drawing.figure import Figure
 from cpknight.drawing.wording import names
+from cpknight.graphs.adjacency import Ints
 from cpknight.queens.base import QueensProblem
 from cpknight.queens.check import two_that_attack
 from cpknight.refutation.certificates import Certificate, from_plain
@@ -53,24 +54,51 @@ def _full(figure: Figure, problem: QueensProblem, certificate: Certificate) -> S
 def _polya(figure: Figure, problem: QueensProblem, certificate: Certificate) -> Sentences:
     side, piece = problem.place.shape[0], problem.piece
     yield f"On a torus, {side} {piece}s take each row, each column and each diagonal exactly once."
-    diagonals = problem.place.region.coordinates().sum(axis=0) % side
-    for diagonal in range(side):
-        colour = svg.SERIES[diagonal % len(svg.SERIES)]
-        figure.discs(np.flatnonzero(diagonals == diagonal), colour, [diagonal] * side)
-    figure.explain(svg.SERIES[0], "the number of each square's rising diagonal, which wraps round")
-    yield f"Count rows r and columns c from 0. Then r + c and r - c, modulo {side}, number the diagonals."
-    if certificate["divisor"] == 2:
-        total = sum(range(side))
+    rows, columns = problem.place.region.coordinates()
+    last, is_even = side - 1, certificate["divisor"] == 2
+
+    def number_lines(numbers: Ints) -> None:
+        for number in range(side):
+            colour = svg.SERIES[number % len(svg.SERIES)]
+            figure.figures(np.flatnonzero(numbers == number), colour, [number] * side)
+
+    power = "" if is_even else "²"
+    terms = [f"{number}{power}" for number in range(side)]
+    total = sum(number ** (1 if is_even else 2) for number in range(side))
+    working = f"{' + '.join(terms if side <= MOST_LISTED else [*terms[:3], '…', terms[-1]])} = {total:,}"
+    for numbers, lines, letter in ((rows, "rows", "r"), (columns, "columns", "c")):
+        with figure.for_one_step():
+            number_lines(numbers % side)
+            yield (
+                f"Number the {lines} {letter} from 0 to {last}. Each has one {piece}, "
+                f"so their {letter}{power} add up to {working}."
+            )
+    if not is_even:
+        with figure.for_one_step():
+            number_lines((rows - columns) % side)
+            yield f"Modulo {side}, r - c numbers the falling diagonals, so the (r - c)² make {total:,} too."
+    number_lines((rows + columns) % side)
+    figure.explain(svg.SERIES[0], "the number of each square's line; in the end, of its rising diagonal")
+    summed = "r + c" if is_even else "(r + c)²"
+    yield f"Modulo {side}, r + c numbers the rising diagonals. So the {summed} add up to {total:,} too."
+    times = "\N{MULTIPLICATION SIGN}"
+    if is_even:
         by_diagonals, by_lines = total, 2 * total
-        yield f"Add up r + c. By diagonals that is {by_diagonals:,}, and by rows and columns {by_lines:,}."
+        yield (
+            f"Add up r + c. By diagonals that is {total:,}, "
+            f"and by rows and columns {total:,} + {total:,} = {by_lines:,}."
+        )
     else:
-        total = sum(number**2 for number in range(side))
         by_diagonals, by_lines = 2 * total, 4 * total
         yield (
-            f"Add up (r + c)² + (r - c)², which is 2r² + 2c². By diagonals that is {by_diagonals:,}, "
-            f"and by rows and columns {by_lines:,}."
+            f"Add up (r + c)² + (r - c)², which is 2r² + 2c². By diagonals that is 2 {times} {total:,} = "
+            f"{by_diagonals:,}, and by rows and columns 4 {times} {total:,} = {by_lines:,}."
         )
-    yield f"The two must be equal modulo {side}, but they leave {by_diagonals % side} and {by_lines % side}."
+    divided = " and ".join(
+        f"{each:,} = {each // side:,} {times} {side} + {each % side}" for each in (by_diagonals, by_lines)
+    )
+    leave = f"{by_diagonals % side} and {by_lines % side}"
+    yield f"The two must be equal modulo {side}, but they leave {leave}: {divided}."
 
 
 def _too_few(problem: QueensProblem, room: int) -> str:

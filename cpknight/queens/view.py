@@ -10,6 +10,7 @@ import numpy as np
 from cpknight.core.result import Result
 from cpknight.core.words import plural
 from cpknight.drawing import svg
+from cpknight.drawing.cases import Case
 from cpknight.drawing.figure import Figure, piece_glyph
 from cpknight.drawing.grid import grid_text
 from cpknight.drawing.layout import Layout
@@ -17,6 +18,7 @@ from cpknight.drawing.picture_view import Data, PictureView
 from cpknight.drawing.wording import number_text, piece_letter
 from cpknight.drawing.writer import Writer
 from cpknight.queens.base import QueensProblem
+from cpknight.queens.cases import first_case
 from cpknight.queens.explanations import EXPLANATIONS
 from cpknight.queens.solution import Placement
 
@@ -37,6 +39,25 @@ class QueensView(PictureView[QueensProblem]):
             f"the {problem.piece}s" if problem.number == "max" else plural(problem.number, str(problem.piece))
         )
         return f"There is no way to place {pieces}"
+
+    @property
+    def instructions(self) -> str:
+        problem = self.problem
+        pieces = (
+            f"as many {problem.piece}s as fit"
+            if problem.number == "max"
+            else plural(problem.number, str(problem.piece))
+        )
+        given = ", counting those already there" * bool(problem.placed)
+        blocked = f", and none is on a crossed {problem.node_word}" * bool(problem.blocked)
+        return f"Place {pieces}{given}, so that no two attack each other{blocked}."
+
+    @property
+    def has_clues(self) -> bool:
+        return bool(self.problem.placed)
+
+    def first_case(self) -> Case:
+        return first_case(self.problem, _attacks(self.problem))
 
     def solution_text(self, solution: Placement, writer: Writer) -> str:
         problem, cells = self.problem, solution.cells

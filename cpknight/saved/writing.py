@@ -12,12 +12,15 @@ from cpknight.core.errors import InputError, quote
 from cpknight.core.problem import AnyModel, Problem
 from cpknight.core.result import Result
 from cpknight.drawing import draw
+from cpknight.drawing.pictures import own_picture
 from cpknight.drawing.replay import replay_page
+from cpknight.drawing.sheets import answer_page
 from cpknight.drawing.text import result_text
 from cpknight.formats.saving import MODEL_SUFFIX, check_output_path, name_of, write_atomically
 from cpknight.formats.source import FilePath
 from cpknight.saved.refutations import cnf_text, drat_text
 from cpknight.saved.results import problem_to_json, result_to_json
+from cpknight.saved.sheets import sheets
 from cpknight.tours.base import TourProblem
 from cpknight.tours.files import hcp_text, tour_text, tsp_text
 
@@ -37,6 +40,8 @@ def _writers(item: Any, name: str) -> dict[str, Callable[[], str]]:
     picture = {".svg": lambda: str(draw(item))}
     if isinstance(item, Board):
         return picture
+    if isinstance(item, list | tuple):
+        return {".html": partial(sheets, item)}
     if isinstance(item, Result):
         return {suffix: partial(_result_text, item, suffix, name) for suffix in RESULT_SUFFIXES} | picture
     if isinstance(item, Problem):
@@ -46,12 +51,15 @@ def _writers(item: Any, name: str) -> dict[str, Callable[[], str]]:
         return {
             ".json": partial(problem_to_json, item),
             **picture,
+            ".html": partial(sheets, [item]),
             **{suffix: partial(write, item, name) for suffix, write in own.items()},
             **_model_writers(item.model),
         }
     if isinstance(item, AnyModel):
         return _model_writers(lambda: item)
-    raise InputError(f"{quote(item)} cannot be saved; give a result, a problem, a model or a board")
+    raise InputError(
+        f"{quote(item)} cannot be saved; give a result, a problem, a model or a board, or a list of puzzles"
+    )
 
 
 def _result_text(result: Result, suffix: str, name: str) -> str:
@@ -60,7 +68,8 @@ def _result_text(result: Result, suffix: str, name: str) -> str:
     if suffix == ".txt":
         return result_text(result, full=True)
     if suffix == ".html":
-        return replay_page(result)
+        picture = None if result.stats.get("search") else own_picture(result)
+        return replay_page(result) if picture is None else answer_page(result, picture)
     if suffix in PROOF_SUFFIXES:
         return cnf_text(result) if suffix == ".cnf" else drat_text(result)
     return tour_text(result, name)

@@ -83,15 +83,17 @@ def irreducible(rules: Sequence[T], clash: Callable[[list[T]], bool]) -> tuple[l
     ([17, 42], True)
     """
     kept = set(range(len(rules)))
-    suspects = [range(len(rules))] if rules else []
+    suspects = [(range(len(rules)), False, False)] if rules else []
     try:
         while suspects:
             check_time()
-            group = suspects.pop()
-            if clash([rules[index] for index in sorted(kept.difference(group))]):
+            group, is_first_half, is_needed = suspects.pop()
+            if not is_needed and clash([rules[index] for index in sorted(kept.difference(group))]):
                 kept.difference_update(group)
+                if is_first_half:  # The whole could not be dropped, so nor can the other half.
+                    suspects[-1] = suspects[-1][0], False, True
             elif len(group) > 1:
-                suspects += group[: len(group) // 2], group[len(group) // 2 :]
+                suspects += (group[: len(group) // 2], False, False), (group[len(group) // 2 :], True, False)
     except TimeLimitExceeded:
         return [rules[index] for index in sorted(kept)], False
     return [rules[index] for index in sorted(kept)], True

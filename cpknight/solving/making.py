@@ -5,25 +5,24 @@ from __future__ import annotations
 import random
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from cpknight.core.clock import paced
 from cpknight.core.errors import InputError, InvalidSolution, NotApplicable, TimeLimitExceeded
 from cpknight.core.limits import check_limit
 from cpknight.core.options import Options
-from cpknight.core.outcomes import Found, GaveUp
+from cpknight.core.outcomes import Found, GaveUp, Refuted
+from cpknight.core.problem import Problem, model_of
 from cpknight.core.result import Result, Status
 from cpknight.core.validation import flag, whole_number
 from cpknight.solving.answering import answer_by_policy
-from cpknight.solving.built_in import PuzzleProblem
 from cpknight.solving.checking import verify_solution
+from cpknight.solving.conflict import irreducible
 from cpknight.solving.listing import listed_within
 from cpknight.solving.mixing import NotMixed
 from cpknight.solving.puzzle import Draws
 from cpknight.solving.task import Task
 from cpknight.solving.task_search import TaskSearch, by_auto
-
-P = TypeVar("P", bound=PuzzleProblem)
 
 MAX_SAMPLES = 10_000_000
 MOST_LISTED = 20_000
@@ -60,11 +59,12 @@ def sample(
     return solutions
 
 
-def make_puzzle(problem: P, *, seed: int = 0, time_limit: float | None = None) -> P:
-    """The same problem with `clues` or `placed` pieces added, so that it has exactly one solution.
+def make_puzzle(problem: Any, *, seed: int = 0, time_limit: float | None = None) -> Any:
+    """A puzzle with exactly one solution, and no clue to spare.
 
-    No added clue can be spared, but for the 1 that anchors a closed tour. If time runs out,
-    `TimeLimitExceeded`.
+    A built-in problem gains `clues` or `placed` pieces; only the 1 that anchors a closed tour may be spare.
+    A model must have one solution already, and its copy loses named rules. A problem of your own gives such a
+    copy of its model. If time runs out, `TimeLimitExceeded`.
 
     >>> from cpknight import KnightTour, count
     >>> count(make_puzzle(KnightTour(5)))
@@ -73,17 +73,49 @@ def make_puzzle(problem: P, *, seed: int = 0, time_limit: float | None = None) -
     options = _options(time_limit, seed)
     task = Task(problem)
     with options.clock.in_force():
-        _refuse_an_objective(task)
-        if task.given_model is None:
-            with suppress(GaveUp):
-                puzzle, answer = problem.puzzle.add_clues(
-                    problem, _draws(task, 1, False, options)._replace(must_be_fair=False)
-                )
-                puzzle.verify(problem.puzzle.decode(puzzle, answer))
-                return puzzle  # type: ignore[no-any-return]
+        if task.goal is not None:
+            raise NotApplicable(
+                f"a puzzle needs a problem without an objective, but the {task.description} asks for the best"
+            )
+        if task.given_model is not None:
+            return (model_of(problem) if isinstance(problem, Problem) else problem).keeping(
+                _needed_rules(task, options)
+            )
+        with suppress(GaveUp):
+            puzzle, answer = problem.puzzle.add_clues(
+                problem, _draws(task, 1, False, options)._replace(must_be_fair=False)
+            )
+            puzzle.verify(problem.puzzle.decode(puzzle, answer))
+            return puzzle
     raise NotApplicable(
-        f"puzzles are made from built-in tours and queens, which take clues; not from the {task.description}"
+        f"puzzles are made from models, and from tours and queens that take clues; not the {task.description}"
     )
+
+
+def _needed_rules(task: Task, options: Options) -> list[str]:
+    """Rules make the answer unique just when they clash with "some other answer". So this is a conflict."""
+    if isinstance(found := by_auto(task, options), Refuted):
+        raise _no_solution(task, answer_by_policy(task, "auto", lambda task: task.policies["auto"], options))
+    verify_solution(task, task.solution(found))
+    others = task.excluding(found)
+    if isinstance(by_auto(others, options), Found):
+        raise NotApplicable(
+            f"the {task.description} has more than one solution, even with all its rules; "
+            "a puzzle is made by dropping named rules, so add some until one solution is left"
+        )
+    rules = random.Random(options.seed).sample(others.rule_names, len(others.rule_names))
+    needed, is_irreducible = irreducible(
+        rules, lambda kept: isinstance(by_auto(others.keeping(kept), options), Refuted)
+    )
+    if not is_irreducible:
+        raise TimeLimitExceeded(f"time ran out with {len(needed):,} of the {len(rules):,} rules left")
+    return needed
+
+
+def _no_solution(task: Task, result: Result) -> NoSolution:
+    error = NoSolution(f"there is no solution to choose for the {task.description}: {result.reason}")
+    error.result = result
+    return error
 
 
 def _options(time_limit: float | None, seed: int) -> Options:
@@ -103,9 +135,7 @@ def _draws(task: Task, number: int, exact: bool, options: Options) -> Draws[Any]
     _refuse_an_objective(task)
     result = answer_by_policy(task, "auto", lambda task: task.policies["auto"], options)
     if result.status is Status.INFEASIBLE:
-        error = NoSolution(f"there is no solution to choose for the {task.description}: {result.reason}")
-        error.result = result
-        raise error
+        raise _no_solution(task, result)
     if result.solution is None:
         raise TimeLimitExceeded(result.reason)
     rng, problem = random.Random(options.seed), task.problem

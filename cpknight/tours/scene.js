@@ -26,7 +26,8 @@ function scene(run, count) {
     return [lastMove + walk(trail) + ring(trail[0], colours.ink), `Back to ${names[trail[0]]}, which closes the tour`];
   }
   const isDeadEnd = latest >= 0 && (next < 0 || (run.stuck && count === run.events.length));
-  const markup = walk(trail) + (trail.length ? ring(trail.at(-1), isDeadEnd ? colours.alarm : colours.ink) : "");
+  const leap = latest >= 0 ? bridge(trail.slice(-2), data.detours) : "";
+  const markup = leap + walk(trail) + (trail.length ? ring(trail.at(-1), isDeadEnd ? colours.alarm : colours.ink) : "");
   if (latest >= 0) return [markup, `Step ${trail.length}: ${names[latest]}${isDeadEnd ? ", a dead end" : ""}`];
   return [markup + cross(~latest), run.restarts ? "Clear the board, to start again" : `Retreat from ${names[~latest]}`];
 }

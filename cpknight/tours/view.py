@@ -7,9 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from cpknight.boards import Piece
 from cpknight.core.result import Result
 from cpknight.core.words import plural
 from cpknight.drawing import svg
+from cpknight.drawing.cases import Case
 from cpknight.drawing.explanations import Sentences
 from cpknight.drawing.figure import Figure, detours
 from cpknight.drawing.grid import grid_text
@@ -21,12 +23,13 @@ from cpknight.drawing.writer import Writer
 from cpknight.refutation.certificates import Certificate
 from cpknight.tours.base import TourProblem
 from cpknight.tours.certificates.kinds import OBSTACLES
-from cpknight.tours.pictures import givens
+from cpknight.tours.pictures import cases, givens, signposts
 from cpknight.tours.solution import Tour
 
 # A tour changes colour as it goes, so that its course shows even where numbers do not fit.
 COLOURS = ("#0f8b8d", svg.BLUE, "#7b3fa0", "#c2417a", "#d9730d")
 SHADES = 64
+_STEPS = {Piece.leaper(0, 1): "side by side with"}
 
 
 def _explain(figure: Figure, problem: TourProblem, certificate: Certificate) -> Sentences:
@@ -54,6 +57,44 @@ class TourView(PictureView[TourProblem]):
         has_rules = problem.required or problem.forbidden or problem.through or problem.has_global_rules
         return f"There is no {kind}{where}{' that keeps the rules' if has_rules else ''}"
 
+    @property
+    def instructions(self) -> str:
+        problem, word = self.problem, self.problem.node_word
+        step = (
+            "joined to"
+            if problem.board is None
+            else _STEPS.get(problem.piece, f"a {problem.piece}'s move from")
+        )
+        if problem.visits_all:
+            task = f"Number the {word}s from 1 to {problem.size:,}"
+        else:
+            task = f"Number some of the {word}s from 1 up"
+        back = f", and 1 is {step} the last" * problem.closed
+        aim = f", for the {'most' if problem.maximises else 'least'} length" * problem.has_objective
+        return f"{task}, so that each is {step} the one before{back}{aim}."
+
+    @property
+    def has_clues(self) -> bool:
+        return bool(self.problem.clues)
+
+    def first_case(self) -> Case:
+        return cases.first_case(self.problem)
+
+    @property
+    def _is_in_kilometres(self) -> bool:
+        return getattr(self.problem.distances, "metric", None) in ("haversine", "GEO")
+
+    def rounded(self, objective: float) -> float:
+        if self._is_in_kilometres and objective >= 1:
+            return round(objective, None if objective >= 100 else 1)
+        return super().rounded(objective)
+
+    def stops(self, result: Result) -> list[str]:
+        tour = result.solution
+        if self.problem.board is not None or not isinstance(tour, Tour):
+            return []
+        return names(None, tour.nodes + tour.nodes[: tour.closed])
+
     def solution_text(self, solution: Tour, writer: Writer) -> str:
         board, nodes = self.problem.board, solution.nodes
         if board is not None and writer.suits_grid(board, len(nodes)):
@@ -62,7 +103,7 @@ class TourView(PictureView[TourProblem]):
 
     def objective_text(self, objective: float) -> str:
         name = "moves" if self.problem.weight is None else "weight" if self.problem.is_longest else "cost"
-        return f"{name} {number_text(objective)}"
+        return f"{name} {number_text(objective)}{' km' * self._is_in_kilometres}"
 
     def attempt_text(self, partial: Tour) -> str:
         whole = plural(self.problem.size, self.problem.node_word)
@@ -113,6 +154,7 @@ class TourView(PictureView[TourProblem]):
         if figure.layout.is_legible:
             for steps, colour in zip(stretches, colours, strict=True):
                 figure.discs(order[steps], colour, (steps + 1).tolist())
+            signposts.mark(figure, order, following, self.problem.piece)
             if self.problem.board is None:
                 figure.explain(svg.BLUE, "steps are numbered in discs, beside the labels of the nodes")
         last = None if tour.closed or len(order) == 1 else tour.nodes[-1]

@@ -11,7 +11,7 @@ from cpknight.core.validation import collection, whole_number
 from cpknight.drawing import svg
 from cpknight.drawing.figure import Figure
 from cpknight.drawing.layout import Layout
-from cpknight.drawing.picture_view import Data, PictureView
+from cpknight.drawing.picture_view import CASES_ON_A_PAGE, Data, PictureView
 from cpknight.drawing.pictures import picture_view
 from cpknight.drawing.wording import names
 
@@ -25,11 +25,13 @@ def page_data(
         "runs": runs,
         "points": layout.points.tolist(),
         "names": names(view.problem.board_or_none, list(view.place)),
+        "axes": layout.axes(),
         "sizes": {
             "pitch": layout.pitch,
             "disc": layout.disc,
             "line": layout.line,
             "legible": layout.is_legible,
+            "isMap": layout.is_map,
         },
         "colours": {"series": svg.SERIES, "ink": svg.INK, "alarm": svg.RED},
     } | view.scene_data(layout, runs)
@@ -38,14 +40,15 @@ def page_data(
 def _run(view: PictureView[Any], layout: Layout, result: Result, legend: dict[str, str]) -> Data:
     """One search, and the picture of how it ended."""
     ending = Figure(layout)
-    view.mark_result(ending, result)
+    view.mark_result(ending, result, CASES_ON_A_PAGE)
     search = _search(result, len(layout.points))
     replay = view.replay_of(layout, result, search)
     legend = legend | ending.legend | replay.pop("legend", {})
     return {
         "headline": view.conclusion(result),
         "status": result.status,
-        "findings": view.findings(result),
+        "findings": view.findings(result, is_rounded=True),
+        "stops": view.stops(result),
         "recorded": bool(search),
         "capped": bool(search and result.stats.get("search_capped")),
         "events": search,

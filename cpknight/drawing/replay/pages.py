@@ -79,6 +79,7 @@ def _page(title: str, view: PictureView[Any], layout: Layout, results: Sequence[
     stage = Figure(layout)
     view.mark_givens(stage)
     stage.marks.append(svg.element("g", id="scene"))
+    stage.above.append(svg.element("g", id="rulers"))
     data = json.dumps(page_data(view, layout, results, stage.legend), separators=(",", ":"))
     return Template(_read("page.html")).substitute(
         title=escape(title),

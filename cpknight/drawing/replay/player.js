@@ -10,6 +10,7 @@ const LETTERS_READ_A_SECOND = 25;
 let run;
 let moment;
 let animation = null;
+let hasChosenSpeed = false;
 
 // Moment 0 is before the first step. After the last come the steps of the argument, or else the result.
 const lastMoment = () => run.steps + Math.max(1, run.argument.length);
@@ -24,13 +25,22 @@ function currentScene() {
 
 function show(wanted) {
   moment = clamp(wanted, 0, lastMoment());
+  const event = moment <= run.steps ? run.events[moment - 1] : undefined;
+  if (event !== undefined) follow(event < 0 ? ~event : event);
+  paint();
+}
+
+function paint() {
   const [markup, commentary] = currentScene();
   byId("scene").innerHTML = markup;
+  keepSizes();
   byId("commentary").textContent = commentary;
   byId("counter").textContent = `${moment.toLocaleString("en")} / ${lastMoment().toLocaleString("en")}`;
   byId("argument").querySelectorAll("button").forEach((button, step) => {
     button.setAttribute("aria-current", moment === run.steps + step + 1);
   });
+  for (const id of ["first", "back"]) byId(id).setAttribute("aria-disabled", moment === 0);
+  for (const id of ["forward", "last"]) byId(id).setAttribute("aria-disabled", moment === lastMoment());
   position.value = moment;
   position.setAttribute("aria-valuetext", commentary);
 }
@@ -71,6 +81,13 @@ function jump(wanted) {
 
 function changeSpeed(notches) {
   speed.selectedIndex = clamp(speed.selectedIndex + notches, 0, speed.length - 1);
+  hasChosenSpeed = true;
+}
+
+function stopEntry(name) {
+  const entry = document.createElement("li");
+  entry.appendChild(document.createElement("bdi")).textContent = name;
+  return entry;
 }
 
 function legendEntry([meaning, colour]) {
@@ -103,9 +120,11 @@ function choose(number) {
     `The record is capped at ${run.events.length.toLocaleString("en")} events. ` +
     "The search went on from there, and the replay skips to its result.";
   byId("argument").replaceChildren(...run.argument.map(argumentEntry));
+  byId("stops").replaceChildren(...run.stops.map(stopEntry));
   byId("legend").replaceChildren(...run.legend.map(legendEntry));
   const isFastEnough = ({ value }) => value > 1 && run.steps / value <= SECONDS_FOR_A_RUN;
-  speed.value = ([...speed.options].find(isFastEnough) ?? speed.options[speed.length - 1]).value;
+  const suitable = [...speed.options].find(isFastEnough) ?? speed.options[speed.length - 1];
+  if (!hasChosenSpeed) speed.value = suitable.value;
   position.max = lastMoment();
   jump(Infinity);
 }
@@ -118,8 +137,14 @@ function bringPlayerIntoView() {
   if (["stage", "controls"].some(isOut)) byId("headline").scrollIntoView();
 }
 
-function chooseAndPlay(number) {
+// Each start that is chosen is a place in the browser's history, so that its Back goes to the one before.
+function goTo(number) {
+  if (data.runs[number] !== run) history.pushState(number, "");
   choose(number);
+}
+
+function chooseAndPlay(number) {
+  goTo(number);
   bringPlayerIntoView();
   if (lastMoment() > 1 && !matchMedia("(prefers-reduced-motion: reduce)").matches) play();
 }
@@ -144,7 +169,7 @@ const buttons = {
 // Space plays whichever control has the focus; Enter works that control. On a start square, it plays that square.
 function onSpace(event) {
   const number = startButtons.indexOf(event.target);
-  if (number >= 0 && data.runs[number] !== run) choose(number);
+  if (number >= 0 && data.runs[number] !== run) goTo(number);
   if (number >= 0) bringPlayerIntoView();
   buttons.play();
 }
@@ -173,6 +198,7 @@ const keysWithShift = {
 };
 
 for (const [id, action] of Object.entries(buttons)) byId(id).addEventListener("click", action);
+speed.addEventListener("change", () => (hasChosenSpeed = true));
 position.addEventListener("input", () => jump(position.valueAsNumber));
 startButtons.forEach((button, number) => {
   button.addEventListener("click", () => chooseAndPlay(number));
@@ -187,6 +213,8 @@ document.addEventListener("keydown", (event) => {
 // Firefox clicks a focused button when Space comes up, whatever became of its going down.
 document.addEventListener("keyup", (event) => event.key === " " && event.preventDefault());
 // A large board shows its numbers only from close up.
-picture.addEventListener("look", () => sizes.legible || show(moment));
+picture.addEventListener("look", () => (sizes.legible ? keepSizes() : paint()));
 
-choose(shortestRun());
+const chooseFromHistory = () => choose(data.runs[history.state] ? history.state : shortestRun());
+addEventListener("popstate", chooseFromHistory);
+chooseFromHistory();

@@ -26,9 +26,10 @@ function cross(node) {
 
 function numberedDisc(node, number, colour) {
   const [x, y] = points[node];
-  const size = sizes.disc * (number < 1000 ? 0.46 : 1.3 / String(number).length);
+  const disc = sizes.isMap ? Math.max(sizes.disc, 20) : sizes.disc;
+  const size = disc * (number < 1000 ? 0.46 : 1.3 / String(number).length);
   const style = `font-size="${size}" font-weight="600" text-anchor="middle" fill="#fff"`;
-  return `${dots([node], colour, sizes.disc)}<text x="${x}" y="${y + 0.35 * size}" ${style}>${number}</text>`;
+  return `${dots([node], colour, disc)}<text x="${x}" y="${y + 0.35 * size}" ${style}>${number}</text>`;
 }
 
 // A detour is a move round an edge of the board, or to another layer.
@@ -41,6 +42,13 @@ function route(nodes, colour, detours, width = sizes.line) {
     else straight += `M${points[nodes[step]]} ${points[node]}`;
   });
   return `<g class="lines">${stroke(thin, colour, 0.6 * width, 0.55)}${stroke(straight, colour, width)}</g>`;
+}
+
+// From where a move leaves the board to where it comes back, if it does.
+function bridge(move, detours) {
+  const [, , exitX, exitY, entryX, entryY] = detours[move]?.match(/-?\d+/g) ?? [];
+  if (entryX === undefined) return "";
+  return `<g stroke-dasharray="2 7">${stroke(`M${exitX} ${exitY} ${entryX} ${entryY}`, colours.ink, 2)}</g>`;
 }
 
 // The nodes that are occupied after some events, oldest first. An event is a node, or ~node to leave it.

@@ -10,12 +10,16 @@ const pixelsPerUnit = () => picture.getScreenCTM()?.a ?? 1;
 const pointAt = ({ clientX, clientY }) =>
   new DOMPoint(clientX, clientY).matrixTransform(picture.getScreenCTM().inverse());
 
+function cornersInView() {
+  const { left, top, right, bottom } = picture.getBoundingClientRect();
+  return [pointAt({ clientX: left, clientY: top }), pointAt({ clientX: right, clientY: bottom })];
+}
+
 // A test for the nodes that are on the screen and large enough there to show a number.
 function legibleNodes() {
   if (sizes.legible) return () => true;
   if (sizes.pitch * pixelsPerUnit() < 22) return () => false;
-  const { left, top, right, bottom } = picture.getBoundingClientRect();
-  const [from, to] = [pointAt({ clientX: left, clientY: top }), pointAt({ clientX: right, clientY: bottom })];
+  const [from, to] = cornersInView();
   const isBetween = (value, least, most) => value > least - sizes.pitch && value < most + sizes.pitch;
   return (node) => isBetween(points[node][0], from.x, to.x) && isBetween(points[node][1], from.y, to.y);
 }
@@ -27,7 +31,42 @@ function look(x, y, zoom) {
   camera.zoom = zoom;
   picture.setAttribute("viewBox", [camera.x - width / 2, camera.y - height / 2, width, height].join(" "));
   picture.parentNode.classList.toggle("zoomed", zoom > 1);
+  showRulers();
   picture.dispatchEvent(new Event("look"));
+}
+
+// The board's own coordinates scroll out of view, so the edges of the view repeat them.
+function showRulers() {
+  const rulers = document.getElementById("rulers");
+  rulers.innerHTML = "";
+  if (camera.zoom === 1 || !data.axes.length) return;
+  const [[from, to], unit] = [cornersInView(), 1 / pixelsPerUnit()];
+  const [thickness, every] = [26 * unit, Math.ceil((26 * unit) / sizes.pitch)];
+  const strip = (x, y, width, height) => `<rect x="${x}" y="${y}" width="${width}" height="${height}" fill="#fff"/>`;
+  const name = (x, y, words) => `<text x="${x}" y="${y + 4 * unit}">${words}</text>`;
+  const shown = (axis, least, most) => axis.filter(([at], place) => at > least && at < most && place % every === 0);
+  const files = shown(data.axes[0], from.x + 1.3 * thickness, to.x);
+  const ranks = shown(data.axes[1], from.y, to.y - 1.3 * thickness);
+  rulers.innerHTML = `<g font-size="${12 * unit}" text-anchor="middle" fill="${colours.ink}">
+    ${strip(from.x, from.y, thickness, to.y - from.y)}${strip(from.x, to.y - thickness, to.x - from.x, thickness)}
+    ${files.map(([x, words]) => name(x, to.y - thickness / 2, words)).join("")}
+    ${ranks.map(([y, words]) => name(from.x + thickness / 2, y, words)).join("")}</g>`;
+}
+
+// On a map, zooming in parts the points, while their dots, lines and names keep their size.
+function keepSizes() {
+  if (!sizes.isMap) return;
+  picture.style.setProperty("--shrink", 1 / camera.zoom);
+  for (const path of picture.querySelectorAll("path[stroke-width]")) {
+    path.style.strokeWidth = path.getAttribute("stroke-width") / camera.zoom;
+  }
+}
+
+// The view moves only when the node nears its edge, as a board that never rests is hard to watch.
+function follow(node) {
+  const [x, y] = points[node];
+  const isNear = (distance, side) => Math.abs(distance) < (0.35 * side) / camera.zoom;
+  if (camera.zoom > 1 && !(isNear(x - camera.x, fullWidth) && isNear(y - camera.y, fullHeight))) look(x, y, camera.zoom);
 }
 
 // The point `fixed` stays where it is on the screen.
@@ -61,9 +100,16 @@ function onPointerMove(event) {
   else panBy(before.clientX - event.clientX, before.clientY - event.clientY);
 }
 
-picture.parentNode.classList.toggle("crowded", !sizes.legible);
+// A control's first tap can scroll the board under the second, which is then no double tap on the board.
+let tapsOnPicture = 0;
+document.addEventListener("pointerdown", ({ target }) => {
+  tapsOnPicture = target.closest("#stage") ? tapsOnPicture + 1 : 0;
+});
+
+picture.parentNode.classList.add(sizes.isMap ? "map" : sizes.legible ? "roomy" : "crowded");
+new ResizeObserver(showRulers).observe(picture.parentNode);
 picture.addEventListener("wheel", onWheel, { passive: false });
-picture.addEventListener("dblclick", (event) => zoomBy(2, pointAt(event)));
+picture.addEventListener("dblclick", (event) => tapsOnPicture > 1 && zoomBy(2, pointAt(event)));
 picture.addEventListener("pointerdown", (event) => {
   if (event.button) return;
   picture.setPointerCapture(event.pointerId);

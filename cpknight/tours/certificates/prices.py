@@ -9,7 +9,7 @@ import numpy as np
 
 from cpknight.core.errors import InvalidSolution
 from cpknight.drawing import svg
-from cpknight.drawing.explanations import Sentences
+from cpknight.drawing.explanations import Sentences, listed, worked_sum
 from cpknight.drawing.figure import Figure
 from cpknight.graphs.adjacency import Bools, Ints
 from cpknight.refutation.certificates import Certificate, entry, numbered_nodes
@@ -119,7 +119,7 @@ class Prices(Obstacle):
         labels = [
             f"{leaving[node]}/{entering[node]}" if problem.directed else leaving[node] for node in priced
         ]
-        figure.discs(priced, svg.INK, labels)
+        figure.figures(priced, svg.INK, labels)
         figure.explain(svg.INK, f"prices{' for leaving/entering' * problem.directed}; any other {word} has 0")
         prices = "a price for leaving it and one for entering it" if problem.directed else "a price"
         holders = {
@@ -132,27 +132,61 @@ class Prices(Obstacle):
             )
             prices += "; 0 for the rest" * (len(priced) < problem.size)
         yield f"Give each {word} {prices}."
-        rule = "A move costs the sum of the prices at its two ends."
-        if argues_as_cycle(circuit):
-            yield f"{rule} A round trip enters and leaves each {word} once, so it costs {owed:,}."
-        else:
-            yield f"{rule} A tour enters and leaves all but its ends, so it costs at least {owed:,}."
+        yield f"A move costs the sum of the prices at its two ends. {_what_is_owed(circuit, account, word)}"
         if (dear := required | (price > 0)).any():
-            mark_moves(figure, problem, dear, svg.RED, bold=1)
+            costs = _mark_costs(figure, problem, account, dear, svg.RED)
             kinds = "the moves that " + "are required or " * bool(required.any()) + "cost more than 0"
-            figure.explain(svg.RED, kinds)
-            yield f"All {kinds} come to {most:,}, so no tour costs more than that."
+            figure.explain(svg.RED, f"{kinds}, with their costs")
+            total = worked_sum(price[_each_once(problem, dear)])
+            yield f"These are all {kinds}: {costs}. They come to {total}, so no tour costs more than that."
         else:
             yield "No move costs more than 0, so no tour does."
         if most < owed:
             yield f"So a tour would cost at least {owed:,} and at most {most:,}, which cannot be."
             return
-        yield (
-            "That leaves nothing to spare, so a tour has no room for an optional move that costs less than 0."
-        )
+        with figure.for_one_step():
+            costs = _mark_costs(figure, problem, account, ~account.affordable, svg.BLUE)
+            yield (
+                "That leaves nothing to spare, so a tour has no room for an optional move "
+                f"that costs less than 0{f': {costs}' * bool(costs)}."
+            )
         strong = problem.directed and argues_as_cycle(circuit)
         groups, _ = mark_groups(figure, problem, account.affordable, everyone, strong=strong)
         yield f"Without those moves the {word}s fall into {groups:,} groups, which no tour can join."
+
+
+def _what_is_owed(circuit: Circuit, account: _Account, word: str) -> str:
+    paid = int(account.leaving.sum() + account.entering.sum())
+    if circuit.directed:
+        total = f"All the prices add up to {worked_sum(np.concatenate([account.leaving, account.entering]))}."
+    else:
+        total = f"The prices add up to {worked_sum(account.leaving)}, and twice that is {paid:,}."
+    if argues_as_cycle(circuit):
+        return f"{total} A round trip enters and leaves each {word} once, so it costs {account.owed:,}."
+    return (
+        f"{total} A tour enters and leaves all but its ends, whose two prices come to "
+        f"{paid - account.owed:,} at most. So it costs at least {account.owed:,}."
+    )
+
+
+def _each_once(problem: TourProblem, arcs: Bools) -> Ints:
+    moves = problem.as_circuit.graph
+    return np.flatnonzero(arcs & (problem.directed | (moves.tails < moves.heads)))
+
+
+def _mark_costs(figure: Figure, problem: TourProblem, account: _Account, arcs: Bools, colour: str) -> str:
+    """Draw these moves with their costs, and list them."""
+    moves, chosen = problem.as_circuit.graph, _each_once(problem, arcs)
+    mark_moves(figure, problem, arcs, colour, bold=1 if colour == svg.RED else 0.5)
+    figure.on_moves(
+        moves.tails[chosen], moves.heads[chosen], account.price[chosen].tolist(), colour, problem.piece
+    )
+
+    def cost(arc: int) -> str:
+        ends = (named(problem, [int(nodes[arc])]) for nodes in (moves.tails, moves.heads))
+        return f"{('>' if problem.directed else '-').join(ends)} costs {account.price[arc]:,}"
+
+    return listed(chosen, cost) if len(chosen) else ""
 
 
 def _most_unpaid(circuit: Circuit, leaving: Ints, entering: Ints) -> int:
