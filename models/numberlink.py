@@ -1,7 +1,7 @@
 """Numberlink, also called Arukone.
 
-Join each two equal numbers by a path along rows and columns. The paths fill the grid, and never cross. No path
-makes a U-turn, round three sides of a square of four cells, as it could then have taken a short cut.
+Join each two equal numbers by a path along rows and columns. The paths fill the grid, and never cross.
+No path makes a U-turn, round three sides of a square of four cells.
 
 An input file, if given, is written like the example.
 """

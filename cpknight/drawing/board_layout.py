@@ -101,7 +101,7 @@ class GridLayout(BoardLayout):
             cells = "".join(self._filled(self.points[shaded], colour) for colour, shaded in self._shades())
         else:
             cells = svg.polygons(self.corners, self._frame_outline(), svg.LIGHT)
-        return cells + self._filled(self._holes(), svg.HOLE) + self._labels() + self._walls()
+        return cells + self._shaded_holes() + self._labels() + self._walls()
 
     def polygons(self) -> list[Plane]:
         return list((self.points[:, None] + np.array(self._cell_outline())) @ np.array([1, 1j]))
@@ -109,12 +109,11 @@ class GridLayout(BoardLayout):
     def _filled(self, points: Ints, colour: str) -> str:
         return svg.polygons(points, self._cell_outline(), colour)
 
-    def _holes(self) -> Ints:
+    def _shaded_holes(self) -> str:
         region = self.board.region
         places = np.setdiff1d(np.arange(region.volume), self.places, assume_unique=True)
-        return self._centres(
-            places[~self.board.lattice.is_outside(region.coordinates_of(places), region.shape)]
-        )
+        holes = places[~self.board.lattice.is_outside(region.coordinates_of(places), region.shape)]
+        return self._filled(self._centres(holes), svg.HOLE)
 
     def _walls(self) -> str:
         """Each wall is drawn from both of its cells, as those may be at opposite edges of the page."""
@@ -163,7 +162,13 @@ class SquareLayout(GridLayout):
         below = np.column_stack(
             [along[: self.columns], np.full(self.columns, self.extent[1] + self.verge + 16)]
         )[::every]
-        axes = svg.centred(ranks[::-every] + files[::every], np.vstack([left, below]), LABEL_SIZE, svg.MUTED)
+        axes = svg.centred(
+            ranks[::-every] + files[::every],
+            np.vstack([left, below]),
+            LABEL_SIZE,
+            svg.MUTED,
+            data_marks="axes",
+        )
         return "".join(
             svg.shifted(axes + (label and svg.text(label, 0, -8, font_size=LABEL_SIZE, fill=svg.INK)), x, y)
             for label, (x, y) in zip(layer_labels(self.board), self.corners.tolist(), strict=True)

@@ -53,13 +53,17 @@ class BoardLayout(Layout):
     @abstractmethod
     def _walls(self) -> str: ...
 
+    @abstractmethod
+    def _shaded_holes(self) -> str: ...
+
     def on_paper(self, fills: Mapping[int, str]) -> str:
         paths: dict[str, str] = defaultdict(str)
         for cell, corners in enumerate(self.polygons()):
             paths[fills.get(cell, svg.PAPER)] += f"M{_coordinates(corners)}z"
         ruling = {"stroke": RULING, "stroke_width": self.line / 3}
         cells = "".join(svg.element("path", d=path, fill=colour, **ruling) for colour, path in paths.items())
-        return cells + self._outlined([np.arange(len(self.points))], self.line) + self._walls()
+        frame = self._outlined([np.arange(len(self.points))], self.line)
+        return self._shaded_holes() + cells + frame + self._walls()
 
     def outlines(self, regions: Sequence[Ints]) -> str:
         return self._outlined(regions, 1.3 * self.line, data_marks="regions")

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 Floats = NDArray[np.float64]
 
 MIN_SIDE, MAX_SIDE, ROOM_PER_NODE = 280, 960, 90
-MIN_PITCH, MAX_PITCH = 6, 44
+MIN_PITCH, PENCIL_PITCH, MAX_PITCH = 6, 36, 44
 WEIGHT_SIZE, SIDE = 13, 12
 # With more edges than these, first the weights and then the edges would hide the answer.
 MAX_WEIGHTS, MAX_EDGES = 30, 20_000
@@ -58,6 +58,7 @@ class GraphLayout(Layout):
         positions = positions - positions.min(axis=0)
         positions /= positions.max() or 1
         gap = _usual_gap(positions)
+        self._shape = positions / max(gap, MIN_PITCH / MAX_SIDE)  # In which the usual gap is 1.
         positions *= min(MAX_SIDE, max(MIN_SIDE, ROOM_PER_NODE / gap))
         self.pitch = int(np.clip(gap * positions.max() or MAX_PITCH, MIN_PITCH, MAX_PITCH))
         self._positions = np.rint(positions).astype(np.int64)
@@ -84,7 +85,10 @@ class GraphLayout(Layout):
         self.points = self._positions + margin
         self.width, self.height = (self.points.max(axis=0) + margin).tolist()
 
-    def without_names(self) -> None:
+    def as_a_pencil_grid(self) -> None:
+        """Without names, and with as much room for each node as a board's cell would have."""
+        self.pitch = PENCIL_PITCH
+        self._positions = np.rint(self._shape * PENCIL_PITCH).astype(np.int64)
         self._name({})
 
     def rename(self, labels: Mapping[Any, object]) -> bool:
@@ -141,7 +145,7 @@ class GraphLayout(Layout):
         edges = svg.stroke(svg.segments(ends), svg.FAINT, self.line / 2)
         if self.directed:
             edges += self.arrows(ends, svg.FAINT)
-        return edges + svg.dots(self.points, svg.MUTED, max(2 * self.line, 0.25 * self.pitch))
+        return edges + svg.dots(self.points, svg.MUTED, max(2.8 * self.line, 0.25 * self.pitch))
 
     def foreground(self) -> str:
         words = self._weights() + self.labels.written(self.points, self.disc, self.width)

@@ -70,7 +70,7 @@ class Markings:
         """With all that goes beneath a solution. It may move the layout's points."""
         if self._writes_on_nodes(layout):
             if isinstance(layout, GraphLayout):
-                layout.without_names()
+                layout.as_a_pencil_grid()
         elif self.labels:
             layout.rename(self.labels)
         figure = Figure(layout)
@@ -85,7 +85,7 @@ class Markings:
 
     def finish(self, figure: Figure) -> None:
         paths = _lists(() if self.paths is None else self.paths, self.paths)
-        for path, colour in zip(paths, cycle([svg.INK] if len(paths) == 1 and self.is_plain else svg.GROUPS)):
+        for path, colour in zip(paths, cycle(svg.GROUPS)):
             nodes = figure.layout.indices(_lists(getattr(path, "nodes", path), self.paths))
             heads = np.roll(nodes, -1)[: len(nodes) if getattr(path, "closed", False) else -1]
             # The piece only tells how a move goes round a glued edge.
@@ -96,7 +96,7 @@ class Markings:
         for mark, nodes in _groups(figure.layout, self.marks, "mark").items():
             _put(figure, nodes, mark)
         if self.labels and self._writes_on_nodes(figure.layout):
-            share = 0.42 if not self.is_plain else 0.8 if figure.layout.is_map else 0.5
+            share = 0.42 if not self.is_plain else 0.7 if figure.layout.is_map else 0.5
             figure.labels(figure.layout.indices(list(self.labels)), list(self.labels.values()), share)
 
     def _writes_on_nodes(self, layout: Layout) -> bool:

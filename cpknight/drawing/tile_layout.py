@@ -78,6 +78,9 @@ class TileLayout(BoardLayout):
         starts = self.tiling.starts
         return [self.corners[starts[tile] : starts[tile + 1]] for tile in self.tiles]
 
+    def _shaded_holes(self) -> str:
+        return self._polygons(~np.isin(np.arange(len(self.tiling)), self.tiles), svg.HOLE, None)
+
     def _polygons(self, chosen: Bools, colour: str, outline: str | None) -> str:
         tiling = self.tiling
         numbers = list(map(str, _pixels(self.corners[chosen[tiling.tiles]]).ravel().tolist()))

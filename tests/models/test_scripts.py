@@ -19,6 +19,9 @@ PRINTS = {
     "knights_tour": ["feasible: closed", "304 tours"],
     "masyu": ["+-+"],
     "meeting": ["total 12", "longest 4"],
+    "numberlink": [" 2  3  4  1  1"],
+    "yajilin": ["+-+"],
+    "zip_puzzle": ["feasible", "36"],
     "numbered_tour": ["the answer is unique"],
     "peaceable_armies": ["optimal: 4 queens"],
     "prize_collecting": ["optimal", "objective 18", "objective 9"],
@@ -64,7 +67,19 @@ def test_it_uses_only_public_names(name):
 
 @every_model
 def test_it_is_in_the_index(name):
-    assert f"]({name}.py)" in (MODELS / "README.md").read_text()
+    index = (MODELS / "README.md").read_text()
+    assert f"]({name}.py)" in index
+    for picture in (f"pictures/{name}.svg", f"pictures/{name}-solved.svg"):
+        assert picture in index
+        assert (MODELS / picture).exists()
+
+
+@pytest.mark.parametrize("name", ["slitherlink", "zip_puzzle"])
+def test_it_makes_puzzles_that_it_can_read(name, run, tmp_path):
+    made = run(name, "--make", 3, "--output", tmp_path / "sheets.html")
+    assert (tmp_path / "sheets.html").read_text(encoding="utf-8").count("<svg") == 2
+    (tmp_path / "made.txt").write_text(made)
+    assert "infeasible" not in run(name, tmp_path / "made.txt")
 
 
 @pytest.mark.parametrize(
@@ -101,6 +116,9 @@ def test_a_pencil_puzzle_is_read_from_a_file(run, tmp_path, file, text):
         ("masyu", "grid.txt", "1 2\nw 1", "'1' is neither"),
         ("slitherlink", "grid.txt", "1 2\n5 -", "'5' is neither"),
         ("hidato", "grid.txt", "1 2\n1 x", "'x' is not a number"),
+        ("yajilin", "grid.txt", "1 2\n1q -", "'1q' is not a clue"),
+        ("numberlink", "grid.txt", "1 3\n1 1 2", "'2' must stand in the grid twice"),
+        ("zip_puzzle", "grid.txt", "1 3\n1 - 3", "must run from 1"),
         ("hidato", "grids.jsonl", "[]", 'under the key "puzzle"'),
     ],
 )

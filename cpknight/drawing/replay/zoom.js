@@ -53,12 +53,14 @@ function showRulers() {
     ${ranks.map(([y, words]) => name(from.x + thickness / 2, y, words)).join("")}</g>`;
 }
 
-// On a map, zooming in parts the points, while their dots, lines and names keep their size.
+// On a map, zooming in parts the points, while their dots and lines keep their size.
+// A crowded map has no discs, so its lines can be as bold as drawn however small it is, and its names can grow to that.
 function keepSizes() {
   if (!sizes.isMap) return;
-  picture.style.setProperty("--shrink", 1 / camera.zoom);
+  const shrink = sizes.legible ? 1 / camera.zoom : Math.max(1 / camera.zoom, 1 / pixelsPerUnit());
+  picture.style.setProperty("--shrink", Math.min(1, shrink));
   for (const path of picture.querySelectorAll("path[stroke-width]")) {
-    path.style.strokeWidth = path.getAttribute("stroke-width") / camera.zoom;
+    path.style.strokeWidth = path.getAttribute("stroke-width") * shrink;
   }
 }
 
@@ -107,7 +109,7 @@ document.addEventListener("pointerdown", ({ target }) => {
 });
 
 picture.parentNode.classList.add(sizes.isMap ? "map" : sizes.legible ? "roomy" : "crowded");
-new ResizeObserver(showRulers).observe(picture.parentNode);
+for (const redraw of [showRulers, keepSizes]) new ResizeObserver(redraw).observe(picture.parentNode);
 picture.addEventListener("wheel", onWheel, { passive: false });
 picture.addEventListener("dblclick", (event) => tapsOnPicture > 1 && zoomBy(2, pointAt(event)));
 picture.addEventListener("pointerdown", (event) => {
