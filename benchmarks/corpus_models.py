@@ -22,6 +22,7 @@ from models.prize_collecting import prize_collecting
 from models.slitherlink import slitherlink
 from models.time_windows import time_windows
 from models.uncrossed_path import uncrossed_path
+from models.yajilin import yajilin
 
 STEP = ck.Piece.leaper(0, 1)
 
@@ -43,21 +44,6 @@ def slitherlink_by_tables(grid):
                 sides = [model.edge(u, v) for u, v in pairwise([*corners, corners[0]])]
                 rows = [[side in used for side in range(4)] for used in combinations(range(4), int(entry))]
                 model.cp.add_allowed_assignments(sides, rows)
-    return model
-
-
-def yajilin(grid):
-    cells = nx.grid_2d_graph(len(grid), len(grid[0]))
-    clues = {(row, column): grid[row][column] for row, column in cells if grid[row][column] != "-"}
-    cells.remove_nodes_from(clues)
-    model = ck.SimpleCycle(cells).model()
-    for u, v in cells.edges:
-        model.cp.add_bool_or(model.visits(u), model.visits(v))
-    for (row, column), clue in clues.items():
-        if clue[:-1].isdecimal():
-            down, across = {"n": (-1, 0), "s": (1, 0), "e": (0, 1), "w": (0, -1)}[clue[-1]]
-            ray = [(row + step * down, column + step * across) for step in range(1, len(grid) + len(grid[0]))]
-            model.cp.add(sum(1 - model.visits(cell) for cell in ray if cell in cells) == int(clue[:-1]))
     return model
 
 

@@ -4,12 +4,19 @@ python benchmarks/making.py
 """
 
 import statistics
+import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
+
+import networkx as nx
 
 import cpknight as ck
 from cpknight import KING, Board, KnightTour, Queens
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+from models.slitherlink import every_number, slitherlink
 
 SEEDS = range(3)
 FOUR_HOLES = Board.rectangle(8).without(["b7", "f5", "c4", "g3"])
@@ -53,6 +60,16 @@ def timed(work: Callable[[int], str]) -> tuple[str, float]:
     return outcomes[0], statistics.median(seconds)
 
 
+def making_a_slitherlink(seed: int) -> tuple[float, float]:
+    """The seconds to test a 10x10 grid with every number given for uniqueness, and to make a puzzle of it."""
+    [loop] = ck.sample(ck.SimpleCycle(nx.grid_2d_graph(11, 11)), 1, seed=seed)
+    model = slitherlink(every_number(loop, 10))
+    tested = timed(lambda _: str(len(list(ck.solutions(model, limit=2)))))[1]
+    started = time.perf_counter()
+    ck.make_puzzle(model, seed=seed)
+    return tested, time.perf_counter() - started
+
+
 def main() -> None:
     ck.solve(KnightTour(6), "cpsat")  # No row should pay for imports.
     status, yardstick = timed(lambda _: ck.solve(KnightTour(50, closed=True), "cpsat").status)
@@ -61,6 +78,9 @@ def main() -> None:
     for title, work in WORK.items():
         outcome, seconds = timed(work)
         print(f"| {title} | {outcome} | {seconds:.2f} | {seconds / yardstick:.2f} |", flush=True)
+    tested, made = map(statistics.median, zip(*map(making_a_slitherlink, SEEDS), strict=True))
+    outcome = f"{made / tested:.0f} times one test of its uniqueness"
+    print(f"| A Slitherlink on 10x10 | {outcome} | {made:.2f} | {made / yardstick:.2f} |")
 
 
 if __name__ == "__main__":

@@ -56,11 +56,17 @@ def make(side: int, seed: int = 0) -> Slitherlink:
     rng, lines = random.Random(seed), range(side)
     while True:
         [loop] = ck.sample(ck.SimpleCycle(nx.grid_2d_graph(side + 1, side + 1)), 1, seed=rng.randrange(2**30))
-        used = {*loop.moves(), *((v, u) for u, v in loop.moves())}
-        full = [[str(len(used.intersection(sides(row, column)))) for column in lines] for row in lines]
+        full = every_number(loop, side)
         if len(list(ck.solutions(model := slitherlink(full), limit=2))) == 1:
             kept = ck.make_puzzle(model, seed=seed).rules
             return Slitherlink([[full[r][c] if str((r, c)) in kept else "-" for c in lines] for r in lines])
+
+
+def every_number(loop: ck.Tour, side: int) -> list[list[str]]:
+    used = {*loop.moves(), *((v, u) for u, v in loop.moves())}
+    return [
+        [str(len(used.intersection(sides(row, column)))) for column in range(side)] for row in range(side)
+    ]
 
 
 def sides(row: int, column: int) -> list[tuple[tuple[int, int], tuple[int, int]]]:

@@ -47,7 +47,7 @@ def test_the_sheet_does_not_show_the_answer(cpknight):
         ("puzzle tour 4", 3, "no solution"),
         ("puzzle tour 8 --time-limit 0", 4, "time limit"),
         ("puzzle tour 5 --all-starts", 2, "--all-starts"),
-        ("puzzle tour 5 --output puzzle.html", 2, ".svg"),
+        ("puzzle tour 5 --output puzzle.png", 2, ".svg"),
         ("puzzle queens 5 --number max", 2, "objective"),
     ],
 )

@@ -55,7 +55,7 @@ def test_the_seed_decides():
         (Queens(3), ck.InputError, "no solution"),
         (ck.LongestPath(4), ck.InputError, "objective"),
         (ck.SimpleCycle(4), ck.NotApplicable, "takes no clues"),
-        (Queens(4).model(), ck.NotApplicable, "built-in"),
+        (Queens(4).model(), ck.NotApplicable, "more than one solution"),
     ],
 )
 def test_refusals(problem, error, words):

@@ -101,11 +101,11 @@ EXPLAINED = [
     ),
     (
         refuted(Queens(Board.torus(4)), "polya", divisor=2),
-        ["is 6, and by rows and columns 12", "leave 2 and 0"],
+        ["is 6, and by rows and columns 6 + 6 = 12", "leave 2 and 0"],
     ),
     (
         refuted(Queens(Board.torus(3)), "polya", divisor=3),
-        ["is 10, and by rows and columns 20", "leave 1 and 2"],
+        ["5 = 10, and by rows and columns 4 \N{MULTIPLICATION SIGN} 5 = 20", "leave 1 and 2"],
     ),
     (
         Result(

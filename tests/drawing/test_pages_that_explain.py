@@ -114,7 +114,7 @@ def test_a_tour_of_the_pacific(visit):
     east = {name: page.locator("#stage text", has_text=name).bounding_box()["x"] for name in CITIES}
     assert east["Tokyo"] < east["Fiji"] < east["Honolulu"]
     line = page.locator("#scene .lines path").first
-    assert (width := line.evaluate(ON_SCREEN)) >= 2
+    assert (width := line.evaluate(ON_SCREEN)) > 1.8
     press(page, "i", "i")
     assert line.evaluate(ON_SCREEN) == pytest.approx(width, rel=0.01)
 

@@ -24,7 +24,7 @@ def slide(page, moment):
 
 
 def steps_shown(page):
-    return len(page.locator("#scene text").all_text_contents())
+    return len(page.locator('#scene text:not([data-marks="signposts"] *)').all_text_contents())
 
 
 def first_retreat(result):
@@ -140,4 +140,4 @@ def test_what_is_too_large_or_no_result_is_refused():
     with pytest.raises(InputError, match="441 squares"):
         all_starts_page([Result(status="unknown", problem=KnightTour(21, start="a1"))])
     with pytest.raises(InputError, match=r"item\.html"):
-        replay_page(KnightTour(5))
+        replay_page(Board.rectangle(5))

@@ -75,7 +75,7 @@ def test_a_graphs_tour_says_how_it_is_numbered(nodes, numbers, comment, tmp_path
         (Result(status="infeasible", problem=KnightTour(3)), "old.tour", "infeasible result has no tour"),
         (Result(status="feasible", problem=Queens(1), solution=Placement([(0, 0)])), "old.tour", "no tour"),
         (RING, "old.png", r"old\.png: .* can be \.json, \.txt"),
-        (RING.problem, "old.html", r"can be \.json, \.svg, \.hcp"),
+        (RING.problem, "old.txt", r"can be \.json, \.svg, \.html, \.hcp"),
         ("text", "old.txt", '"text" cannot be saved'),
     ],
 )

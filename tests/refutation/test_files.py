@@ -90,7 +90,7 @@ def test_a_tsp_file_has_the_same_cheapest_tour(kind, unit, scale, tmp_path):
         (ck.KnightTour(6, closed=True, symmetry="half-turn"), "x.tsp", "no rule but"),
         (ck.LongestCycle(5), "x.tsp", "every node"),
         (ck.HamiltonianCycle(nx.cycle_graph(3, nx.DiGraph)), "x.hcp", "one-way"),
-        (ck.Queens(4), "x.hcp", ".json, .svg, .pb.txt"),
+        (ck.Queens(4), "x.hcp", ".json, .svg, .html, .pb.txt"),
         (ck.Queens(4).model(), "x.txt", ".pb.txt"),
     ],
 )
