@@ -30,6 +30,7 @@ class Hidato(ck.Problem):
     """Fill in the numbers from 1 up, so that each touches the next at a side or a corner."""
 
     grid: Sequence[Sequence[str]]
+    description = "Hidato"
 
     def model(self) -> ck.CircuitModel:
         return hidato(self.grid)

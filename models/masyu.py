@@ -58,6 +58,7 @@ class Masyu(ck.Problem):
     it turns at a black one and goes straight both before and after."""
 
     grid: Sequence[Sequence[str]]
+    description = "Masyu"
 
     def model(self) -> ck.CircuitModel:
         return masyu(self.grid)

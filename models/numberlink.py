@@ -55,6 +55,7 @@ class Numberlink(ck.Problem):
     """Join each two equal numbers. The paths fill the grid, never cross, and make no U-turns."""
 
     grid: Sequence[Sequence[str]]
+    description = "Numberlink"
 
     def model(self) -> ck.CircuitModel:
         return numberlink(self.grid)

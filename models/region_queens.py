@@ -38,6 +38,7 @@ class RegionQueens(ck.Problem):
     """Put one queen in each row, column and region. No two may touch, even at a corner."""
 
     regions: Sequence[str]
+    description = "Queens in regions"
 
     def model(self) -> ck.QueensModel:
         return region_queens(self.regions)

@@ -41,6 +41,7 @@ class Slitherlink(ck.Problem):
     """Join dots to make one loop that never touches itself. A number says how many of its sides are used."""
 
     grid: Sequence[Sequence[str]]
+    description = "Slitherlink"
 
     def model(self) -> ck.CircuitModel:
         return slitherlink(self.grid)
@@ -85,7 +86,7 @@ def numbers(grid: Sequence[Sequence[str]]) -> dict[tuple[int, int], int]:
 if __name__ == "__main__":
     from _grids import make_some, solve_each  # type: ignore[import-not-found]
 
-    if "--make" in sys.argv:
+    if any(argument.startswith("-") for argument in sys.argv[1:]):
         make_some(make)
     else:
         solve_each(slitherlink, EXAMPLE)

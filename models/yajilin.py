@@ -51,6 +51,7 @@ class Yajilin(ck.Problem):
     the shaded squares in the direction of its arrow."""
 
     grid: Sequence[Sequence[str]]
+    description = "Yajilin"
 
     def model(self) -> ck.CircuitModel:
         return yajilin(self.grid)

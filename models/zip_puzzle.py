@@ -49,6 +49,7 @@ class Zip(ck.Problem):
     """Draw one path through every square, from 1 through the numbers in order to the last. Cross no wall."""
 
     grid: Sequence[Sequence[str]]
+    description = "Zip"
 
     def model(self) -> ck.CircuitModel:
         return zip_puzzle(self.grid)
@@ -112,7 +113,7 @@ def walled(grid: Sequence[Sequence[str]]) -> ck.Board:
 if __name__ == "__main__":
     from _grids import make_some, solve_each  # type: ignore[import-not-found]
 
-    if "--make" in sys.argv:
+    if any(argument.startswith("-") for argument in sys.argv[1:]):
         make_some(make)
     else:
         solve_each(zip_puzzle, EXAMPLE)

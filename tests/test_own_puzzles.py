@@ -144,6 +144,7 @@ def test_a_tour_or_a_placement_is_drawn_on_its_board():
     [
         (BOARD, {"fills": {"a1": "blu"}}, "blu"),
         (BOARD, {"fills": {"a1": "url(x.svg)"}}, "url"),
+        (BOARD, {"fills": {"a1": "rgb(1)"}}, "rgb"),
         (BOARD, {"fills": {"z9": "red"}}, "z9"),
         (BOARD, {"regions": ["AAB"]}, "AAB"),
         (BOARD, {"regions": {"a1": [1]}}, "a1"),
@@ -191,3 +192,38 @@ def test_the_command_prints_different_puzzles(tmp_path, capsys):
     assert main(["puzzle", "queens", "4", "--puzzles", "9"]) == 2
     assert "only 8 different puzzles" in capsys.readouterr().err
     assert main(["puzzle", "tour", "5", "--number", "2", "--output", str(tmp_path / "x.svg")]) == 2
+
+
+class Cornered(ck.Queens):
+    """One stands in a corner."""
+
+    def model(self):
+        model = super().model()
+        model.cp.add(model.queen("a1") == 1)
+        return model
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "words"),
+    [
+        (ck.Queens(ck.Board.torus(5)), "torus, where a move may leave by one edge"),
+        (Cornered(5), "attack each other.* One stands in a corner"),
+        (ck.HamiltonianCycle(nx.cycle_graph(4, nx.DiGraph)), "arrow"),
+    ],
+)
+def test_a_sheet_tells_the_rules_that_its_picture_does_not_show(puzzle, words, tmp_path):
+    ck.save(puzzle, path := tmp_path / "sheet.html")
+    assert re.search(f'class="rules">[^<]*{words}', path.read_text(encoding="utf-8"))
+
+
+def test_a_forgotten_track_and_an_unknown_rule_are_refused():
+    with pytest.raises(ck.InputError, match="track"):
+        ck.make_puzzle(ck.Model())
+    with pytest.raises(ck.InputError, match="1<0"):
+        Order(((0, 1),)).model().keeping(["1<0"])
+
+
+@pytest.mark.parametrize("path", [["e1", "a1"], ["e1", "a3"]])
+@pytest.mark.parametrize("fills", [None, {}])
+def test_a_step_or_a_leap_goes_round_a_glued_edge(path, fills):
+    assert "round an edge" in ck.draw(ck.Board.torus(5), paths=[path], fills=fills)

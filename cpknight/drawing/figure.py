@@ -22,6 +22,7 @@ TITLE_SIZE, NOTE_SIZE = 16, 13
 # In fewer pixels than this a shape is a blur, so a ring is never smaller, and other shapes become dots.
 MIN_SHAPE = 16
 MAX_RINGS, MAX_FIGURES = 20, 3_000
+_SHARES = np.array([[0.4], [0.6], [0.5], [0.3], [0.7], [0.22], [0.78]])  # Of the way along a move.
 
 # In a box from -50 to 50.
 _BALL = "a5 5 0 0 0 0 11 5 5 0 0 0 0-11"
@@ -48,6 +49,7 @@ class Figure:
         self.above: list[str] = []  # What must show whatever is drawn later.
         self.paper: str | None = None  # In place of the layout's background.
         self.legend: dict[str, str] = {}  # Each meaning, and its colour.
+        self._passing: set[str] = set()  # The meanings of marks that only a page shows, for one step.
         self.steps: list[Step] = []
 
     def say(self, sentence: str) -> None:
@@ -56,8 +58,9 @@ class Figure:
     @contextmanager
     def for_one_step(self) -> Iterator[None]:
         """What is drawn inside would clutter the finished picture, and is taken off again."""
-        beneath, marks = len(self.beneath), len(self.marks)
+        beneath, marks, meanings = len(self.beneath), len(self.marks), set(self.legend)
         yield
+        self._passing |= self.legend.keys() - meanings
         del self.beneath[beneath:], self.marks[marks:]
 
     def explain(self, colour: str, meaning: str) -> None:
@@ -125,13 +128,20 @@ class Figure:
     def on_moves(
         self, tails: Ints, heads: Ints, numbers: Sequence[object], colour: str, piece: Piece
     ) -> None:
-        """Off centre, as moves that cross often do so at their middles."""
-        if len(tails) <= MAX_FIGURES:
+        """A number on each move, where it is clear of the nodes and of the other numbers."""
+        if len(tails) * len(self.layout.points) <= MAX_FIGURES**2 // 10:
             ends = self.layout.strokes(tails, heads, piece).ends[: len(tails)]
             size = round(0.46 * self.layout.disc, 1)
             halo = {"stroke": svg.PAPER, "stroke_width": size / 3, "paint_order": "stroke"}
-            spots = (3 * ends[:, :2] + 2 * ends[:, 2:]) // 5
-            self.marks.append(svg.centred(numbers, spots, size, colour, font_weight=700, **halo))
+            spots, taken = [], self.layout.points
+            for line in ends:
+                along = np.rint(line[:2] + _SHARES * (line[2:] - line[:2])).astype(np.int64)
+                room = np.abs(along[:, None] - taken).max(axis=2).min(axis=1)
+                spots.append(along[np.minimum(room, 1.6 * size).argmax()])
+                taken = np.vstack([taken, spots[-1]])
+            self.marks.append(
+                svg.centred(numbers, np.array(spots).reshape(-1, 2), size, colour, font_weight=700, **halo)
+            )
 
     def badges(self, nodes: Ints, colour: str, labels: Sequence[object]) -> None:
         """A small disc at each node's shoulder, clear of what is on the node itself."""
@@ -189,7 +199,8 @@ class Figure:
         return paper + self.drawn() + rules + words
 
     def render(self, title: str, notes: Sequence[str] = (), *, is_captioned: bool = True) -> svg.Svg:
-        width = max(MIN_WIDTH * (is_captioned or bool(self.legend)), self.layout.width)
+        legend = {meaning: colour for meaning, colour in self.legend.items() if meaning not in self._passing}
+        width = max(MIN_WIDTH * (is_captioned or bool(legend)), self.layout.width)
         room = min(width, MAX_CAPTION_WIDTH) - 2 * PADDING
         heading, y = _paragraph(title, PADDING, 14, room, TITLE_SIZE, fill=svg.INK, font_weight=600)
         parts, y = ([heading], y) if is_captioned else ([], 0)
@@ -203,11 +214,11 @@ class Figure:
         y += 4 * is_captioned
         parts.append(svg.shifted(self.body(), (width - self.layout.width) // 2, y))
         y += self.layout.height
-        for meaning, colour in self.legend.items():
+        for meaning, colour in legend.items():
             parts.append(svg.dots(np.array([[PADDING + 6, y + 14]]), colour, 12))
             paragraph, y = _paragraph(meaning, PADDING + 20, y, room - 20, NOTE_SIZE, fill=svg.INK)
             parts.append(paragraph)
-        return document("".join(parts), width, y + (18 if self.legend else 0), title)
+        return document("".join(parts), width, y + (18 if legend else 0), title)
 
 
 class NoFigure:

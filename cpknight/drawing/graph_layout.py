@@ -161,7 +161,11 @@ class GraphLayout(Layout):
         return pairs if len(pairs) <= most else pairs[:0]
 
     def _weights(self) -> str:
-        if self.weight is None or len(pairs := self._edges()) > MAX_WEIGHTS:
+        if (
+            self.weight is None
+            or (self._longitudes is not None and not self.is_legible)
+            or len(pairs := self._edges()) > MAX_WEIGHTS
+        ):
             return ""
         if isinstance(self.graph, Distances):
             weights = self.graph.weights(*pairs.T)
@@ -172,7 +176,8 @@ class GraphLayout(Layout):
             for weight in weights
         ]
         # Off centre, as the two directions of an edge, and the diameters of a ring, share their middles.
-        spots = (3 * self.points[pairs[:, 0]] + 2 * self.points[pairs[:, 1]]) // 5
+        ends = self.strokes(pairs[:, 0], pairs[:, 1], KNIGHT).ends[: len(pairs)]
+        spots = (3 * ends[:, :2] + 2 * ends[:, 2:]) // 5
         return svg.centred(words, spots, WEIGHT_SIZE, svg.INK)
 
     def is_directed(self, piece: Piece) -> bool:

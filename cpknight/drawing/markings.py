@@ -21,7 +21,8 @@ from cpknight.graphs.adjacency import Ints
 
 SHAPES = ("circle", "disc", "cross")
 _BY_NUMBERS = re.compile(
-    r"#([0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})|(rgb|hsl)a?\([\d\s.,%/]+\)", re.IGNORECASE
+    r"#([0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})|(rgb|hsl)a?\( *[\d.]+(%|deg)?([ ,/]+[\d.]+%?){2,3} *\)",
+    re.IGNORECASE,
 )
 
 
@@ -64,7 +65,7 @@ class Markings:
         """With a tour as a path, or a placement as queens."""
         if hasattr(solution, "cells"):
             return replace(self, marks={**dict.fromkeys(solution.cells, QUEEN), **(self.marks or {})})
-        return replace(self, paths=[solution, *_lists(self.paths or (), self.paths)])
+        return replace(self, paths=[solution, *self._paths()])
 
     def figure_on(self, layout: Layout) -> Figure:
         """With all that goes beneath a solution. It may move the layout's points."""
@@ -84,12 +85,12 @@ class Markings:
         return figure
 
     def finish(self, figure: Figure) -> None:
-        paths = _lists(() if self.paths is None else self.paths, self.paths)
+        paths = self._paths()
         for path, colour in zip(paths, cycle(svg.GROUPS)):
             nodes = figure.layout.indices(_lists(getattr(path, "nodes", path), self.paths))
             heads = np.roll(nodes, -1)[: len(nodes) if getattr(path, "closed", False) else -1]
             # The piece only tells how a move goes round a glued edge.
-            piece = KING if self.is_plain else KNIGHT
+            piece = KING | KNIGHT
             figure.lines(nodes[: len(heads)], heads, colour, piece, bold=1 + self.is_plain, mutual=True)
             if len(nodes) == 1:
                 figure.dots(nodes, colour, size=0.2)
@@ -98,6 +99,9 @@ class Markings:
         if self.labels and self._writes_on_nodes(figure.layout):
             share = 0.42 if not self.is_plain else 0.7 if figure.layout.is_map else 0.5
             figure.labels(figure.layout.indices(list(self.labels)), list(self.labels.values()), share)
+
+    def _paths(self) -> list[Any]:
+        return [] if self.paths is None else _lists(self.paths, self.paths)
 
     def _writes_on_nodes(self, layout: Layout) -> bool:
         """On a graph, labels are names, but for a grid of (row, col) pairs on plain paper."""

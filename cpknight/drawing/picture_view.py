@@ -18,6 +18,7 @@ from cpknight.drawing.figure import Figure, NoFigure
 from cpknight.drawing.layout import Layout
 from cpknight.drawing.layouts import layout_of
 from cpknight.drawing.view import View
+from cpknight.drawing.wording import printable
 from cpknight.refutation.certificates import Certificate
 from cpknight.solving.built_in import PuzzleProblem
 
@@ -44,8 +45,17 @@ class PictureView(View[ProblemT], ABC):
 
     @property
     @abstractmethod
+    def task(self) -> str:
+        """What to do, in a sentence."""
+
+    @property
     def instructions(self) -> str:
-        """The rules, for someone who solves it on paper."""
+        """For someone who solves it on paper, where a torus looks like any other board."""
+        board = self.problem.board_or_none
+        if board is None or (board.has_square_names and board.unwalled().is_flat):
+            return self.task
+        glued = ", where a move may leave by one edge and come back by another" * board.has_square_names
+        return f"{self.task} This is the {printable(board.description)}{glued}."
 
     @property
     def has_clues(self) -> bool:

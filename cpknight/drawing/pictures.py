@@ -120,6 +120,8 @@ def picture_view(item: Any) -> PictureView[Any]:
     if problem is None:
         raise InputError(f"{quote(item)} has no problem, so there is no board or graph to draw")
     view = view_of(problem, item.solution if isinstance(item, Result) else None)
+    if not isinstance(view, PictureView) and has_own_picture(problem):
+        raise InputError(f"{view.title} draws itself, so give any keywords to draw() inside its picture()")
     if not isinstance(view, PictureView):
         raise InputError(
             f"{view.title} has no board or graph to draw; "

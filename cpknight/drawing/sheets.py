@@ -65,7 +65,8 @@ def _puzzle(number: int, result: Result, is_unique: bool) -> _Puzzle:
     view.mark_givens(solved)
     view.mark_solution(solved, result.solution)
     solved.legend.clear()
-    rules = view.instructions if view.problem is result.problem else _own_rules(result.problem)
+    is_built_in = view.problem is result.problem and not view.problem.has_own_model
+    rules = view.instructions if is_built_in else f"{view.instructions} {_own_rules(result.problem)}"
     pictures = (figure.render(view.title, is_captioned=False) for figure in (unsolved, solved))
     return _Puzzle(number, rules, next(pictures), next(pictures), is_unique)
 

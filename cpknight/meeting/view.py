@@ -31,7 +31,7 @@ class MeetingView(PictureView[MeetingProblem]):
         return "There is no meeting point"
 
     @property
-    def instructions(self) -> str:
+    def task(self) -> str:
         aim = "all together" if self.problem.objective == "total" else "the one that goes furthest"
         return f"Find the {self.problem.node_word} to meet on, with the least way to go for {aim}."
 

@@ -13,7 +13,7 @@ from cpknight.core.clock import NO_LIMIT
 from cpknight.core.errors import InputError, InvalidSolution, quote
 from cpknight.core.options import Options
 from cpknight.core.result import Result, Status
-from cpknight.core.validation import at_most
+from cpknight.core.validation import at_most, collection
 from cpknight.cpsat import expressions, native
 from cpknight.cpsat.encoding import Encoding
 from cpknight.cpsat.frozen import FrozenModel
@@ -113,6 +113,9 @@ class Model:
 
     def keeping(self, rules: Collection[str]) -> Self:
         """A copy with only these of its named rules."""
+        rules = collection(rules, "the rules to keep")
+        if strange := [name for name in rules if not isinstance(name, str) or name not in self._rule_names]:
+            raise InputError(f"{quote(strange[0])} is not the name of one of the model's rules")
         other = copy.deepcopy(self)
         Model._keep(other, set(rules))
         return other

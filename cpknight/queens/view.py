@@ -41,7 +41,7 @@ class QueensView(PictureView[QueensProblem]):
         return f"There is no way to place {pieces}"
 
     @property
-    def instructions(self) -> str:
+    def task(self) -> str:
         problem = self.problem
         pieces = (
             f"as many {problem.piece}s as fit"

@@ -94,6 +94,10 @@ def make_puzzle(problem: Any, *, seed: int = 0, time_limit: float | None = None)
 
 def _needed_rules(task: Task, options: Options) -> list[str]:
     """Rules make the answer unique just when they clash with "some other answer". So this is a conflict."""
+    if task.problem is None and not task.model.tracked:
+        raise InputError(
+            "the model tracks no variables, so it has no answer to keep unique; call track() first"
+        )
     if isinstance(found := by_auto(task, options), Refuted):
         raise _no_solution(task, answer_by_policy(task, "auto", lambda task: task.policies["auto"], options))
     verify_solution(task, task.solution(found))

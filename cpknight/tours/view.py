@@ -58,10 +58,10 @@ class TourView(PictureView[TourProblem]):
         return f"There is no {kind}{where}{' that keeps the rules' if has_rules else ''}"
 
     @property
-    def instructions(self) -> str:
+    def task(self) -> str:
         problem, word = self.problem, self.problem.node_word
         step = (
-            "joined to"
+            ("at the head of an arrow from" if problem.directed else "joined to")
             if problem.board is None
             else _STEPS.get(problem.piece, f"a {problem.piece}'s move from")
         )

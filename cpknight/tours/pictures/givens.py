@@ -93,4 +93,9 @@ def mark_clue_sheet(figure: Figure, problem: TourProblem) -> None:
         node: step for node, step in ((problem.start, 1), (problem.end, problem.size)) if node is not None
     }
     clues = ends | dict(problem.clues)
+    if (layout := figure.layout).is_map:  # Somewhere to write, apart from the nodes' own names.
+        figure.marks += [
+            svg.dots(layout.points, svg.MUTED, layout.disc + 2),
+            svg.dots(layout.points, svg.PAPER, layout.disc),
+        ]
     figure.labels(figure.layout.indices(list(clues)), list(clues.values()))
