@@ -320,3 +320,33 @@ def test_any_exported_model_has_the_optimum_of_brute_force(seed, tmp_path):
     if solutions and case.cost is not None and "The true objective" not in path.read_text():
         best, _ = brute_force.best(solutions, case.cost.value, min if case.sign == 1 else max)
         assert solver.objective_value == pytest.approx(best)
+
+
+def test_a_tour_is_read_back_from_a_formula(tmp_path):
+    problem = ck.KnightTour(ck.Board.rectangle(3, 4), start="a1")
+    ck.save(problem, path := tmp_path / "tour.cnf")
+    formula = CNF(from_file=str(path))
+    names = {int(words[1]): words[2] for line in formula.comments if (words := line.split())[1].isdecimal()}
+    with Cadical195(bootstrap_with=formula) as solver:
+        assert solver.solve()
+        true = [names.get(literal, "") for literal in solver.get_model()]
+    following, tour = (
+        dict(found.groups() for name in true if (found := re.fullmatch(r"(\w\d)_to_(\w\d)", name))),
+        ["a1"],
+    )
+    while tour[-1] in following:
+        tour.append(following[tour[-1]])
+    assert problem.accepts(ck.Tour(tour))
+
+
+@pytest.mark.parametrize("suffix", [".lp", ".mps", ".cnf"])
+def test_fixed_variables_and_odd_names_can_be_found_in_a_file(suffix, tmp_path):
+    model = ck.HamiltonianCycle(nx.complete_graph([-1, 1, "\u041a"])).model()
+    model.cp.add(model.cp.new_int_var(0, 9, "fixed") == 4)
+    ck.save(model, path := tmp_path / f"model{suffix}")
+    assert all(words in path.read_text() for words in ("fixed", "minus_1_to_1", 'stands for "1>\\u041a"'))
+
+
+def test_a_sat_solver_takes_integers():
+    assert ck.count(ck.Queens(5), "cpmpy:pindakaas") == 10
+    assert ck.count(ck.HamiltonianCycle(nx.complete_graph(4)), "cpmpy:pindakaas:mtz") == 3

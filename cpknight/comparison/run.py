@@ -84,7 +84,7 @@ class Run:
         if self.time_limit is None or self.seconds is None or self.status in ("error", "skipped"):
             return False
         # A solver may stop early for the limit's sake, when its next step would not fit.
-        return self.seconds >= self.time_limit or (self.status == "unknown" and self.stopped_by_the_limit)
+        return self.seconds >= self.time_limit or (not self.is_conclusive and self.stopped_by_the_limit)
 
     @property
     def solved(self) -> bool:

@@ -13,7 +13,7 @@ MODULES = {
     "choco": "pychoco",
     "scip": "pyscipopt",
     "pindakaas": "pindakaas",
-    "pysat": "pysat",
+    "pysat": "pypblib",
     "ortools": "ortools",
     "highs": "highspy",
     "z3": "z3",
@@ -25,7 +25,7 @@ MODULES = {
     "cplex": "cplex",
     "cpo": "docplex",
 }
-_IN_THE_EXTRA = ("choco", "scip", "pindakaas", "pysat", "ortools")
+_IN_THE_EXTRA = ("choco", "scip", "pindakaas", "ortools")
 
 
 def require(solver: str, purpose: str | None = None) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import math
 import re
 from collections.abc import Generator, Iterator
@@ -24,6 +25,7 @@ from cpknight.solvers.requests import Ended, Failure, Goal, Point, Refusal, Repl
 
 LARGEST_COST = 2**29  # That all the terms of an objective together may reach.
 _WRITTEN_BY = {".lp": "scip", ".mps": "scip", ".cnf": "pindakaas"}
+_COMMENT_MARKS = {".lp": "\\", ".mps": "*", ".cnf": "c"}
 _KEYWORD = re.compile(
     "end|free|inf(inity)?|st|subject|such|bounds?|bin(ary|aries)?|gen(erals?)?|int(egers?)?|semis?|sos|obj"
     "|(min|max)(imi[sz]e|imum)?"
@@ -83,7 +85,13 @@ def exported(model: FrozenModel[Any], suffix: str) -> str:
             note = f"The true objective is {offset} + {scale!r} times this one, but for rounding."
     [reply] = _asked(model, model.cp, goal, suffix, None)
     assert isinstance(reply, Text)
-    return (f"{'*' if suffix == '.mps' else chr(92)} {note}\n" if note else "") + reply.text
+    originals = (variable.name for variable in model.cp.proto.variables)
+    notes = [note] * bool(note) + [
+        f"{name} stands for {json.dumps(original)}"
+        for name, original in zip(_names(model.cp), originals, strict=True)
+        if not original.isascii() or (original and name != _plain_name(original))
+    ]
+    return "".join(f"{_COMMENT_MARKS[suffix]} {each}\n" for each in notes) + reply.text
 
 
 def _coarse_goal(model: FrozenModel[Any]) -> tuple[Goal | None, int, int]:
@@ -132,16 +140,18 @@ def _checked(model: FrozenModel[A], point: Point, solver: str) -> Found[A]:
 
 
 def _names(cp: CpModel) -> list[str]:
-    """As near to the variables' own as every format allows: "a1>b3" becomes a1_to_b3."""
     names: dict[str, None] = {}
     for index, variable in paced(enumerate(cp.proto.variables)):
-        name = re.sub(
-            r"[^A-Za-z0-9]+", "_", variable.name.replace(">", " to ").replace(",-", " minus ")
-        ).strip("_")[:200]
-        # A reader would take these for a number, for one of its own words, or for one of CPMpy's variables.
-        if re.match(r"\d|[eE]\d*$|[BI]V|$", name) or _KEYWORD.fullmatch(name.lower()):
-            name = f"x_{name or index}"
+        name = _plain_name(variable.name) or f"x_{index}"
         while name in names:
             name += f"_{index}"
         names[name] = None
     return list(names)
+
+
+def _plain_name(name: str) -> str:
+    """As near to it as every format allows: "a1>b3" becomes a1_to_b3."""
+    name = re.sub(r"(?<![\w)])-(?=\d)", " minus ", name.replace(">", " to "))
+    name = re.sub(r"[^A-Za-z0-9]+", "_", name).strip("_")[:200]
+    # A reader would take these for a number, for one of its own words, or for one of CPMpy's variables.
+    return f"x_{name}" if re.match(r"\d|[eE]\d*$|[BI]V", name) or _KEYWORD.fullmatch(name.lower()) else name

@@ -46,15 +46,19 @@ def _replies_to(request: Request) -> Iterator[Reply]:
 
     deadline = time.perf_counter() + request.seconds - _SECONDS_TO_REPLY
     try:
-        translation = Translation(CpModelProto.FromString(request.model), request.names)
+        is_for_a_file = request.target in WRITERS
+        translation = Translation(
+            CpModelProto.FromString(request.model), request.names, is_for_a_file=is_for_a_file
+        )
+        named = translation.named() if is_for_a_file else []
         model = cp.Model(translation.constraints)
         if (goal := request.goal) is not None:
             total = translation.sum(goal.indices, goal.weights, goal.offset)
             if isinstance(total, int):
                 model.add((total := cp.intvar(total, total)) <= total.ub)
             model.objective(total, minimize=not goal.maximise)
-        if request.target in WRITERS:
-            yield Text(WRITERS[request.target](model))
+        if is_for_a_file:
+            yield Text(WRITERS[request.target](model, named))
         else:
             yield from _solved(model, translation.variables, request, deadline)
     except Untranslatable as refusal:
@@ -70,16 +74,13 @@ def _solved(model: Any, variables: list[Any], request: Request, deadline: float)
     from cpmpy.solvers.solver_interface import ExitStatus
 
     began, solver = time.perf_counter(), cp.SolverLookup.get(request.target, model)
-    free = [each for each in variables if not isinstance(each, int)]
-    solver.user_vars.update(free)
-    solver.solver_vars(free)  # Even one that is in no constraint needs a value.
     while True:
         # Only an objective needs the solver's own limit, to hand in the best so far.
         is_limited = model.has_objective() and deadline < math.inf
         limit = round(max(deadline - time.perf_counter(), 0.01), 3) if is_limited else None
         settings = {"num_workers": request.workers} if request.target == "ortools" and request.workers else {}
         if has_solution := solver.solve(time_limit=limit, **settings):
-            values = [
+            values = [  # One that is in no constraint has no value.
                 each if isinstance(each, int) else int(each.lb if each.value() is None else each.value())
                 for each in variables
             ]
@@ -94,6 +95,5 @@ def _solved(model: Any, variables: list[Any], request: Request, deadline: float)
             if request.target == "choco"
             else solver.add(cp.any(other))
         )
-        solver.user_vars.update(free)
     is_claimed = solver.status().exitstatus in (ExitStatus.OPTIMAL, ExitStatus.UNSATISFIABLE)
     yield Ended(is_claimed and (limit is None or time.perf_counter() - began < _SURE_SHARE * limit))

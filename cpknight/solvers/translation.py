@@ -29,8 +29,8 @@ class Translation:
     The model must be restated: it has no division, modulo, element or reservoir, and no enforced circuit.
     """
 
-    def __init__(self, proto: Any, names: Sequence[str]) -> None:
-        self._proto, self._names = proto, names
+    def __init__(self, proto: Any, names: Sequence[str], *, is_for_a_file: bool) -> None:
+        self._proto, self._names, self._is_for_a_file = proto, names, is_for_a_file
         self._bounds = [[each.domain[0], each.domain[-1]] for each in proto.variables]
         self._narrow()
         self.constraints: list[Any] = []
@@ -44,6 +44,20 @@ class Translation:
                     enforced = [each for each in conditions if each is not True]
                     for stated in getattr(self, f"_{kind}")(getattr(constraint, kind)):
                         self.constraints.append(_implied(enforced, stated))
+
+    def named(self) -> list[Any]:
+        """Every variable that has a name of its own, a fixed one too, as a file is read back by those."""
+        variables = []
+        for name, variable, original in zip(self._names, self.variables, self._proto.variables, strict=True):
+            if original.name and isinstance(value := variable, int):
+                is_boolean = list(original.domain) == [0, 1]
+                variables.append(
+                    cp.boolvar(name=name) if is_boolean else cp.intvar(value, value + 1, name=name)
+                )
+                self.constraints.append(variables[-1] == value)
+            elif original.name:
+                variables.append(variable)
+        return variables
 
     def sum(self, indices: Iterable[int], factors: Iterable[int], offset: int = 0) -> Any:
         terms = []
@@ -97,7 +111,7 @@ class Translation:
     def _sums(self, expressions: Iterable[Any]) -> list[Any]:
         return [self.sum(each.vars, each.coeffs, each.offset) for each in expressions]
 
-    def _named(self, expression: Any) -> Any:
+    def _as_variable(self, expression: Any) -> Any:
         """As a variable, which some of CPMpy's global constraints insist on."""
         if hasattr(expression, "lb") and not expression.is_bool():
             return expression
@@ -111,7 +125,7 @@ class Translation:
             row for row in rows if all(low <= v <= high for v, (low, high) in zip(row, ends, strict=True))
         ]
         if rows and not any(map(_is_wide, columns)):
-            return (cp.NegativeTable if negated else cp.Table)(list(map(self._named, columns)), rows)
+            return (cp.NegativeTable if negated else cp.Table)(list(map(self._as_variable, columns)), rows)
         is_among = _boolean(cp.any([cp.all(list(map(operator.eq, columns, row))) for row in rows]))
         return ~is_among if negated else is_among
 
@@ -140,7 +154,7 @@ class Translation:
     def _all_diff(self, body: Any) -> list[Any]:
         if len(sums := self._sums(body.exprs)) < 2 or _is_wide(*sums):
             return [one != other for one, other in combinations(sums, 2)]
-        return [cp.AllDifferent(list(map(self._named, sums)))]
+        return [cp.AllDifferent(list(map(self._as_variable, sums)))]
 
     def _table(self, body: Any) -> list[Any]:
         columns = self._sums(body.exprs)
@@ -206,11 +220,15 @@ class Translation:
             sides[0, u].append(taken)
             sides[1, v].append(taken)
         stated = [_count(sides[side, node]) == 1 for side in (0, 1) for node in range(len(numbers))]
-        if len(numbers) > 1 and all(u != v for u, v, _ in arcs):
+        visits_all = len(numbers) > 1 and all(u != v for u, v, _ in arcs)
+        if visits_all and not self._is_for_a_file:  # There it would be huge, and lose the names of the arcs.
             successors = [cp.intvar(0, len(numbers) - 1) for _ in numbers]
             return [*stated, *self._as_successors(successors, arcs), cp.Circuit(successors)]
         # CPMpy has no circuit that may skip nodes. So each move raises a rank, unless it leads to the root.
-        ranks, roots = [cp.intvar(0, len(numbers)) for _ in numbers], [cp.boolvar() for _ in numbers]
+        ranks = [cp.intvar(0, len(numbers)) for _ in numbers]
+        if visits_all:
+            return stated + [_implied([_boolean(taken)], ranks[v] > ranks[u]) for u, v, taken in arcs if v]
+        roots = [cp.boolvar() for _ in numbers]
         raised = [
             _implied([_boolean(taken), ~roots[v]], ranks[v] > ranks[u]) for u, v, taken in arcs if u != v
         ]

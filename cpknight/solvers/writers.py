@@ -28,7 +28,7 @@ MOST_VALUES = 10_000  # In a formula, an integer takes a Boolean for each.
 _RELATIONS = {"<=": operator.le, ">=": operator.ge, "==": operator.eq}
 
 
-def _linear_program(suffix: str, model: Any) -> str:
+def _linear_program(suffix: str, model: Any, named: list[Any]) -> str:
     """CPMpy's own route to SCIP's writer keeps indicators and ordered sets, which few programs read."""
     import pyscipopt
 
@@ -48,6 +48,8 @@ def _linear_program(suffix: str, model: Any) -> str:
             columns[name] = program.addVar(written, kind, int(expression.lb), int(expression.ub))
         return columns[name]
 
+    for variable in named:
+        linear(variable)
     if model.has_objective():
         program.setObjective(linear(model.objective_), "minimize" if model.objective_is_min else "maximize")
     for constraint in _linearised(model.constraints):
@@ -76,7 +78,7 @@ def _linearised(constraints: list[Any]) -> list[Any]:
     )
 
 
-def _formula(model: Any) -> str:
+def _formula(model: Any, named: list[Any]) -> str:
     from cpmpy.tools.io.annotate_bool import VeriPBAnnotator
     from cpmpy.tools.io.dimacs import write_dimacs
 
@@ -86,7 +88,7 @@ def _formula(model: Any) -> str:
     return str(write_dimacs(model, encoding="direct", p_header=True, annotate_bool=VeriPBAnnotator()))
 
 
-WRITERS: dict[str, Callable[[Any], str]] = {
+WRITERS: dict[str, Callable[[Any, list[Any]], str]] = {
     ".lp": partial(_linear_program, ".lp"),
     ".mps": partial(_linear_program, ".mps"),
     ".cnf": _formula,
