@@ -109,7 +109,7 @@ def _amount(number: float) -> str:
 
 def _outcome(runs: Sequence[Run], is_total: bool) -> str:
     """How the runs ended, with a count for each way if there were several."""
-    endings = Counter(map(_ending, runs))
+    endings = Counter(_ending(run, is_total) for run in runs)
     text = ", ".join(ending if len(endings) == 1 else f"{n} {ending}" for ending, n in endings.most_common())
     objectives = [run.objective for run in runs if run.objective is not None and run.has_solution]
     if objectives and not is_total:
@@ -117,11 +117,11 @@ def _outcome(runs: Sequence[Run], is_total: bool) -> str:
     return text + ("; customised" if any(run.customised for run in runs) else "")
 
 
-def _ending(run: Run) -> str:
+def _ending(run: Run, is_total: bool) -> str:
     if run.timed_out:
         return "timed out"
     if run.count is not None:
-        return f"counted {run.count:,}"
+        return "counted" if is_total else f"counted {run.count:,}"
     if run.status == "feasible" and run.goal is not None:
         return "not proved best"
     return {"unknown": "gave up", "error": "ERROR"}.get(run.status, run.status)

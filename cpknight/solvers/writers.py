@@ -85,7 +85,9 @@ def _formula(model: Any, named: list[Any]) -> str:
     for variable in get_variables_model(model):
         if variable.ub - variable.lb > MOST_VALUES:
             raise Untranslatable(f'"{variable.name}" unless it has at most {MOST_VALUES:,} values')
-    return str(write_dimacs(model, encoding="direct", p_header=True, annotate_bool=VeriPBAnnotator()))
+    # A named integer is read back from a Boolean for each value. Helpers alone can take a smaller encoding.
+    encoding = "auto" if all(variable.is_bool() for variable in named) else "direct"
+    return str(write_dimacs(model, encoding=encoding, p_header=True, annotate_bool=VeriPBAnnotator()))
 
 
 WRITERS: dict[str, Callable[[Any, list[Any]], str]] = {
