@@ -39,8 +39,8 @@ def run(arguments: Namespace) -> ExitStatus:
         check_drawable(problem)
     try:
         with Progress(f"making a puzzle of the {printable(problem.description)}"):
-            puzzles = _different_puzzles(problem, arguments)
-        text = "\n\n".join(map(_text, puzzles))
+            by_text = _different_puzzles(problem, arguments)
+        text, puzzles = "\n\n".join(by_text), list(by_text.values())
         say(text)
         if suffix == ".txt":
             write_atomically(path, f"{text}\n")
@@ -52,21 +52,22 @@ def run(arguments: Namespace) -> ExitStatus:
     return ExitStatus.ANSWERED
 
 
-def _different_puzzles(problem: PuzzleProblem, arguments: Namespace) -> list[PuzzleProblem]:
+def _different_puzzles(problem: PuzzleProblem, arguments: Namespace) -> dict[str, PuzzleProblem]:
+    """Each under its text."""
     puzzles: dict[str, PuzzleProblem] = {}
     options, seed, repeats = Options(time_limit=arguments.time_limit).running(), arguments.seed, 0
     while len(puzzles) < arguments.puzzles:
         if (seconds := options.remaining()) is not None and seconds <= 0:
             raise TimeLimitExceeded(f"the time limit ran out after {plural(len(puzzles), 'puzzle')}")
         puzzle = make_puzzle(problem, seed=seed, time_limit=seconds if puzzles else arguments.time_limit)
-        repeats = repeats + 1 if _text(puzzle) in puzzles else 0
+        repeats = repeats + 1 if (text := _text(puzzle)) in puzzles else 0
         if repeats > MOST_REPEATS:
             raise InputError(
                 f"only {plural(len(puzzles), 'different puzzle')} turned up for the {problem.description}, "
                 f"not {arguments.puzzles:,}; ask for fewer, or take a larger board"
             )
-        puzzles[_text(puzzle)], seed = puzzle, seed + 1
-    return list(puzzles.values())
+        puzzles[text], seed = puzzle, seed + 1
+    return puzzles
 
 
 def _text(puzzle: PuzzleProblem) -> str:

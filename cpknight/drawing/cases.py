@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from cpknight.core.outcomes import GaveUp
 from cpknight.drawing.explanations import Sentences
 from cpknight.drawing.figure import Figure
 
@@ -33,11 +32,8 @@ class Case(ABC):
 
 
 def told_by_cases(figure: Figure, first: Case, most_steps: int) -> Sentences:
-    """Nothing, unless every case fails within so many steps."""
-    try:
-        steps = list(islice(_steps(first, ()), most_steps + 1))
-    except GaveUp:
-        return
+    """Nothing, unless every case fails within so many steps. Raises `GaveUp` if one is a solution."""
+    steps = list(islice(_steps(first, ()), most_steps + 1))
     if len(steps) <= most_steps:
         for sentence, case, has_failed in steps:
             with figure.for_one_step():

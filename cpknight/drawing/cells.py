@@ -96,7 +96,7 @@ def cell_names(board: Board, points: Ints, pitch: int) -> str:
     """Each cell's name in small type, if there is room. It is for boards without ranks and files."""
     if pitch < NAMED_PITCH:
         return ""
-    halo = {"stroke": svg.LIGHT, "stroke_width": 2, "paint_order": "stroke"}
+    halo = svg.halo(2, svg.LIGHT)
     spots = points - np.array([0, NAME_HEIGHT], dtype=np.int64)
     return svg.centred(list(map(board.name, board)), spots, NAME_SIZE, svg.MUTED, **halo)
 

@@ -132,7 +132,7 @@ class Figure:
         if len(tails) * len(self.layout.points) <= MAX_FIGURES**2 // 10:
             ends = self.layout.strokes(tails, heads, piece).ends[: len(tails)]
             size = round(0.46 * self.layout.disc, 1)
-            halo = {"stroke": svg.PAPER, "stroke_width": size / 3, "paint_order": "stroke"}
+            halo = svg.halo(size / 3)
             spots, taken = [], self.layout.points
             for line in ends:
                 along = np.rint(line[:2] + _SHARES * (line[2:] - line[:2])).astype(np.int64)
@@ -158,11 +158,7 @@ class Figure:
         for label, (x, y) in zip(labels, self.layout.points[nodes].tolist(), strict=True):
             size = pitch * max(0.18, min(share, 0.88 / max(svg.text_width(printable(label), 1), 1)))
             words.append(svg.text(label, x, y + 0.35 * size, font_size=size))
-        halo = {
-            "stroke": svg.PAPER,
-            "stroke_width": pitch / (6 if self.layout.is_map else 14),
-            "paint_order": "stroke",
-        }
+        halo = svg.halo(pitch / (6 if self.layout.is_map else 14))
         self.marks.append(
             svg.element("g", "".join(words), fill=svg.INK, text_anchor="middle", font_weight=600, **halo)
         )
@@ -185,7 +181,7 @@ class Figure:
             return
         glyph = piece_glyph(piece, self.layout.piece_size)
         placed = "".join(svg.shifted(glyph, x, y) for x, y in self.layout.points[nodes].tolist())
-        rim = {} if outline is None else {"stroke": outline, "stroke_width": 6, "paint_order": "stroke"}
+        rim = {} if outline is None else svg.halo(6, outline)
         self.marks.append(svg.element("g", placed, color=colour, **rim))
 
     def drawn(self) -> str:

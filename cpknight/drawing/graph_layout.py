@@ -18,6 +18,7 @@ from cpknight.drawing.wording import number_text, printable
 from cpknight.graphs.adjacency import Ints
 from cpknight.graphs.distances import Distances
 from cpknight.graphs.network import GraphNetwork, Network
+from cpknight.graphs.points import Points
 from cpknight.graphs.positions import as_positions, node_positions
 
 if TYPE_CHECKING:
@@ -47,8 +48,7 @@ class GraphLayout(Layout):
         self.graph, self.weight, self.directed = graph, weight, graph.is_directed()
         self.network: Network = graph if isinstance(graph, Distances) else GraphNetwork(graph)
         positions = _given_positions(graph)
-        is_global = getattr(graph, "metric", None) in ("haversine", "GEO")
-        self._longitudes = graph.longitudes if is_global else None  # type: ignore[union-attr]
+        self._longitudes = graph.longitudes if isinstance(graph, Points) and graph.is_on_the_globe else None
         self.is_lattice = (
             not isinstance(graph, Distances) and node_positions(graph) is None and positions is not None
         )
@@ -149,7 +149,7 @@ class GraphLayout(Layout):
 
     def foreground(self) -> str:
         words = self._weights() + self.labels.written(self.points, self.disc, self.width)
-        return svg.element("g", words, stroke=svg.PAPER, stroke_width=4, paint_order="stroke")
+        return svg.element("g", words, **svg.halo(4))
 
     def _edges(self) -> Ints:
         most = MAX_WEIGHTS if self._is_complete else min(MAX_EDGES, MAX_EDGES_PER_NODE * len(self.graph))

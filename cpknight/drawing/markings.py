@@ -13,6 +13,7 @@ import numpy as np
 
 from cpknight.boards import KING, KNIGHT, QUEEN, Piece
 from cpknight.core.errors import InputError, quote
+from cpknight.core.validation import collection
 from cpknight.drawing import svg
 from cpknight.drawing.figure import Figure
 from cpknight.drawing.graph_layout import GraphLayout
@@ -85,13 +86,13 @@ class Markings:
         return figure
 
     def finish(self, figure: Figure) -> None:
-        paths = self._paths()
-        for path, colour in zip(paths, cycle(svg.GROUPS)):
-            nodes = figure.layout.indices(_lists(getattr(path, "nodes", path), self.paths))
+        for path, colour in zip(self._paths(), cycle(svg.GROUPS)):
+            nodes = figure.layout.indices(collection(getattr(path, "nodes", path), "each of the paths"))
             heads = np.roll(nodes, -1)[: len(nodes) if getattr(path, "closed", False) else -1]
             # The piece only tells how a move goes round a glued edge.
-            piece = KING | KNIGHT
-            figure.lines(nodes[: len(heads)], heads, colour, piece, bold=1 + self.is_plain, mutual=True)
+            figure.lines(
+                nodes[: len(heads)], heads, colour, KING | KNIGHT, bold=1 + self.is_plain, mutual=True
+            )
             if len(nodes) == 1:
                 figure.dots(nodes, colour, size=0.2)
         for mark, nodes in _groups(figure.layout, self.marks, "mark").items():
@@ -101,19 +102,11 @@ class Markings:
             figure.labels(figure.layout.indices(list(self.labels)), list(self.labels.values()), share)
 
     def _paths(self) -> list[Any]:
-        return [] if self.paths is None else _lists(self.paths, self.paths)
+        return [] if self.paths is None else collection(self.paths, "paths")
 
     def _writes_on_nodes(self, layout: Layout) -> bool:
         """On a graph, labels are names, but for a grid of (row, col) pairs on plain paper."""
         return not isinstance(layout, GraphLayout) or (self.is_plain and layout.is_lattice)
-
-
-def _lists(items: Any, paths: Any) -> list[Any]:
-    if isinstance(items, str | bytes) or not isinstance(items, Iterable):
-        raise InputError(
-            f"paths must be a list of tours, or of lists of squares or nodes; not {quote(paths)}"
-        )
-    return list(items)
 
 
 def _groups(layout: Layout, values: Mapping[Any, object] | None, what: str) -> dict[Any, Ints]:

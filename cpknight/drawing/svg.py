@@ -75,6 +75,11 @@ def centred(words: Sequence[object], points: Ints, size: float, colour: str, **s
     return element("g", texts, font_size=size, fill=colour, text_anchor="middle", **style) if texts else ""
 
 
+def halo(width: float, colour: str = PAPER) -> dict[str, object]:
+    """The style of a rim that parts text or a shape from what lies beneath it."""
+    return {"stroke": colour, "stroke_width": width, "paint_order": "stroke"}
+
+
 def stroke(path: str, colour: str, width: float, **style: object) -> str:
     return element("path", d=path, fill="none", stroke=colour, stroke_width=width, **style) if path else ""
 

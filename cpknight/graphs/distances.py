@@ -38,6 +38,7 @@ class Distances(Network):
     """
 
     is_whole: bool
+    is_on_the_globe = False  # Whether they are kilometres, between latitudes and longitudes.
     removed: Ints | None = None  # Each arc as its tail times the size, plus its head.
 
     def __init__(self, size: int, labels: Iterable[Node] | None) -> None:

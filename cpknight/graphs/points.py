@@ -33,6 +33,7 @@ class Points(Distances):
         if not isinstance(metric, str) or metric not in METRICS:
             raise InputError(f"{quote(metric)} is not a metric; choose from {', '.join(EVERYDAY_METRICS)}")
         self.metric, self.is_whole = metric, METRICS[metric].is_whole
+        self.is_on_the_globe = metric in ("haversine", "GEO")
         self.coordinates = np.array(coordinates, dtype=np.float64)
         self.coordinates.flags.writeable = False
         super().__init__(len(self.coordinates), labels)
@@ -74,7 +75,7 @@ class Points(Distances):
     @property
     def positions(self) -> Floats | None:
         """Where to draw the points, as x and y: their first two coordinates, or east and north."""
-        if self.metric in ("haversine", "GEO"):
+        if self.is_on_the_globe:
             north, east = self.coordinates[:, 0], self.longitudes
             return np.column_stack([east * np.cos(np.radians(north.mean())), north])
         return self.coordinates[:, :2] if self.coordinates.shape[1] > 1 else None

@@ -82,7 +82,7 @@ class TourView(PictureView[TourProblem]):
 
     @property
     def _is_in_kilometres(self) -> bool:
-        return getattr(self.problem.distances, "metric", None) in ("haversine", "GEO")
+        return self.problem.distances is not None and self.problem.distances.is_on_the_globe
 
     def rounded(self, objective: float) -> float:
         if self._is_in_kilometres and objective >= 1:

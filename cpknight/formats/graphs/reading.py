@@ -28,7 +28,7 @@ class Reading:
         """
         graph = self.graph
         if isinstance(graph, Points):
-            on_the_globe = " by latitude and longitude" if graph.metric in ("haversine", "GEO") else ""
+            on_the_globe = " by latitude and longitude" if graph.is_on_the_globe else ""
             return plural(len(graph), "point") + on_the_globe
         has_weights = isinstance(graph, Distances) or any("weight" in data for *_, data in graph.edges.data())
         edges = plural(edge_count(graph), "one-way edge" if graph.is_directed() else "edge")

@@ -16,7 +16,7 @@ from cpknight.refutation.certificates import Certificate, entry, numbered_nodes
 from cpknight.tours.base import TourProblem
 from cpknight.tours.certificates.obstacle import Obstacle, argues_as_cycle, briefly
 from cpknight.tours.circuit import Circuit
-from cpknight.tours.pictures.marks import mark_groups, mark_moves, named, subject_of
+from cpknight.tours.pictures.marks import mark_groups, mark_moves, named, named_move, subject_of
 
 # Small enough that no sum of prices overflows.
 MAX_PRICE = 2**32
@@ -183,8 +183,7 @@ def _mark_costs(figure: Figure, problem: TourProblem, account: _Account, arcs: B
     )
 
     def cost(arc: int) -> str:
-        ends = (named(problem, [int(nodes[arc])]) for nodes in (moves.tails, moves.heads))
-        return f"{('>' if problem.directed else '-').join(ends)} costs {account.price[arc]:,}"
+        return f"{named_move(problem, moves.tails[arc], moves.heads[arc])} costs {account.price[arc]:,}"
 
     return listed(chosen, cost) if len(chosen) else ""
 

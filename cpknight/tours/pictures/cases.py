@@ -15,7 +15,7 @@ from cpknight.drawing.cases import Case, Ways
 from cpknight.drawing.explanations import listed
 from cpknight.drawing.figure import Figure
 from cpknight.tours.base import TourProblem
-from cpknight.tours.pictures.marks import named, subject_of
+from cpknight.tours.pictures.marks import named, named_move, subject_of
 
 Move = tuple[int, int]
 OUTSIDE = -1  # A move from or to here is an end of an open tour.
@@ -138,12 +138,9 @@ class _Moves(Case):
 
     def _named(self, moves: set[Move] | frozenset[Move]) -> str:
         def words(move: Move) -> str:
-            ends = [named(self.problem, [node]) for node in move if node != OUTSIDE]
-            return (
-                f"an end at {ends[0]}"
-                if len(ends) == 1
-                else (">" if self.problem.directed else "-").join(ends)
-            )
+            if OUTSIDE in move:
+                return f"an end at {named(self.problem, [max(move)])}"
+            return named_move(self.problem, *move)
 
         ordered = sorted(moves)
         return listed(range(len(ordered)), lambda place: words(ordered[place]))

@@ -80,3 +80,7 @@ def subject_of(problem: TourProblem, nodes: Ints) -> str:
 
 def named(problem: TourProblem, nodes: Sequence[int] | Ints) -> str:
     return listed(nodes, lambda node: problem.name(problem.network.labels([node])[0]))
+
+
+def named_move(problem: TourProblem, tail: int, head: int) -> str:
+    return f"{named(problem, [tail])}{'>' if problem.directed else '-'}{named(problem, [head])}"
